@@ -1,0 +1,77 @@
+#ifndef BLOOMLINE_ROCKSDB_H_
+#define BLOOMLINE_ROCKSDB_H_
+
+// Bloomline's filter policies for RocksDB. Every call is thread-safe.
+//
+// A policy is described by a `spec`, the same text that option strings and
+// OPTIONS files hold. docs/rocksdb.md has the grammar.
+//
+//   bloomline.auto:10       Sized by level: the one to start with.
+//   bloomline.compact:10    The rate of a 10-bit Bloom filter, in less memory.
+//   bloomline.bloom:0.1%    A Bloom filter with a false-positive rate of 0.1%.
+//   bloomline.compact:10,L0:bloom:12,last:none,transform:ascii-lowercase
+
+#include <rocksdb/filter_policy.h>
+#include <rocksdb/memory_allocator.h>
+#include <rocksdb/status.h>
+#include <rocksdb/table.h>
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#pragma GCC visibility push(default)
+
+namespace bloomline {
+
+namespace rocksdb = ::ROCKSDB_NAMESPACE;
+
+// Sets the policy of `*options`, and gives it a new LRU block cache that uses
+// NewAlignedAllocator(). If `block_cache_bytes` is 0, the cache is left as it
+// is. After an error, `*options` is unchanged.
+rocksdb::Status UseFilter(const std::string& spec, size_t block_cache_bytes,
+                          rocksdb::BlockBasedTableOptions* options);
+
+// Makes the policy alone. Its Name() and GetId() are `spec`. It also reads the
+// filters that RocksDB's own Bloom and Ribbon policies wrote.
+//
+// Returns InvalidArgument for a bad spec, and NotSupported if the RocksDB
+// library in this process is not the release that Bloomline was compiled for.
+rocksdb::Status NewFilterPolicy(
+    const std::string& spec,
+    std::shared_ptr<const rocksdb::FilterPolicy>* policy);
+
+// For a block cache of your own making. It starts each block on a cache line,
+// so that a Bloom probe reads one line instead of two.
+std::shared_ptr<rocksdb::MemoryAllocator> NewAlignedAllocator();
+
+// Lets option strings and OPTIONS files name our policies. Call it before
+// loading either. Loading the shared library does so, as do the calls above
+// that take a spec; calling it again is harmless.
+rocksdb::Status RegisterFilterPolicies();
+
+// RocksDB drops a mistyped or unregistered policy from an option string or an
+// OPTIONS file without an error. This returns NotFound unless `options` holds
+// one of ours. For an open database, pass db->GetOptions(column_family).
+rocksdb::Status VerifyFilterPolicy(const rocksdb::ColumnFamilyOptions& options);
+
+// Appends to the empty `*normal` a form of `key` that is the same for all keys
+// that your comparator finds equal. It also gets prefixes, and is called from
+// many threads at once.
+using KeyTransform =
+    std::function<void(std::string_view key, std::string* normal)>;
+
+// Lets a spec say "transform:<name>" for the rest of the process. A name is
+// made of letters, digits, '.', '_' and '-', and can be registered once.
+// Filters remember it, so a transform that changes needs a new name.
+// "ascii-lowercase" is built in.
+rocksdb::Status RegisterKeyTransform(const std::string& name,
+                                     KeyTransform transform);
+
+}  // namespace bloomline
+
+#pragma GCC visibility pop
+
+#endif  // BLOOMLINE_ROCKSDB_H_
