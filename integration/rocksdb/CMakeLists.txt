@@ -1,0 +1,61 @@
+find_package(RocksDB 7.8 QUIET)
+if(NOT RocksDB_FOUND)
+  bloomline_leave_out("the RocksDB policy" "RocksDB 7.8 or later (Debian: librocksdb-dev)")
+endif()
+find_package(Threads REQUIRED)
+message(STATUS "Bloomline: building the policy for RocksDB ${RocksDB_VERSION}")
+
+# RocksDB's builder and reader interface, for code in this repository. Upstream's
+# release builds have no RTTI, so a subclass must not refer to any.
+add_library(bloomline_rocksdb_private INTERFACE)
+target_include_directories(bloomline_rocksdb_private INTERFACE private)
+target_compile_options(bloomline_rocksdb_private INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-fno-rtti>)
+target_link_libraries(bloomline_rocksdb_private INTERFACE RocksDB::RocksDB)
+
+add_library(bloomline_rocksdb_objects OBJECT
+  src/aligned_allocator.cc
+  src/bits_builder.cc
+  src/bits_reader.cc
+  src/c_api.cc
+  src/cache_charge.cc
+  src/key_transform.cc
+  src/policy.cc
+  src/registration.cc
+  src/report.cc
+  src/spec.cc
+  src/table_options.cc
+  src/table_scan.cc)
+bloomline_configure_target(bloomline_rocksdb_objects)
+option(BLOOMLINE_ROCKSDB_UNITY_BUILD "Compile the policy as one file, which is faster" OFF)
+set_target_properties(bloomline_rocksdb_objects PROPERTIES
+  UNITY_BUILD ${BLOOMLINE_ROCKSDB_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 0)
+target_include_directories(bloomline_rocksdb_objects PRIVATE include)
+target_link_libraries(bloomline_rocksdb_objects PRIVATE
+  bloomline::bloomline bloomline_internal bloomline_rocksdb_private)
+
+add_library(bloomline_rocksdb STATIC $<TARGET_OBJECTS:bloomline_rocksdb_objects>)
+add_library(bloomline_rocksdb_shared SHARED $<TARGET_OBJECTS:bloomline_rocksdb_objects>
+  src/register_on_load.cc)
+
+foreach(name rocksdb rocksdb_shared)
+  add_library(bloomline::${name} ALIAS bloomline_${name})
+  bloomline_configure_target(bloomline_${name})
+  set_target_properties(bloomline_${name} PROPERTIES
+    OUTPUT_NAME bloomline_rocksdb EXPORT_NAME ${name})
+  target_include_directories(bloomline_${name} PUBLIC
+    "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
+    "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+  target_link_libraries(bloomline_${name}
+    PUBLIC RocksDB::RocksDB PRIVATE bloomline::bloomline Threads::Threads)
+endforeach()
+
+# Readers stay in a block cache, and the factory in RocksDB's registry, after a
+# dlclose(): hence nodelete.
+set_target_properties(bloomline_rocksdb_shared PROPERTIES
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+  LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+target_link_options(bloomline_rocksdb_shared PRIVATE
+  "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map" "LINKER:-z,nodelete")
+
+install(TARGETS bloomline_rocksdb bloomline_rocksdb_shared EXPORT bloomline-rocksdb-targets)
+install(DIRECTORY include/ TYPE INCLUDE)

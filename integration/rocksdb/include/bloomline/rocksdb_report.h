@@ -1,0 +1,77 @@
+#ifndef BLOOMLINE_ROCKSDB_REPORT_H_
+#define BLOOMLINE_ROCKSDB_REPORT_H_
+
+// What a policy has built, and what a database's files have. Every call is
+// thread-safe. "Keys" are what a filter holds: whole keys and prefixes.
+
+#include <rocksdb/db.h>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bloomline/rocksdb.h"
+
+#pragma GCC visibility push(default)
+
+namespace bloomline {
+
+// What a policy has built for one level since it was made.
+struct BuildCounters {
+  int level = -1;        // Where the files were written; -1 for SstFileWriter.
+  uint64_t filters = 0;  // Each partition is one.
+  uint64_t keys = 0;
+  uint64_t bytes = 0;
+  double expected_rate = 1;  // What they were sized for, averaged over `keys`.
+
+  // Filters that could not be built, say for lack of memory, and so answer
+  // "maybe" for every key. They are in none of the figures above.
+  uint64_t failures = 0;
+};
+
+// Gives one entry for each level that `policy` has built for, lowest number
+// first. Returns InvalidArgument if `policy` is not one of ours.
+rocksdb::Status GetBuildCounters(const rocksdb::FilterPolicy& policy,
+                                 std::vector<BuildCounters>* counters);
+
+// The files that are now at one level and were written under one policy.
+struct FileGroup {
+  double bits_per_key() const {
+    return keys == 0 ? 0 : 8 * static_cast<double>(bytes) / keys;
+  }
+
+  int level = 0;
+  std::string policy;  // A spec, another policy's name, or empty for none.
+  uint64_t files = 0;
+  uint64_t files_without_filter = 0;
+  uint64_t keys = 0;
+  uint64_t bytes = 0;
+
+  // From the filters' own footers, averaged over `keys`. Empty if the group
+  // has no filter of ours.
+  std::optional<double> expected_rate;
+};
+
+struct FilterReport {
+  std::vector<FileGroup> groups;  // Ordered by level, then policy.
+
+  // The false-positive rate of the whole-key probes that Options::statistics
+  // has counted, in all column families. Empty if none was for an absent key.
+  std::optional<double> observed_rate;
+};
+
+// Reports on the live files of `column_family`, or of the default one if that
+// is null. The database may be read-only and have any policy.
+//
+// This reads the index and filter of each file that we wrote, bypassing the
+// block cache. A file that a compaction deletes meanwhile is left out.
+rocksdb::Status GetFilterReport(rocksdb::DB& db,
+                                rocksdb::ColumnFamilyHandle* column_family,
+                                FilterReport* report);
+
+}  // namespace bloomline
+
+#pragma GCC visibility pop
+
+#endif  // BLOOMLINE_ROCKSDB_REPORT_H_

@@ -1,0 +1,103 @@
+/* Bloomline's filter policies for programs that use RocksDB's C API.
+ *
+ *   char why[256];
+ *   if (bloomline_rocksdb_use_filter(options, "bloomline.auto:10", 1 << 30,
+ *                                    why, sizeof why) != BLOOMLINE_ROCKSDB_OK)
+ * { fprintf(stderr, "%s\n", why);
+ *   }
+ *
+ * A spec such as "bloomline.auto:10" is NUL-terminated; docs/rocksdb.md has the
+ * grammar. Each call that can fail returns one of the codes below, and writes
+ * the cause to `message`: NUL-terminated, cut to `message_size` bytes, and
+ * empty after success. `message` may be NULL. No call throws or aborts, and all
+ * are thread-safe as far as the RocksDB objects passed to them are.
+ */
+
+#ifndef BLOOMLINE_ROCKSDB_C_H_
+#define BLOOMLINE_ROCKSDB_C_H_
+
+#include <rocksdb/c.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#pragma GCC visibility push(default)
+
+/* These numbers never change. */
+#define BLOOMLINE_ROCKSDB_OK 0
+#define BLOOMLINE_ROCKSDB_INVALID_ARGUMENT 1
+#define BLOOMLINE_ROCKSDB_OUT_OF_MEMORY 2
+/* The RocksDB in this process is not the one Bloomline was compiled for. */
+#define BLOOMLINE_ROCKSDB_VERSION_MISMATCH 100
+/* The options hold no Bloomline policy. */
+#define BLOOMLINE_ROCKSDB_NOT_IN_FORCE 101
+/* RocksDB reported an error, say while reading a file. */
+#define BLOOMLINE_ROCKSDB_ENGINE_ERROR 102
+
+/* A static description of a code. Never NULL. */
+const char* bloomline_rocksdb_error_message(int32_t code);
+
+/* Sets the filter policy of `options` and keeps its other table options. Call
+ * it after rocksdb_options_set_block_based_table_factory(), which would undo
+ * it. Unless `block_cache_bytes` is 0, it also sets a new LRU block cache that
+ * aligns blocks to cache lines. After an error, `options` is unchanged. */
+int32_t bloomline_rocksdb_use_filter(rocksdb_options_t* options,
+                                     const char* spec, size_t block_cache_bytes,
+                                     char* message, size_t message_size);
+
+/* Lets option strings and OPTIONS files name our policies. Loading the shared
+ * library does so too, as do the calls that take a spec; calling it again is
+ * harmless. */
+int32_t bloomline_rocksdb_register(char* message, size_t message_size);
+
+/* RocksDB drops a mistyped or unregistered policy from an option string or an
+ * OPTIONS file without an error. These three calls make that an error. */
+
+/* Succeeds if an option string that names `spec` will get that policy. It
+ * serves bindings that do not give out RocksDB's C handles. */
+int32_t bloomline_rocksdb_verify_spec(const char* spec, char* message,
+                                      size_t message_size);
+
+/* Succeeds if `options` holds a Bloomline policy. */
+int32_t bloomline_rocksdb_verify_options(const rocksdb_options_t* options,
+                                         char* message, size_t message_size);
+
+/* Succeeds if an open column family writes its files under a Bloomline policy.
+ * A NULL `column_family` means the default one. */
+int32_t bloomline_rocksdb_verify_db(
+    rocksdb_t* db, rocksdb_column_family_handle_t* column_family, char* message,
+    size_t message_size);
+
+/* The filters that a column family's live files have. Later releases may add
+ * fields at the end. */
+typedef struct bloomline_rocksdb_report {
+  uint64_t struct_size;
+  uint64_t files;
+  uint64_t bloomline_files; /* Written under our policy, and lacking nothing. */
+  uint64_t files_without_filter;
+  uint64_t keys;  /* Whole keys and prefixes, in the filters of any policy. */
+  uint64_t bytes; /* The size of those filters. */
+  double expected_rate; /* Of our filters, averaged over keys; -1 if none. */
+  double observed_rate; /* From RocksDB's statistics; -1 if they lack it. */
+} bloomline_rocksdb_report;
+
+/* Zeroes `*report` and records its size. Pass sizeof *report. */
+void bloomline_rocksdb_report_init(bloomline_rocksdb_report* report,
+                                   size_t struct_size);
+
+/* Fills an initialised `*report`. This reads the index and filter of each file
+ * that we wrote. A NULL `column_family` means the default one. */
+int32_t bloomline_rocksdb_get_report(
+    rocksdb_t* db, rocksdb_column_family_handle_t* column_family,
+    bloomline_rocksdb_report* report, char* message, size_t message_size);
+
+#pragma GCC visibility pop
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* BLOOMLINE_ROCKSDB_C_H_ */

@@ -1,0 +1,18 @@
+#ifndef BLOOMLINE_ROCKSDB_SRC_BITS_READER_H_
+#define BLOOMLINE_ROCKSDB_SRC_BITS_READER_H_
+
+#include "bloomline/rocksdb.h"
+#include "key_transform.h"
+
+namespace bloomline::internal {
+
+// A reader for any filter block, which borrows `block` and nothing else that
+// can be destroyed. `stock` reads RocksDB's own blocks. `transform` may be
+// null. If memory runs out the result is null, which RocksDB takes as "maybe".
+rocksdb::FilterBitsReader* NewBitsReader(
+    const rocksdb::Slice& block, const NamedTransform* transform,
+    const rocksdb::FilterPolicy& stock) noexcept;
+
+}  // namespace bloomline::internal
+
+#endif  // BLOOMLINE_ROCKSDB_SRC_BITS_READER_H_

@@ -1,0 +1,103 @@
+#include "policy.h"
+
+#include <new>
+#include <utility>
+#include <vector>
+
+#include "bits_builder.h"
+#include "bits_reader.h"
+#include "bloomline/rocksdb_report.h"
+#include "build_tally.h"
+#include "key_transform.h"
+#include "spec.h"
+
+namespace bloomline {
+namespace internal {
+namespace {
+
+class Policy final : public rocksdb::FilterPolicy {
+ public:
+  Policy(std::string text, Spec spec, const NamedTransform* transform)
+      : text_(std::move(text)), spec_(std::move(spec)), transform_(transform) {}
+
+  // RocksDB stores Name() in each file's properties, so with the whole spec
+  // here a file says how it was built. The class goes by its nickname.
+  const char* Name() const override { return text_.c_str(); }
+  const char* NickName() const override { return kClassName(); }
+  static const char* kClassName() { return "bloomline"; }
+
+  // Files name their filter by this. Sharing it with the stock policies is what
+  // lets a database switch in both directions.
+  const char* CompatibilityName() const override {
+    return stock_->CompatibilityName();
+  }
+
+  rocksdb::FilterBitsBuilder* GetBuilderWithContext(
+      const rocksdb::FilterBuildingContext& context) const override try {
+    const std::optional<Sizing>& sizing = spec_.SizingFor(context);
+    if (!sizing) return nullptr;
+    return new BitsBuilder(context, *sizing, transform_, tally_);
+  } catch (const std::bad_alloc&) {
+    return nullptr;
+  }
+
+  rocksdb::FilterBitsReader* GetFilterBitsReader(
+      const rocksdb::Slice& block) const override {
+    return NewBitsReader(block, transform_, *stock_);
+  }
+
+  const BuildTally& tally() const { return *tally_; }
+
+ private:
+  const std::string text_;
+  const Spec spec_;
+  const NamedTransform* const transform_;
+  const std::shared_ptr<BuildTally> tally_ = std::make_shared<BuildTally>();
+  // Only reads, so its bits per key do not matter.
+  const std::unique_ptr<const rocksdb::FilterPolicy> stock_{
+      rocksdb::NewBloomFilterPolicy(10)};
+};
+
+}  // namespace
+
+rocksdb::Status MakePolicy(
+    const std::string& text,
+    std::unique_ptr<const rocksdb::FilterPolicy>* policy) {
+  Spec spec;
+  rocksdb::Status status = Spec::Parse(text, &spec);
+  if (!status.ok()) return status;
+
+  const NamedTransform* transform = FindTransform(spec.transform);
+  if (transform == nullptr && !spec.transform.empty()) {
+    return rocksdb::Status::InvalidArgument(
+        "key transform '" + spec.transform + "' is not registered",
+        "call bloomline::RegisterKeyTransform() first");
+  }
+  *policy = std::make_unique<Policy>(text, std::move(spec), transform);
+  return status;
+}
+
+bool IsOurPolicy(const rocksdb::FilterPolicy& policy) {
+  return policy.IsInstanceOf(Policy::kClassName());
+}
+
+const rocksdb::BlockBasedTableOptions* BlockBasedOptionsOf(
+    const rocksdb::ColumnFamilyOptions& options) {
+  if (options.table_factory == nullptr) return nullptr;
+  return options.table_factory->GetOptions<rocksdb::BlockBasedTableOptions>();
+}
+
+}  // namespace internal
+
+rocksdb::Status GetBuildCounters(const rocksdb::FilterPolicy& policy,
+                                 std::vector<BuildCounters>* counters) {
+  const auto* ours = policy.CheckedCast<internal::Policy>();
+  if (ours == nullptr) {
+    return rocksdb::Status::InvalidArgument("not a Bloomline policy",
+                                            policy.Name());
+  }
+  *counters = ours->tally().Snapshot();
+  return rocksdb::Status::OK();
+}
+
+}  // namespace bloomline

@@ -1,0 +1,55 @@
+#include "registration.h"
+
+#include <rocksdb/version.h>
+
+#include <memory>
+#include <mutex>
+#include <string>
+
+#include "policy.h"
+
+namespace bloomline {
+namespace internal {
+
+// One SONAME can span a change of vtable slots, so the loader's check of it is
+// not enough.
+rocksdb::Status CheckRocksDbVersion() {
+  const std::string headers =
+      std::to_string(ROCKSDB_MAJOR) + "." + std::to_string(ROCKSDB_MINOR);
+  const std::string library =
+      rocksdb::GetRocksVersionAsString(/*with_patch=*/false);
+  if (library == headers) return rocksdb::Status::OK();
+  return rocksdb::Status::NotSupported(
+      "Bloomline was compiled for RocksDB " + headers +
+      ", but this process has RocksDB " + library +
+      ". Rebuild Bloomline against that release");
+}
+
+void AddPolicyFactory(rocksdb::ObjectLibrary& library) {
+  // The pattern is wide so that a typing error reaches our parser, which names
+  // it. RocksDB would drop the policy instead.
+  library.AddFactory<const rocksdb::FilterPolicy>(
+      rocksdb::ObjectLibrary::PatternEntry("bloomline")
+          .AddSeparator("", /*at_least_one=*/false),
+      [](const std::string& spec,
+         std::unique_ptr<const rocksdb::FilterPolicy>* policy,
+         std::string* error) {
+        const rocksdb::Status status = MakePolicy(spec, policy);
+        if (!status.ok()) *error = status.getState();
+        return policy->get();
+      });
+}
+
+}  // namespace internal
+
+rocksdb::Status RegisterFilterPolicies() {
+  rocksdb::Status status = internal::CheckRocksDbVersion();
+  if (!status.ok()) return status;
+  static std::once_flag registered;
+  std::call_once(registered, [] {
+    internal::AddPolicyFactory(*rocksdb::ObjectLibrary::Default());
+  });
+  return status;
+}
+
+}  // namespace bloomline

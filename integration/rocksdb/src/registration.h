@@ -1,0 +1,19 @@
+#ifndef BLOOMLINE_ROCKSDB_SRC_REGISTRATION_H_
+#define BLOOMLINE_ROCKSDB_SRC_REGISTRATION_H_
+
+#include <rocksdb/utilities/object_registry.h>
+
+#include "bloomline/rocksdb.h"
+
+namespace bloomline::internal {
+
+// NotSupported unless the RocksDB library in this process has the major and
+// minor version of the headers. Call it before touching any RocksDB object.
+rocksdb::Status CheckRocksDbVersion();
+
+// Adds the one factory that makes all our policies.
+void AddPolicyFactory(rocksdb::ObjectLibrary& library);
+
+}  // namespace bloomline::internal
+
+#endif  // BLOOMLINE_ROCKSDB_SRC_REGISTRATION_H_

@@ -1,0 +1,38 @@
+#ifndef BLOOMLINE_ROCKSDB_SRC_SPEC_H_
+#define BLOOMLINE_ROCKSDB_SRC_SPEC_H_
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "bloomline/rocksdb.h"
+#include "bloomline/sizing.h"
+
+namespace bloomline::internal {
+
+// What one statement of a spec builds, such as "auto:10". "none" leaves both
+// sizings empty.
+struct Rule {
+  std::optional<Sizing> upper_runs;
+  std::optional<Sizing> last_run;
+};
+
+// A policy's option string, parsed.
+struct Spec {
+  // The transform's name is not looked up, so a file's spec parses anywhere.
+  static rocksdb::Status Parse(std::string_view text, Spec* spec);
+
+  // The sizing for the file that `context` describes, or none for no filter.
+  const std::optional<Sizing>& SizingFor(
+      const rocksdb::FilterBuildingContext& context) const;
+
+  Rule base;
+  std::map<int, Rule> levels;
+  std::optional<Rule> last;
+  std::string transform;  // Empty for none.
+};
+
+}  // namespace bloomline::internal
+
+#endif  // BLOOMLINE_ROCKSDB_SRC_SPEC_H_

@@ -1,0 +1,60 @@
+#include <rocksdb/cache.h>
+#include <rocksdb/options.h>
+
+#include <utility>
+
+#include "bloomline/rocksdb.h"
+#include "policy.h"
+#include "registration.h"
+
+namespace bloomline {
+
+rocksdb::Status NewFilterPolicy(
+    const std::string& spec,
+    std::shared_ptr<const rocksdb::FilterPolicy>* policy) {
+  std::unique_ptr<const rocksdb::FilterPolicy> made;
+  rocksdb::Status status = RegisterFilterPolicies();
+  if (status.ok()) status = internal::MakePolicy(spec, &made);
+  if (status.ok()) *policy = std::move(made);
+  return status;
+}
+
+rocksdb::Status UseFilter(const std::string& spec, size_t block_cache_bytes,
+                          rocksdb::BlockBasedTableOptions* options) {
+  std::shared_ptr<const rocksdb::FilterPolicy> policy;
+  rocksdb::Status status = NewFilterPolicy(spec, &policy);
+  if (!status.ok()) return status;
+
+  if (block_cache_bytes > 0) {
+    rocksdb::LRUCacheOptions cache;
+    cache.capacity = block_cache_bytes;
+    cache.memory_allocator = NewAlignedAllocator();
+    options->block_cache = rocksdb::NewLRUCache(cache);
+    options->no_block_cache = false;
+  }
+  options->filter_policy = std::move(policy);
+  return status;
+}
+
+rocksdb::Status VerifyFilterPolicy(
+    const rocksdb::ColumnFamilyOptions& options) {
+  rocksdb::Status status = internal::CheckRocksDbVersion();
+  if (!status.ok()) return status;
+
+  const auto* table = internal::BlockBasedOptionsOf(options);
+  std::string reason;
+  if (table == nullptr) {
+    reason = "the table format is not block-based";
+  } else if (table->filter_policy == nullptr) {
+    reason =
+        "there is no filter policy; RocksDB drops one that is mistyped or not "
+        "yet registered";
+  } else if (!internal::IsOurPolicy(*table->filter_policy)) {
+    reason = "the filter policy is " + table->filter_policy->GetId();
+  } else {
+    return status;
+  }
+  return rocksdb::Status::NotFound("Bloomline is not in force", reason);
+}
+
+}  // namespace bloomline

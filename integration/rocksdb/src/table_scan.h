@@ -1,0 +1,28 @@
+#ifndef BLOOMLINE_ROCKSDB_SRC_TABLE_SCAN_H_
+#define BLOOMLINE_ROCKSDB_SRC_TABLE_SCAN_H_
+
+#include <rocksdb/options.h>
+
+#include <cstdint>
+#include <string>
+
+#include "bloomline/rocksdb.h"
+
+namespace bloomline::internal {
+
+// What the footers of one file's filter blocks say.
+struct FooterTotals {
+  uint64_t keys = 0;
+  double rate_times_keys = 0;
+  bool all_opened = true;  // A block that does not open answers "maybe".
+};
+
+// Reads the filter blocks of the table file at `path`, which belongs to a
+// column family with `options`. Leaves its block cache and statistics alone.
+rocksdb::Status ScanFilterBlocks(rocksdb::Options options,
+                                 const std::string& path, uint32_t transform_id,
+                                 FooterTotals* totals);
+
+}  // namespace bloomline::internal
+
+#endif  // BLOOMLINE_ROCKSDB_SRC_TABLE_SCAN_H_
