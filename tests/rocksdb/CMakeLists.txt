@@ -1,0 +1,48 @@
+set(policy_dir "${PROJECT_SOURCE_DIR}/integration/rocksdb")
+
+bloomline_add_test(rocksdb_test
+  SOURCES
+    bits_test.cc
+    cache_test.cc
+    database_test.cc
+    failure_test.cc
+    levels_test.cc
+    options_test.cc
+    support.cc
+    switching_test.cc
+    transform_test.cc
+  LIBRARIES bloomline::rocksdb bloomline::bloomline bloomline_internal bloomline_rocksdb_private)
+target_include_directories(rocksdb_test PRIVATE "${policy_dir}/src")
+# RocksDB's and Catch2's headers take longer to compile than the tests do.
+target_compile_options(rocksdb_test PRIVATE -O0)
+set_target_properties(rocksdb_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+
+add_executable(rocksdb_c_client c_client.c)
+bloomline_configure_target(rocksdb_c_client)
+set_target_properties(rocksdb_c_client PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+target_link_libraries(rocksdb_c_client PRIVATE bloomline::rocksdb_shared)
+add_test(NAME rocksdb_c_client COMMAND rocksdb_c_client "${CMAKE_CURRENT_BINARY_DIR}/c_client.db")
+
+add_test(NAME rocksdb_exports COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/exports_test.sh"
+  $<TARGET_FILE:bloomline::rocksdb_shared> "${policy_dir}/include")
+
+add_library(rocksdb_other_release MODULE other_release.cc)
+bloomline_configure_target(rocksdb_other_release)
+target_include_directories(rocksdb_other_release SYSTEM PRIVATE "${RocksDB_INCLUDE_DIR}")
+add_test(NAME rocksdb_mismatch COMMAND rocksdb_c_client)
+set_tests_properties(rocksdb_mismatch PROPERTIES
+  LABELS preload
+  ENVIRONMENT LD_PRELOAD=$<TARGET_FILE:rocksdb_other_release>
+  PASS_REGULAR_EXPRESSION "refused: .* compiled for RocksDB .* has RocksDB [0-9]+\\.99")
+
+add_custom_target(rocksdb_tests)
+add_dependencies(rocksdb_tests rocksdb_test rocksdb_c_client rocksdb_other_release)
+
+# Only the tools of this RocksDB can load a policy that was compiled for it.
+cmake_path(SET tools_dir NORMALIZE "${RocksDB_INCLUDE_DIR}/../bin")
+if(NOT EXISTS "${tools_dir}/db_bench")
+  bloomline_leave_out("the test of RocksDB's tools" "db_bench and ldb (Debian: rocksdb-tools)")
+endif()
+add_test(NAME rocksdb_tools COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/tools_test.sh"
+  $<TARGET_FILE:bloomline::rocksdb_shared> "${tools_dir}")
+set_tests_properties(rocksdb_tools PROPERTIES LABELS preload)

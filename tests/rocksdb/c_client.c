@@ -1,0 +1,165 @@
+/* Uses the policy from strict C99, on a new database in the folder argv[1]. */
+
+#include <rocksdb/c.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "bloomline_rocksdb.h"
+
+#define KEYS 5000
+
+static char why[200];
+static char* error;
+
+#define CHECK(condition) Check(condition, #condition, __LINE__)
+
+static void Check(int holds, const char* condition, int line) {
+  if (holds && error == NULL) return;
+  fprintf(stderr, "line %d: %s\n%s\n", line, condition, error ? error : why);
+  exit(EXIT_FAILURE);
+}
+
+static rocksdb_options_t* OptionsFrom(const char* text) {
+  rocksdb_options_t* base = rocksdb_options_create();
+  rocksdb_options_t* options = rocksdb_options_create();
+  rocksdb_options_set_create_if_missing(base, 1);
+  rocksdb_options_enable_statistics(base);
+  rocksdb_get_options_from_string(base, text, options, &error);
+  CHECK(error == NULL);
+  rocksdb_options_destroy(base);
+  return options;
+}
+
+static void BadArgumentsAreRefused(void) {
+  const int32_t invalid = BLOOMLINE_ROCKSDB_INVALID_ARGUMENT;
+  rocksdb_options_t* options = OptionsFrom("");
+  char tiny[4];
+
+  CHECK(bloomline_rocksdb_use_filter(options, "bloomline.auto:99", 0, why,
+                                     sizeof why) == invalid);
+  CHECK(strstr(why, "from 1 to 64") != NULL);
+  CHECK(bloomline_rocksdb_verify_spec("blomline.auto:10", tiny, sizeof tiny) ==
+        invalid);
+  CHECK(strlen(tiny) == 3);
+  CHECK(bloomline_rocksdb_use_filter(NULL, "bloomline.auto:10", 0, NULL, 9) ==
+        invalid);
+  CHECK(bloomline_rocksdb_use_filter(options, NULL, 0, why, 0) == invalid);
+  CHECK(bloomline_rocksdb_verify_spec(NULL, NULL, 0) == invalid);
+  CHECK(bloomline_rocksdb_verify_options(NULL, NULL, 0) == invalid);
+  CHECK(bloomline_rocksdb_verify_db(NULL, NULL, NULL, 0) == invalid);
+  CHECK(bloomline_rocksdb_get_report(NULL, NULL, NULL, NULL, 0) == invalid);
+  CHECK(strcmp(bloomline_rocksdb_error_message(invalid),
+               bloomline_rocksdb_error_message(-1)) != 0);
+  rocksdb_options_destroy(options);
+
+  options = OptionsFrom("plain_table_factory={user_key_len=8}");
+  CHECK(bloomline_rocksdb_use_filter(options, "bloomline.auto:10", 0, why,
+                                     sizeof why) == invalid);
+  CHECK(strstr(why, "not block-based") != NULL);
+  rocksdb_options_destroy(options);
+}
+
+static int32_t VerifyOptionString(const char* text) {
+  rocksdb_options_t* options = OptionsFrom(text);
+  const int32_t code =
+      bloomline_rocksdb_verify_options(options, why, sizeof why);
+  rocksdb_options_destroy(options);
+  return code;
+}
+
+static void ADroppedPolicyIsAnError(void) {
+  CHECK(bloomline_rocksdb_verify_spec("bloomline.auto:10", why, sizeof why) ==
+        BLOOMLINE_ROCKSDB_OK);
+  CHECK(why[0] == '\0');
+  CHECK(VerifyOptionString(
+            "block_based_table_factory={filter_policy=bloomline.auto:10}") ==
+        BLOOMLINE_ROCKSDB_OK);
+  CHECK(VerifyOptionString(
+            "block_based_table_factory={filter_policy=blomline.auto:10}") ==
+        BLOOMLINE_ROCKSDB_NOT_IN_FORCE);
+}
+
+/* Writes the even numbers to a file, and then reads all of them. */
+static void WriteAndRead(rocksdb_t* db) {
+  rocksdb_writeoptions_t* write = rocksdb_writeoptions_create();
+  rocksdb_flushoptions_t* flush = rocksdb_flushoptions_create();
+  rocksdb_readoptions_t* read = rocksdb_readoptions_create();
+  for (int i = 0; i < 2 * KEYS; i += 2) {
+    rocksdb_put(db, write, (const char*)&i, sizeof i, "v", 1, &error);
+  }
+  rocksdb_flush(db, flush, &error);
+  for (int i = 0; i < 2 * KEYS; ++i) {
+    size_t size = 0;
+    char* value =
+        rocksdb_get(db, read, (const char*)&i, sizeof i, &size, &error);
+    CHECK((value != NULL) == (i % 2 == 0));
+    rocksdb_free(value);
+  }
+  rocksdb_readoptions_destroy(read);
+  rocksdb_flushoptions_destroy(flush);
+  rocksdb_writeoptions_destroy(write);
+}
+
+static void CheckReport(rocksdb_t* db) {
+  /* As a client built against a later header would pass it. */
+  struct {
+    bloomline_rocksdb_report known;
+    uint64_t later_field;
+  } longer;
+  bloomline_rocksdb_report* report = &longer.known;
+
+  memset(&longer, 0, sizeof longer);
+  CHECK(bloomline_rocksdb_get_report(db, NULL, report, why, sizeof why) ==
+        BLOOMLINE_ROCKSDB_INVALID_ARGUMENT);
+  longer.later_field = 7;
+  bloomline_rocksdb_report_init(report, sizeof longer);
+  CHECK(bloomline_rocksdb_get_report(db, NULL, report, why, sizeof why) ==
+        BLOOMLINE_ROCKSDB_OK);
+  CHECK(longer.later_field == 0);
+  CHECK(report->files == 1 && report->bloomline_files == 1);
+  CHECK(report->files_without_filter == 0);
+  CHECK(report->keys == KEYS && report->bytes < KEYS);
+  CHECK(report->expected_rate > 0.018 && report->expected_rate < 0.021);
+  CHECK(report->observed_rate > 0.01 && report->observed_rate < 0.03);
+}
+
+static void ThePolicyIsInForce(const char* folder) {
+  rocksdb_options_t* plain = OptionsFrom("");
+  rocksdb_options_t* options = OptionsFrom("");
+  rocksdb_column_family_handle_t* other;
+  rocksdb_t* db;
+
+  CHECK(bloomline_rocksdb_use_filter(options, "bloomline.compact:2%", 8 << 20,
+                                     why, sizeof why) == BLOOMLINE_ROCKSDB_OK);
+  rocksdb_destroy_db(options, folder, &error);
+  db = rocksdb_open(options, folder, &error);
+  CHECK(db != NULL);
+  CHECK(bloomline_rocksdb_verify_db(db, NULL, why, sizeof why) ==
+        BLOOMLINE_ROCKSDB_OK);
+  WriteAndRead(db);
+  CheckReport(db);
+
+  other = rocksdb_create_column_family(db, plain, "other", &error);
+  CHECK(bloomline_rocksdb_verify_db(db, other, why, sizeof why) ==
+        BLOOMLINE_ROCKSDB_NOT_IN_FORCE);
+  rocksdb_column_family_handle_destroy(other);
+  rocksdb_close(db);
+  rocksdb_destroy_db(options, folder, &error);
+  rocksdb_options_destroy(options);
+  rocksdb_options_destroy(plain);
+}
+
+int main(int argc, char** argv) {
+  const int32_t code = bloomline_rocksdb_register(why, sizeof why);
+  if (code == BLOOMLINE_ROCKSDB_VERSION_MISMATCH) {
+    printf("refused: %s\n", why);
+    return EXIT_FAILURE;
+  }
+  CHECK(code == BLOOMLINE_ROCKSDB_OK);
+  CHECK(argc == 2);
+  BadArgumentsAreRefused();
+  ADroppedPolicyIsAnError();
+  ThePolicyIsInForce(argv[1]);
+  return EXIT_SUCCESS;
+}

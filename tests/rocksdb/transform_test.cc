@@ -1,0 +1,133 @@
+#include <rocksdb/slice_transform.h>
+
+#include <algorithm>
+#include <cctype>
+#include <stdexcept>
+#include <utility>
+
+#include "bloomline/reader.h"
+#include "support.h"
+
+namespace bloomline {
+namespace {
+
+constexpr char kLowercaseSpec[] =
+    "bloomline.compact:10,transform:ascii-lowercase";
+
+std::string InCapitals(std::string text) {
+  for (char& c : text)
+    c = static_cast<char>(std::toupper(static_cast<uint8_t>(c)));
+  return text;
+}
+
+class CaseBlindComparator : public rocksdb::Comparator {
+ public:
+  const char* Name() const override { return "CaseBlindComparator"; }
+  int Compare(const rocksdb::Slice& a, const rocksdb::Slice& b) const override {
+    return InCapitals(a.ToString()).compare(InCapitals(b.ToString()));
+  }
+  void FindShortestSeparator(std::string*,
+                             const rocksdb::Slice&) const override {}
+  void FindShortSuccessor(std::string*) const override {}
+};
+
+// Drops leading zeros, and throws for the key "poison".
+void RegisterTestTransform() {
+  static const rocksdb::Status kRegistered = RegisterKeyTransform(
+      "test.no-zeros_1", [](std::string_view key, std::string* normal) {
+        if (key == "poison") throw std::runtime_error("poison");
+        normal->append(
+            key.substr(std::min(key.find_first_not_of('0'), key.size())));
+      });
+  REQUIRE_OK(kRegistered);
+}
+
+TEST_CASE("A case-blind comparator finds keys written in another case") {
+  const CaseBlindComparator comparator;
+  Database db;
+  db.options.comparator = &comparator;
+  db.options.prefix_extractor.reset(rocksdb::NewFixedPrefixTransform(8));
+  if (GENERATE(false, true)) db.PartitionFilters(256);
+  db.Open(kLowercaseSpec);
+  for (int i = 0; i < 2000; ++i) db->Put({}, InCapitals(PresentKey(i)), "v");
+  REQUIRE_OK(db->Flush({}));
+  CHECK(db.CheckReads(2000) < 0.02);
+  CHECK(db.Report().groups.at(0).expected_rate.value_or(1) < 0.011);
+
+  const std::unique_ptr<rocksdb::Iterator> it(db->NewIterator({}));
+  it->Seek("kEy1000500");
+  REQUIRE(it->Valid());
+  CHECK(it->key().ToString() == "KEY1000500");
+}
+
+TEST_CASE("Any mismatch of transforms answers maybe") {
+  RegisterTestTransform();
+  const std::string specs[] = {
+      "bloomline.compact:10", kLowercaseSpec,
+      "bloomline.compact:10,transform:test.no-zeros_1"};
+  for (const std::string& writer : specs) {
+    const std::string block = Filters(writer).Build(1000);
+    for (const std::string& reader : specs) {
+      INFO(writer << " read by " << reader);
+      const int matches = Filters(reader).CountMatches(block, AbsentKey, 100);
+      CHECK((matches == 100) == (writer != reader));
+    }
+  }
+
+  const Filters transformed(kLowercaseSpec);
+  CHECK(transformed.CountMatches(Filters("bloomfilter:10").Build(1000),
+                                 AbsentKey, 100) == 100);
+  Reader core;
+  CHECK(Reader::Open(transformed.Build(10), &core).code() ==
+        Status::Code::kTransformMismatch);
+}
+
+TEST_CASE("ascii-lowercase keeps its number and leaves other bytes alone") {
+  const Filters filters(kLowercaseSpec);
+  const auto builder = filters.NewBuilder();
+  builder->AddKey("@AZ[`az{\xc3\x89");
+  const std::string block = FinishBlock(*builder);
+  Reader core;
+  REQUIRE_OK(Reader::Open(block, &core, /*key_transform=*/0x4b170b65));
+  CHECK(core.MayContain("@az[`az{\xc3\x89"));
+}
+
+TEST_CASE("A transform that throws costs filtering, not keys") {
+  RegisterTestTransform();
+  const Filters filters("bloomline.bloom:10,transform:test.no-zeros_1");
+  const auto builder = filters.NewBuilder();
+  builder->AddKey("poison");
+  CHECK(builder->EstimateEntriesAdded() == 1);
+  CHECK(filters.CountMatches(FinishBlock(*builder), AbsentKey, 100) == 100);
+  CHECK(filters.Counters().at(0).failures == 1);
+
+  builder->AddKey("007");
+  const std::string block = FinishBlock(*builder);
+  const auto reader = filters.NewReader(block);
+  CHECK(reader->MayMatch("07"));
+  CHECK_FALSE(reader->MayMatch("70"));
+  CHECK(reader->MayMatch("poison"));
+
+  rocksdb::Slice keys[] = {"poison", "7"};
+  rocksdb::Slice* pointers[] = {&keys[0], &keys[1]};
+  bool answers[] = {false, false};
+  reader->MayMatch(2, pointers, answers);
+  CHECK((answers[0] && answers[1]));
+}
+
+TEST_CASE("A transform needs a function and a new, plain name") {
+  const auto cause = [](const char* name, KeyTransform transform) {
+    return RegisterKeyTransform(name, std::move(transform)).ToString();
+  };
+  const auto copy = [](std::string_view key, std::string* normal) {
+    *normal = key;
+  };
+  CHECK_THAT(cause("", copy), HasSubstring("needs a name"));
+  CHECK_THAT(cause("a,b", copy), HasSubstring("needs a name"));
+  CHECK_THAT(cause("empty", nullptr), HasSubstring("has no function"));
+  CHECK_THAT(cause("ascii-lowercase", copy),
+             HasSubstring("already registered"));
+}
+
+}  // namespace
+}  // namespace bloomline
