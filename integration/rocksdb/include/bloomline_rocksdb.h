@@ -73,7 +73,7 @@ int32_t bloomline_rocksdb_verify_db(
 
 /* The filters that a column family's live files have. Later releases may add
  * fields at the end. */
-typedef struct bloomline_rocksdb_report {
+typedef struct {
   uint64_t struct_size;
   uint64_t files;
   uint64_t bloomline_files; /* Written under our policy, and lacking nothing. */

@@ -67,7 +67,8 @@ inline uint64_t BitsBuilder::HashOf(const rocksdb::Slice& key) noexcept {
   return transform_ ? HashOfTransformed(key) : Hash(key.ToStringView());
 }
 
-uint64_t BitsBuilder::HashOfTransformed(const rocksdb::Slice& key) noexcept {
+__attribute__((noinline)) uint64_t BitsBuilder::HashOfTransformed(
+    const rocksdb::Slice& key) noexcept {
   try {
     return transform_->Hash(key.ToStringView(), &scratch_);
   } catch (...) {
@@ -77,10 +78,10 @@ uint64_t BitsBuilder::HashOfTransformed(const rocksdb::Slice& key) noexcept {
 }
 
 inline void BitsBuilder::Store(uint64_t hash) noexcept {
-  builder_.AddHash(hash);
   const size_t entries = entries_.load(std::memory_order_relaxed) + 1;
   entries_.store(entries, std::memory_order_relaxed);
   if (entries % kKeysPerChargeUpdate == 0) UpdateCharge();
+  builder_.AddHash(hash);
 }
 
 void BitsBuilder::AddKey(const rocksdb::Slice& key) {
@@ -199,7 +200,7 @@ void BitsBuilder::StartNextBlock(bool keep_hashes) {
   UpdateCharge();
 }
 
-void BitsBuilder::UpdateCharge() {
+__attribute__((noinline)) void BitsBuilder::UpdateCharge() {
   charge_.Set(finished_bytes_ + StoredHashes::HeldBytes(builder_) +
               StoredHashes::HeldBytes(unverified_));
 }

@@ -27,8 +27,8 @@ rocksdb::Status InsertEmptyEntry(rocksdb::Cache& cache,
   const uint64_t words[2] = {0, cache.NewId() + 1};
   const rocksdb::Slice key(reinterpret_cast<const char*>(words), sizeof(words));
 #if BLOOMLINE_ROCKSDB_SINCE(8, 0)
-  static const rocksdb::Cache::CacheItemHelper kHelper(kRole);
-  return cache.Insert(key, nullptr, &kHelper, kEntryBytes, handle);
+  static const rocksdb::Cache::CacheItemHelper helper(kRole);
+  return cache.Insert(key, nullptr, &helper, kEntryBytes, handle);
 #else
   return cache.Insert(
       key, nullptr, kEntryBytes, [](const rocksdb::Slice&, void*) {}, handle);

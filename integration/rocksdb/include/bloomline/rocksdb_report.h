@@ -38,7 +38,9 @@ rocksdb::Status GetBuildCounters(const rocksdb::FilterPolicy& policy,
 // The files that are now at one level and were written under one policy.
 struct FileGroup {
   double bits_per_key() const {
-    return keys == 0 ? 0 : 8 * static_cast<double>(bytes) / keys;
+    return keys == 0
+               ? 0
+               : 8 * static_cast<double>(bytes) / static_cast<double>(keys);
   }
 
   int level = 0;
