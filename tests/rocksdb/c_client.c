@@ -53,7 +53,7 @@ static void BadArgumentsAreRefused(void) {
                bloomline_rocksdb_error_message(-1)) != 0);
   rocksdb_options_destroy(options);
 
-  options = OptionsFrom("plain_table_factory={user_key_len=8}");
+  options = OptionsFrom("table_factory=PlainTable");
   CHECK(bloomline_rocksdb_use_filter(options, "bloomline.auto:10", 0, why,
                                      sizeof why) == invalid);
   CHECK(strstr(why, "not block-based") != NULL);

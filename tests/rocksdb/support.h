@@ -12,6 +12,10 @@
 #include "bloomline/rocksdb_report.h"
 #include "support/catch.h"
 
+#if BLOOMLINE_ROCKSDB_SINCE(8, 0)
+#include <rocksdb/advanced_cache.h>
+#endif
+
 namespace bloomline {
 
 // Absent keys lie between present ones, so that only a filter can skip them.

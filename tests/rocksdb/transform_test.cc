@@ -33,13 +33,13 @@ class CaseBlindComparator : public rocksdb::Comparator {
 
 // Drops leading zeros, and throws for the key "poison".
 void RegisterTestTransform() {
-  static const rocksdb::Status kRegistered = RegisterKeyTransform(
+  static const rocksdb::Status registered = RegisterKeyTransform(
       "test.no-zeros_1", [](std::string_view key, std::string* normal) {
         if (key == "poison") throw std::runtime_error("poison");
         normal->append(
             key.substr(std::min(key.find_first_not_of('0'), key.size())));
       });
-  REQUIRE_OK(kRegistered);
+  REQUIRE_OK(registered);
 }
 
 TEST_CASE("A case-blind comparator finds keys written in another case") {
