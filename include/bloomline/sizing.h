@@ -54,7 +54,9 @@ class Sizing {
 
   // What to expect of a large filter. A builder for Layout::kCompact writes
   // Layout::kBloom instead where that is smaller.
-  Layout layout() const noexcept { return layout_; }
+  Layout layout() const noexcept {
+    return geometry_.max_width > 0 ? Layout::kCompact : Layout::kBloom;
+  }
   double rate() const noexcept { return rate_; }
   double bits_per_key() const noexcept { return bits_per_key_; }
 
@@ -68,17 +70,22 @@ class Sizing {
  private:
   friend class internal::BlockPlan;
 
-  Sizing(uint32_t bloom_millibits, uint8_t bloom_probes) noexcept;
-  Sizing CompactAtRate(double rate) const noexcept;
-  Sizing CompactInSameMemory() const noexcept;
+  // Integers only, so that equal geometry gives equal bytes on every machine.
+  struct Geometry {
+    uint32_t bloom_millibits;
+    uint8_t bloom_probes;
+    // Fingerprint bits in 16.16 fixed point, or zero for Layout::kBloom: the
+    // least to accept, and the most to use if Layout::kBloom's memory allows.
+    uint32_t min_width;
+    uint32_t max_width;
+  };
 
-  Layout layout_ = Layout::kBloom;
-  uint8_t bloom_probes_;
-  uint32_t bloom_millibits_;
-  // Fingerprint bits per key in 16.16 fixed point: the least that is accepted,
-  // and the most that is used if it fits in the memory of Layout::kBloom.
-  uint32_t min_width_ = 0;
-  uint32_t max_width_ = 0;
+  Sizing(uint32_t bloom_millibits, uint32_t bloom_probes) noexcept;
+  static Sizing Bloom(uint32_t millibits) noexcept;
+  Sizing CompactAtRate(double rate) const noexcept;
+  Sizing CompactInSameMemory(double max_rate) const noexcept;
+
+  Geometry geometry_;
   double rate_;
   double bits_per_key_;
 };

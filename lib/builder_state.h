@@ -1,0 +1,23 @@
+#ifndef BLOOMLINE_LIB_BUILDER_STATE_H_
+#define BLOOMLINE_LIB_BUILDER_STATE_H_
+
+#include <cstdint>
+#include <optional>
+
+#include "block/plan.h"
+#include "hash_store.h"
+
+namespace bloomline::internal {
+
+struct BuilderState {
+  HashStore hashes;
+  uint64_t last_hash = 0;  // Meaningless while `hashes` is empty.
+  uint64_t hash_sum = 0;
+
+  std::optional<BlockPlan> plan;
+  uint64_t planned_hashes = 0;  // The plan is stale once there are more.
+};
+
+}  // namespace bloomline::internal
+
+#endif  // BLOOMLINE_LIB_BUILDER_STATE_H_

@@ -1,0 +1,105 @@
+#ifndef BLOOMLINE_LIB_COMPACT_GEOMETRY_H_
+#define BLOOMLINE_LIB_COMPACT_GEOMETRY_H_
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+
+#include "bits.h"
+#include "block/footer.h"
+#include "bloomline/reader.h"
+
+// Where things lie in the `compact` layout. This defines the format; the terms
+// are those of docs/format.md.
+namespace bloomline::internal::compact {
+
+// A slice holds 16 columns: one 16-bit word for each fingerprint bit. Bucket b
+// spans slices b and b + 1.
+inline constexpr uint32_t kSliceColumns = 16;
+inline constexpr uint32_t kCellsPerBucket = 4;
+inline constexpr uint32_t kBucketsPerGroup = 4;
+
+// Fingerprint bits in 16.16 fixed point. Narrow groups have the whole part, and
+// the fraction is the share of wide groups, which have one bit more.
+using Width = uint32_t;
+inline constexpr Width kOneBit = 1 << 16;
+inline constexpr uint32_t kMaxNarrowBits = 30;
+inline constexpr Width kMaxWidth = (kMaxNarrowBits + 1) * kOneBit - 1;
+
+constexpr uint32_t NarrowBits(Width width) { return width / kOneBit; }
+constexpr uint32_t WideShare(Width width) { return width % kOneBit; }
+
+inline double Rate(uint32_t narrow_bits, double wide_share) {
+  return std::ldexp(1 - wide_share / 2, -static_cast<int>(narrow_bits));
+}
+
+// Rounds down, so that no layer has a higher rate than its width promises.
+constexpr uint32_t NarrowGroups(uint32_t buckets, uint32_t wide_share) {
+  return static_cast<uint32_t>(uint64_t{buckets} * (kOneBit - wide_share) /
+                               (kOneBit * kBucketsPerGroup));
+}
+
+// A group is two slices, a byte with the thresholds of its four buckets, and
+// two more slices: in the middle, the byte is near all four.
+struct Group {
+  size_t offset;
+  size_t slice_bytes;
+
+  size_t threshold_offset() const { return offset + 2 * slice_bytes; }
+
+  // `slice` may be 4, which is the first of the next group.
+  size_t slice_offset(size_t slice) const {
+    return offset + slice * slice_bytes + (slice >= 2);
+  }
+};
+
+BLOOMLINE_INLINE Group LocateGroup(size_t group, size_t narrow_groups,
+                                   size_t narrow_bits) {
+  const size_t wide_before = group - std::min(group, narrow_groups);
+  return {group * (8 * narrow_bits + 1) + 8 * wide_before,
+          2 * (narrow_bits + (group >= narrow_groups))};
+}
+
+// A layer ends with the second slice of its last bucket.
+inline size_t LayerBytes(uint32_t buckets, Width width) {
+  return LocateGroup(buckets / kBucketsPerGroup,
+                     NarrowGroups(buckets, WideShare(width)), NarrowBits(width))
+      .slice_offset(buckets % kBucketsPerGroup + 1);
+}
+
+BLOOMLINE_INLINE uint64_t Cell(uint64_t hash, uint64_t buckets) {
+  return ScaleHash(hash, buckets * kCellsPerBucket);
+}
+
+// A bucket keeps none, two, three or all of its cells, and bumps the keys of
+// the others to the next layer. Keeping just one would rarely help.
+constexpr uint32_t KeptCells(uint32_t threshold) {
+  return threshold + (threshold != 0);
+}
+
+// A key's equation: the low half selects among the bucket's 32 columns, and the
+// high half is the fingerprint that they must add up to.
+using Row = uint64_t;
+
+BLOOMLINE_INLINE Row RowOf(uint64_t hash) { return hash * kGoldenRatio; }
+
+// One-to-one, so that distinct keys never meet again and again.
+BLOOMLINE_INLINE uint64_t NextLayerHash(Row row) {
+  row = (row ^ row >> 32) * kGoldenRatio;
+  return row ^ row >> 32;
+}
+
+// Layer `index` of an opened block, given the one before it.
+inline Layer NextLayer(const View& view, Layer previous, uint32_t index) {
+  const uint8_t* footer = view.layers[0].bytes + view.size - kFooterBytes;
+  const auto buckets =
+      Load<uint32_t>(footer - (view.layer_count - index) * kLayerEntryBytes);
+  const Width width = view.checks * kOneBit + view.wide_share;
+  return {previous.bytes + LayerBytes(previous.buckets, width), buckets,
+          NarrowGroups(buckets, view.wide_share)};
+}
+
+}  // namespace bloomline::internal::compact
+
+#endif  // BLOOMLINE_LIB_COMPACT_GEOMETRY_H_

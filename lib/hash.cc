@@ -1,0 +1,9 @@
+#include "bloomline/hash.h"
+
+#include "xxh3.h"
+
+namespace bloomline {
+
+uint64_t Hash(std::string_view key) noexcept { return internal::HashKey(key); }
+
+}  // namespace bloomline

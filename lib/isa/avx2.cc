@@ -1,0 +1,87 @@
+#include "isa/prelude.h"
+
+#if defined(__x86_64__)
+
+#include <immintrin.h>
+
+BLOOMLINE_BEGIN_TARGET("avx2,bmi,bmi2")
+
+#include "isa/make_kernels.h"
+#include "isa/x86_parities.h"
+
+namespace bloomline::internal {
+namespace {
+
+// Eight values from index 8 - n on are n ones, then zeros.
+alignas(64) constexpr uint32_t kOnesThenZeros[16] = {1, 1, 1, 1, 1, 1, 1, 1};
+
+struct Avx2 {
+  static BLOOMLINE_INLINE __m256i Load256(const void* bytes) {
+    return _mm256_loadu_si256(static_cast<const __m256i*>(bytes));
+  }
+
+  static BLOOMLINE_INLINE bool HasBits(const uint8_t* line, uint64_t hash,
+                                       uint32_t count) {
+    const __m256i products =
+        _mm256_mullo_epi32(_mm256_set1_epi32(static_cast<int>(hash)),
+                           Load256(bloom::kMultipliers));
+    // A product's sign picks the line's half, and its next three bits the word.
+    const __m256i indexes = _mm256_srli_epi32(products, 28);
+    const __m256i words = _mm256_castps_si256(_mm256_blendv_ps(
+        _mm256_castsi256_ps(
+            _mm256_permutevar8x32_epi32(Load256(line), indexes)),
+        _mm256_castsi256_ps(
+            _mm256_permutevar8x32_epi32(Load256(line + 32), indexes)),
+        _mm256_castsi256_ps(products)));
+    const __m256i bits = _mm256_sllv_epi32(
+        Load256(kOnesThenZeros + 8 - count),
+        _mm256_srli_epi32(_mm256_slli_epi32(products, 4), 27));
+    return _mm256_testc_si256(words, bits) != 0;
+  }
+
+  static BLOOMLINE_INLINE uint32_t Parities(const uint8_t* first,
+                                            const uint8_t* second,
+                                            uint32_t coefficients) {
+    return X86Parities(first, second, coefficients);
+  }
+
+  static constexpr uint32_t kLanes = 8;
+  using Vector = uint32_t __attribute__((vector_size(4 * kLanes)));
+
+  // VPSIGND does a compare and a mask in one. It negates `value` under bit 31,
+  // where that is zero.
+  static BLOOMLINE_INLINE Vector IfAny(Vector value, Vector bits, Vector bit) {
+    return reinterpret_cast<Vector>(
+        _mm256_sign_epi32(reinterpret_cast<__m256i>(value),
+                          reinterpret_cast<__m256i>(bits & bit)));
+  }
+
+  static BLOOMLINE_INLINE void Gather(const compact::Row* const* rows,
+                                      uint32_t first, Vector* out) {
+    __m256i pairs[4];
+    BLOOMLINE_UNROLL
+    for (int i = 0; i < 4; ++i) {
+      pairs[i] = _mm256_loadu2_m128i(
+          reinterpret_cast<const __m128i*>(rows[i + 4] + first),
+          reinterpret_cast<const __m128i*>(rows[i] + first));
+    }
+    const __m256i low01 = _mm256_unpacklo_epi32(pairs[0], pairs[1]);
+    const __m256i low23 = _mm256_unpacklo_epi32(pairs[2], pairs[3]);
+    const __m256i high01 = _mm256_unpackhi_epi32(pairs[0], pairs[1]);
+    const __m256i high23 = _mm256_unpackhi_epi32(pairs[2], pairs[3]);
+    out[0] = reinterpret_cast<Vector>(_mm256_unpacklo_epi64(low01, low23));
+    out[1] = reinterpret_cast<Vector>(_mm256_unpackhi_epi64(low01, low23));
+    out[2] = reinterpret_cast<Vector>(_mm256_unpacklo_epi64(high01, high23));
+    out[3] = reinterpret_cast<Vector>(_mm256_unpackhi_epi64(high01, high23));
+  }
+};
+
+}  // namespace
+
+constexpr Kernels kAvx2Kernels = MakeKernels<Avx2>("avx2");
+
+}  // namespace bloomline::internal
+
+BLOOMLINE_END_TARGET
+
+#endif  // defined(__x86_64__)

@@ -1,0 +1,94 @@
+#include "isa/prelude.h"
+
+#if defined(__x86_64__)
+
+#include <immintrin.h>
+
+BLOOMLINE_BEGIN_TARGET("avx2,bmi,bmi2,avx512f,avx512vl")
+
+#include "isa/make_kernels.h"
+#include "isa/x86_parities.h"
+
+namespace bloomline::internal {
+namespace {
+
+struct Avx512 {
+  static BLOOMLINE_INLINE __m256i Load256(const void* bytes) {
+    return _mm256_loadu_si256(static_cast<const __m256i*>(bytes));
+  }
+
+  static BLOOMLINE_INLINE bool HasBits(const uint8_t* line, uint64_t hash,
+                                       uint32_t count) {
+    const __m256i products =
+        _mm256_mullo_epi32(_mm256_set1_epi32(static_cast<int>(hash)),
+                           Load256(bloom::kMultipliers));
+    const __m256i words = _mm256_permutex2var_epi32(
+        Load256(line), _mm256_srli_epi32(products, 28), Load256(line + 32));
+    // A rotation uses only the low five bits of its count.
+    const __m256i bits =
+        _mm256_rolv_epi32(_mm256_set1_epi32(1),
+                          _mm256_srli_epi32(products, bloom::kPositionShift));
+    const uint32_t wanted = (1U << count) - 1;
+    return (_mm256_test_epi32_mask(words, bits) & wanted) == wanted;
+  }
+
+  static BLOOMLINE_INLINE uint32_t Parities(const uint8_t* first,
+                                            const uint8_t* second,
+                                            uint32_t coefficients) {
+    return X86Parities(first, second, coefficients);
+  }
+
+  static constexpr uint32_t kLanes = 16;
+  using Vector = uint32_t __attribute__((vector_size(4 * kLanes)));
+
+  // Compilers fold this and the XOR that follows into one masked instruction.
+  static BLOOMLINE_INLINE Vector IfAny(Vector value, Vector bits, Vector bit) {
+    return reinterpret_cast<Vector>(_mm512_maskz_mov_epi32(
+        _mm512_test_epi32_mask(reinterpret_cast<__m512i>(bits),
+                               reinterpret_cast<__m512i>(bit)),
+        reinterpret_cast<__m512i>(value)));
+  }
+
+  static BLOOMLINE_INLINE void Gather(const compact::Row* const* rows,
+                                      uint32_t first, Vector* out) {
+    __m512i quads[4];  // Two rows of each of four lanes.
+    BLOOMLINE_UNROLL
+    for (int i = 0; i < 4; ++i) {
+      const auto* const* lanes = rows + 4 * i;
+      quads[i] = _mm512_setzero_si512();
+      BLOOMLINE_UNROLL
+      for (int j = 0; j < 4; ++j) {
+        quads[i] = _mm512_mask_broadcast_i32x4(
+            quads[i], static_cast<__mmask16>(0xF << (4 * j)),
+            _mm_loadu_si128(
+                reinterpret_cast<const __m128i*>(lanes[j] + first)));
+      }
+    }
+    __m512i halves[4] = {};
+    Deinterleave(quads[0], quads[1], &halves[0], &halves[1]);
+    Deinterleave(quads[2], quads[3], &halves[2], &halves[3]);
+    Deinterleave(halves[0], halves[2], &quads[0], &quads[2]);
+    Deinterleave(halves[1], halves[3], &quads[1], &quads[3]);
+    BLOOMLINE_UNROLL
+    for (int i = 0; i < 4; ++i) out[i] = reinterpret_cast<Vector>(quads[i]);
+  }
+
+  static BLOOMLINE_INLINE void Deinterleave(__m512i a, __m512i b, __m512i* even,
+                                            __m512i* odd) {
+    constexpr Vector kEven = {0,  2,  4,  6,  8,  10, 12, 14,
+                              16, 18, 20, 22, 24, 26, 28, 30};
+    *even = _mm512_permutex2var_epi32(a, reinterpret_cast<__m512i>(kEven), b);
+    *odd =
+        _mm512_permutex2var_epi32(a, reinterpret_cast<__m512i>(kEven + 1), b);
+  }
+};
+
+}  // namespace
+
+constexpr Kernels kAvx512Kernels = MakeKernels<Avx512>("avx512");
+
+}  // namespace bloomline::internal
+
+BLOOMLINE_END_TARGET
+
+#endif  // defined(__x86_64__)

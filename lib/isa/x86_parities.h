@@ -1,0 +1,29 @@
+#ifndef BLOOMLINE_LIB_ISA_X86_PARITIES_H_
+#define BLOOMLINE_LIB_ISA_X86_PARITIES_H_
+
+// See isa/kernels.h for how this file is included.
+
+namespace bloomline::internal {
+
+// Eight words fill half of an AVX2 register, so wider ones have nothing to add.
+static BLOOMLINE_INLINE uint32_t X86Parities(const uint8_t* first,
+                                             const uint8_t* second,
+                                             uint32_t coefficients) {
+  const __m128i both = _mm_cvtsi32_si128(static_cast<int>(coefficients));
+  __m128i words = _mm_xor_si128(
+      _mm_and_si128(_mm_loadu_si128(reinterpret_cast<const __m128i*>(first)),
+                    _mm_broadcastw_epi16(both)),
+      _mm_and_si128(_mm_loadu_si128(reinterpret_cast<const __m128i*>(second)),
+                    _mm_shuffle_epi8(both, _mm_set1_epi16(0x0302))));
+  // Fold each word's parity into its sign bit.
+  words = _mm_xor_si128(words, _mm_slli_epi16(words, 8));
+  words = _mm_xor_si128(words, _mm_slli_epi16(words, 4));
+  words = _mm_xor_si128(words, _mm_slli_epi16(words, 2));
+  words = _mm_xor_si128(words, _mm_add_epi16(words, words));
+  return static_cast<uint32_t>(
+      _mm_movemask_epi8(_mm_packs_epi16(words, _mm_setzero_si128())));
+}
+
+}  // namespace bloomline::internal
+
+#endif  // BLOOMLINE_LIB_ISA_X86_PARITIES_H_

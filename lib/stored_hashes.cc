@@ -1,0 +1,44 @@
+#include "bloomline/internal/stored_hashes.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "builder_state.h"
+
+namespace bloomline::internal {
+
+Status StoredHashes::FinishAndKeep(Builder& builder, void* buffer,
+                                   size_t capacity, size_t* size) noexcept {
+  return builder.Write(buffer, capacity, size);
+}
+
+void StoredHashes::ForEachRun(
+    const Builder& builder,
+    const std::function<void(const uint64_t*, size_t)>& visit) {
+  if (builder.state_) builder.state_->hashes.ForEachRun(std::cref(visit));
+}
+
+bool StoredHashes::Intact(const Builder& builder) noexcept {
+  if (!builder.state_) return true;
+  uint64_t sum = 0;
+  builder.state_->hashes.ForEachRun([&](const uint64_t* hashes, size_t count) {
+    sum = std::accumulate(hashes, hashes + count, sum);
+  });
+  return sum == builder.state_->hash_sum;
+}
+
+size_t StoredHashes::HeldBytes(const Builder& builder) noexcept {
+  return builder.state_ ? builder.state_->hashes.allocated_bytes() : 0;
+}
+
+size_t StoredHashes::PeakBytes(const Builder& builder) noexcept {
+  const size_t held = HeldBytes(builder);
+  if (builder.sizing_.layout() == Layout::kBloom) return held;
+  // A tenth of the hashes are bumped. The solver's window and scratch space
+  // grow with the keys until they fill the L2 cache.
+  const size_t window = std::min<size_t>(8 * held, 1 << 20);
+  return held + held / 10 + window +
+         builder.sizing_.EstimateBytes(builder.key_count()) * 5 / 4;
+}
+
+}  // namespace bloomline::internal
