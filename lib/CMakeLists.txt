@@ -32,3 +32,4 @@ target_include_directories(bloomline SYSTEM PRIVATE "${xxHashHeader_INCLUDE_DIR}
 # What integrations may see of the core beyond its API. Never installed.
 add_library(bloomline_internal INTERFACE)
 target_include_directories(bloomline_internal INTERFACE internal)
+target_include_directories(bloomline_internal SYSTEM INTERFACE "${xxHashHeader_INCLUDE_DIR}")

@@ -2,8 +2,8 @@
 
 #include <new>
 
+#include "bloomline/internal/key_hash.h"
 #include "builder_state.h"
-#include "xxh3.h"
 
 namespace bloomline {
 namespace {
@@ -25,6 +25,30 @@ BLOOMLINE_INLINE bool TryAdd(BuilderState* state, uint64_t hash) {
   return true;
 }
 
+// Returns the first hash that has yet to be stored. The totals stay in locals,
+// as the compiler must assume that storing a hash overwrites them.
+const uint64_t* TryAddBatch(BuilderState& state, const uint64_t* next,
+                            const uint64_t* end) {
+  uint64_t last = state.last_hash;
+  uint64_t sum = state.hash_sum;
+  internal::HashStore::Appender appender(state.hashes);
+  for (; next != end; ++next) {
+    const uint64_t hash = *next;
+    if (hash == last) continue;
+    if (!appender.TryAdd(hash)) break;
+    last = hash;
+    sum += hash;
+  }
+  state.last_hash = last;
+  state.hash_sum = sum;
+  return next;
+}
+
+__attribute__((flatten, noinline)) void AddLongKey(Builder* builder,
+                                                   std::string_view key) {
+  builder->AddHash(internal::HashKey(key));
+}
+
 }  // namespace
 
 Builder::Builder(const Sizing& sizing, uint32_t key_transform) noexcept
@@ -35,8 +59,8 @@ Builder& Builder::operator=(Builder&& other) noexcept = default;
 Builder::~Builder() = default;
 
 __attribute__((flatten)) void Builder::Add(std::string_view key) noexcept {
-  const uint64_t hash = internal::HashKey(key);
-  if (!TryAdd(state_.get(), hash)) AddSlowly(hash);
+  if (!internal::IsShort(key)) return AddLongKey(this, key);
+  AddHash(internal::HashKey(key));
 }
 
 void Builder::AddHash(uint64_t hash) noexcept {
@@ -45,11 +69,15 @@ void Builder::AddHash(uint64_t hash) noexcept {
 
 __attribute__((flatten)) void Builder::AddBatch(const std::string_view* keys,
                                                 size_t count) noexcept {
-  for (size_t i = 0; i < count; ++i) Add(keys[i]);
+  for (size_t i = 0; i < count; ++i) AddHash(internal::HashKey(keys[i]));
 }
 
 void Builder::AddHashBatch(const uint64_t* hashes, size_t count) noexcept {
-  for (size_t i = 0; i < count; ++i) AddHash(hashes[i]);
+  const uint64_t* const end = hashes + count;
+  while (hashes != end) {
+    if (key_count() > 0) hashes = TryAddBatch(*state_, hashes, end);
+    if (hashes != end) AddHash(*hashes++);
+  }
 }
 
 __attribute__((noinline)) void Builder::AddSlowly(uint64_t hash) noexcept {

@@ -1,6 +1,6 @@
 #include "bloomline/hash.h"
 
-#include "xxh3.h"
+#include "bloomline/internal/key_hash.h"
 
 namespace bloomline {
 

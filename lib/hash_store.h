@@ -1,12 +1,13 @@
 #ifndef BLOOMLINE_LIB_HASH_STORE_H_
 #define BLOOMLINE_LIB_HASH_STORE_H_
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <vector>
 
-#include "bits.h"
+#include "bloomline/internal/bits.h"
 
 namespace bloomline::internal {
 
@@ -14,16 +15,45 @@ namespace bloomline::internal {
 // files them by their top byte as they arrive, which is the first pass of a
 // sort at no cost in memory, and lets a build work through the cache in parts.
 class HashStore {
+  struct Part;
+
  public:
+  // Adds without allocating, from registers. The store is not to be used in
+  // any other way while this exists.
+  class Appender {
+   public:
+    explicit Appender(HashStore& store)
+        : store_(store),
+          parts_(store.parts_.data()),
+          part_mask_(store.part_mask_) {}
+    Appender(const Appender&) = delete;
+    Appender& operator=(const Appender&) = delete;
+    ~Appender() { store_.size_ += added_; }
+
+    // Returns false, having done nothing, if there is no room.
+    BLOOMLINE_INLINE bool TryAdd(uint64_t hash) {
+      Part& part = parts_[(hash >> kPartShift) & part_mask_];
+      uint64_t* const slot = part.next;
+      if (slot == part.end) return false;
+      part.next = slot + 1;
+      *slot = hash;
+      // There are more parts than streams that the hardware follows.
+      __builtin_prefetch(slot + kPerLine, 1);
+      ++added_;
+      return true;
+    }
+
+   private:
+    HashStore& store_;
+    Part* const parts_;
+    const uint64_t part_mask_;
+    uint64_t added_ = 0;
+  };
+
   HashStore() : parts_(1) {}
 
-  // Returns false, having done nothing, if that would need an allocation.
   BLOOMLINE_INLINE bool TryAdd(uint64_t hash) {
-    Part& part = parts_[(hash >> kPartShift) & part_mask_];
-    if (part.next == part.end) return false;
-    *part.next++ = hash;
-    ++size_;
-    return true;
+    return Appender(*this).TryAdd(hash);
   }
 
   // Throws std::bad_alloc, leaving the contents as they were.
@@ -44,10 +74,15 @@ class HashStore {
     const Part& part = parts_[index];
     for (const Chunk* chunk = part.first; chunk; chunk = chunk->next) {
       const bool last = chunk == part.last;
-      // Chunks are scattered, so the hardware cannot guess the next one.
-      if (!last) Prefetch(*chunk->next);
-      visit(chunk->hashes,
-            last ? static_cast<size_t>(part.next - chunk->hashes) : kPerChunk);
+      const size_t size =
+          last ? static_cast<size_t>(part.next - chunk->hashes) : kPerChunk;
+      for (size_t done = 0; done < size; done += kPerRun) {
+        // Chunks are scattered, so the hardware cannot guess the next one.
+        for (size_t i = 0; i < kPerRun && !last; i += kPerLine) {
+          __builtin_prefetch(chunk->next->hashes + done + i);
+        }
+        visit(chunk->hashes + done, std::min(kPerRun, size - done));
+      }
     }
   }
 
@@ -62,6 +97,8 @@ class HashStore {
  private:
   static constexpr int kPartShift = 56;
   static constexpr size_t kPerChunk = 255;
+  static constexpr size_t kPerRun = 64;
+  static constexpr size_t kPerLine = 8;
 
   struct Chunk {
     Chunk* next;
@@ -74,12 +111,6 @@ class HashStore {
     Chunk* first = nullptr;
     Chunk* last = nullptr;
   };
-
-  static void Prefetch(const Chunk& chunk) {
-    for (size_t i = 0; i < kPerChunk; i += 8) {
-      __builtin_prefetch(&chunk.hashes[i]);
-    }
-  }
 
   void GrowAndAdd(uint64_t hash);
   void SplitIntoParts();

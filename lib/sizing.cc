@@ -4,9 +4,9 @@
 #include <cmath>
 
 #include "block/footer.h"
-#include "bloom/geometry.h"
 #include "bloom/model.h"
 #include "bloomline/builder.h"
+#include "bloomline/internal/bloom_geometry.h"
 #include "compact/geometry.h"
 #include "compact/solution.h"
 

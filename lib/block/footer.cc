@@ -2,11 +2,11 @@
 
 #include <cstring>
 
-#include "bits.h"
-#include "bloom/geometry.h"
+#include "bloomline/internal/bits.h"
+#include "bloomline/internal/bloom_geometry.h"
+#include "bloomline/internal/key_hash.h"
 #include "bloomline/version.h"
 #include "compact/geometry.h"
-#include "xxh3.h"
 
 namespace bloomline::internal {
 namespace {

@@ -3,7 +3,7 @@
 #include <cstring>
 
 #include "block/footer.h"
-#include "bloom/geometry.h"
+#include "bloomline/internal/bloom_geometry.h"
 
 namespace bloomline::internal {
 namespace {

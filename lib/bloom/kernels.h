@@ -4,7 +4,7 @@
 // The `bloom` layout's loops. See isa/kernels.h for how this file is included.
 //
 // `Isa::HasBits(line, hash, count)` tests the first `count` (1 to 8) bits of a
-// round.
+// round, and `Isa::SetBits<count>(line, hash)` sets them.
 
 #include "isa/prelude.h"
 
@@ -13,9 +13,7 @@ namespace bloomline::internal::bloom {
 template <typename Isa>
 class LineKernels {
  public:
-  template <typename Key>
-  BLOOMLINE_KERNEL static bool Probe(const View& view, Key key) noexcept {
-    const uint64_t hash = HashKey(key);
+  static BLOOMLINE_INLINE bool Probe(const View& view, uint64_t hash) {
     return Matches(Line(view, hash), hash, view.checks);
   }
 
@@ -44,28 +42,27 @@ class LineKernels {
   // Sets the bits of `count` hashes in a filter of `lines` lines.
   static void Fill(const uint64_t* hashes, size_t count, uint32_t probes,
                    uint8_t* bytes, uint64_t lines) noexcept {
-    for (size_t done = 0; done < count; done += kFillBatch) {
-      const size_t size = std::min(kFillBatch, count - done);
-      uint64_t rounds[kFillBatch];
-      uint8_t* targets[kFillBatch];
-      for (size_t i = 0; i < size; ++i) {
-        rounds[i] = hashes[done + i];
-        targets[i] = bytes + LineOffset(rounds[i], lines);
-      }
-      for (uint32_t probe = 0; probe < probes; ++probe) {
-        if (probe > 0 && probe % kProbesPerRound == 0) {
-          for (size_t i = 0; i < size; ++i) rounds[i] = NextRound(rounds[i]);
-        }
-        for (size_t i = 0; i < size; ++i) {
-          const uint32_t bit = BitPosition(rounds[i], probe % kProbesPerRound);
-          targets[i][bit / 8] |= static_cast<uint8_t>(1U << (bit % 8));
-        }
-      }
+    static constexpr decltype(&FillRound<1>) kByCount[] = {
+        FillRound<1>, FillRound<2>, FillRound<3>, FillRound<4>,
+        FillRound<5>, FillRound<6>, FillRound<7>, FillRound<8>};
+    for (uint32_t done = 0; done < probes; done += kProbesPerRound) {
+      kByCount[std::min(probes - done, kProbesPerRound) - 1](
+          hashes, count, done / kProbesPerRound, bytes, lines);
     }
   }
 
  private:
-  static constexpr size_t kFillBatch = 64;
+  template <uint32_t kCount>
+  static void FillRound(const uint64_t* hashes, size_t count, uint32_t round,
+                        uint8_t* bytes, uint64_t lines) {
+    for (size_t i = 0; i < count; ++i) {
+      uint64_t hash = hashes[i];
+      uint8_t* const line = bytes + LineOffset(hash, lines);
+      for (uint32_t r = 0; __builtin_expect(r < round, 0); ++r)
+        hash = NextRound(hash);
+      Isa::template SetBits<kCount>(line, hash);
+    }
+  }
 
   static BLOOMLINE_INLINE const uint8_t* Line(const View& view, uint64_t hash) {
     return view.layers[0].bytes + LineOffset(hash, view.layers[0].buckets);

@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "bloom/geometry.h"
+#include "bloomline/internal/bloom_geometry.h"
 
 namespace bloomline::internal::bloom {
 namespace {

@@ -6,8 +6,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "bits.h"
 #include "block/footer.h"
+#include "bloomline/internal/bits.h"
 #include "bloomline/reader.h"
 
 // Where things lie in the `compact` layout. This defines the format; the terms
@@ -18,10 +18,10 @@ namespace bloomline::internal::compact {
 // spans slices b and b + 1.
 inline constexpr uint32_t kSliceColumns = 16;
 inline constexpr uint32_t kCellsPerBucket = 4;
-inline constexpr uint32_t kBucketsPerGroup = 4;
+inline constexpr uint32_t kThresholdsPerByte = 4;
 
-// Fingerprint bits in 16.16 fixed point. Narrow groups have the whole part, and
-// the fraction is the share of wide groups, which have one bit more.
+// Fingerprint bits in 16.16 fixed point. Narrow slices have the whole part, and
+// the fraction is the share of wide slices, which have one bit more.
 using Width = uint32_t;
 inline constexpr Width kOneBit = 1 << 16;
 inline constexpr uint32_t kMaxNarrowBits = 30;
@@ -35,37 +35,27 @@ inline double Rate(uint32_t narrow_bits, double wide_share) {
 }
 
 // Rounds down, so that no layer has a higher rate than its width promises.
-constexpr uint32_t NarrowGroups(uint32_t buckets, uint32_t wide_share) {
+constexpr uint32_t NarrowSlices(uint32_t buckets, uint32_t wide_share) {
   return static_cast<uint32_t>(uint64_t{buckets} * (kOneBit - wide_share) /
-                               (kOneBit * kBucketsPerGroup));
+                               kOneBit);
 }
 
-// A group is two slices, a byte with the thresholds of its four buckets, and
-// two more slices: in the middle, the byte is near all four.
-struct Group {
-  size_t offset;
-  size_t slice_bytes;
-
-  size_t threshold_offset() const { return offset + 2 * slice_bytes; }
-
-  // `slice` may be 4, which is the first of the next group.
-  size_t slice_offset(size_t slice) const {
-    return offset + slice * slice_bytes + (slice >= 2);
-  }
-};
-
-BLOOMLINE_INLINE Group LocateGroup(size_t group, size_t narrow_groups,
-                                   size_t narrow_bits) {
-  const size_t wide_before = group - std::min(group, narrow_groups);
-  return {group * (8 * narrow_bits + 1) + 8 * wide_before,
-          2 * (narrow_bits + (group >= narrow_groups))};
+// A layer is its buckets' thresholds, its narrow slices, and its wide ones.
+constexpr size_t ThresholdBytes(size_t buckets) {
+  return DivideRoundingUp(buckets, kThresholdsPerByte);
 }
 
-// A layer ends with the second slice of its last bucket.
-inline size_t LayerBytes(uint32_t buckets, Width width) {
-  return LocateGroup(buckets / kBucketsPerGroup,
-                     NarrowGroups(buckets, WideShare(width)), NarrowBits(width))
-      .slice_offset(buckets % kBucketsPerGroup + 1);
+// From the layer's first slice.
+constexpr size_t SliceOffset(size_t slice, size_t narrow_slices,
+                             size_t narrow_bits) {
+  return 2 * (slice * narrow_bits + (slice - std::min(slice, narrow_slices)));
+}
+
+constexpr size_t LayerBytes(uint32_t buckets, Width width) {
+  return ThresholdBytes(buckets) +
+         SliceOffset(size_t{buckets} + 1,
+                     NarrowSlices(buckets, WideShare(width)),
+                     NarrowBits(width));
 }
 
 BLOOMLINE_INLINE uint64_t Cell(uint64_t hash, uint64_t buckets) {
@@ -97,7 +87,7 @@ inline Layer NextLayer(const View& view, Layer previous, uint32_t index) {
       Load<uint32_t>(footer - (view.layer_count - index) * kLayerEntryBytes);
   const Width width = view.checks * kOneBit + view.wide_share;
   return {previous.bytes + LayerBytes(previous.buckets, width), buckets,
-          NarrowGroups(buckets, view.wide_share)};
+          NarrowSlices(buckets, view.wide_share)};
 }
 
 }  // namespace bloomline::internal::compact

@@ -16,10 +16,10 @@ namespace bloomline::internal::compact {
 template <typename Isa>
 class ProbeKernels {
  public:
-  template <typename Key>
-  BLOOMLINE_KERNEL static bool Probe(const View& view, Key key) noexcept {
-    const Spot spot = Locate(view.layers[0], view.checks, HashKey(key));
-    if (__builtin_expect(IsBumped(spot), 0)) return ProbeDeeper(view, spot.row);
+  static BLOOMLINE_INLINE bool Probe(const View& view, uint64_t hash) {
+    const Spot spot = Locate(view.layers[0], view.checks, hash);
+    if (__builtin_expect(IsBumped(view.layers[0], spot), 0))
+      return ProbeDeeper(view, spot.row);
     return Matches(spot, view.checks);
   }
 
@@ -29,24 +29,25 @@ class ProbeKernels {
                                           size_t count,
                                           bool* answers) noexcept {
     const uint32_t bits = view.checks;
+    const Layer top = view.layers[0];
     for (size_t done = 0; done < count; done += kBatch) {
       const size_t size = std::min(kBatch, count - done);
       bool* const out = answers + done;
       Spot spots[kBatch];
       for (size_t i = 0; i < size; ++i) {
-        spots[i] = Locate(view.layers[0], bits, HashKey(keys[done + i]));
-        Prefetch(spots[i]);
+        spots[i] = Locate(top, bits, HashKey(keys[done + i]));
+        Prefetch(top, spots[i]);
       }
       uint8_t bumped[kBatch];
       size_t bumped_count = 0;
       for (size_t i = 0; i < size; ++i) {
         out[i] = Matches(spots[i], bits);
         bumped[bumped_count] = static_cast<uint8_t>(i);
-        bumped_count += IsBumped(spots[i]);
+        bumped_count += IsBumped(top, spots[i]);
       }
       for (size_t i = 0; i < bumped_count && view.layer_count > 1; ++i) {
-        Prefetch(
-            Locate(view.layers[1], bits, NextLayerHash(spots[bumped[i]].row)));
+        Prefetch(view.layers[1], Locate(view.layers[1], bits,
+                                        NextLayerHash(spots[bumped[i]].row)));
       }
       for (size_t i = 0; i < bumped_count; ++i) {
         out[bumped[i]] = ProbeDeeper(view, spots[bumped[i]].row);
@@ -57,48 +58,47 @@ class ProbeKernels {
  private:
   // All that a probe needs to know of a hash before it reads the block.
   struct Spot {
-    const uint8_t* first;
-    const uint8_t* second;
-    const uint8_t* thresholds;
+    const uint8_t* slice;
     Row row;
-    uint32_t cell_in_group;
-    uint32_t bits;
+    size_t cell;
+    size_t bits;
   };
 
-  static BLOOMLINE_INLINE Spot Locate(const Layer& layer, uint32_t narrow_bits,
+  static constexpr size_t kCellsPerByte = kCellsPerBucket * kThresholdsPerByte;
+
+  static BLOOMLINE_INLINE Spot Locate(const Layer& layer, size_t narrow_bits,
                                       uint64_t hash) {
-    constexpr uint32_t kCellsPerGroup = kCellsPerBucket * kBucketsPerGroup;
-    const uint64_t cell = Cell(hash, layer.buckets);
-    const Group group =
-        LocateGroup(cell / kCellsPerGroup, layer.narrow_groups, narrow_bits);
-    const size_t slice = cell / kCellsPerBucket % kBucketsPerGroup;
-    return {layer.bytes + group.slice_offset(slice),
-            layer.bytes + group.slice_offset(slice + 1),
-            layer.bytes + group.threshold_offset(),
-            RowOf(hash),
-            static_cast<uint32_t>(cell % kCellsPerGroup),
-            static_cast<uint32_t>(group.slice_bytes / 2)};
+    const size_t cell = Cell(hash, layer.buckets);
+    const size_t bucket = cell / kCellsPerBucket;
+    return {layer.bytes + ThresholdBytes(layer.buckets) +
+                SliceOffset(bucket, layer.narrow_slices, narrow_bits),
+            RowOf(hash), cell, narrow_bits + (bucket >= layer.narrow_slices)};
   }
 
-  static BLOOMLINE_INLINE void Prefetch(const Spot& spot) {
-    __builtin_prefetch(std::min(spot.first, spot.thresholds));
-    __builtin_prefetch(spot.second + std::max(2 * spot.bits, 15U));
+  static BLOOMLINE_INLINE void Prefetch(const Layer& layer, const Spot& spot) {
+    __builtin_prefetch(layer.bytes + spot.cell / kCellsPerByte);
+    __builtin_prefetch(spot.slice);
+    __builtin_prefetch(spot.slice + 4 * spot.bits + 1);
   }
 
-  static BLOOMLINE_INLINE bool IsBumped(const Spot& spot) {
-    const uint32_t bucket = spot.cell_in_group / kCellsPerBucket;
-    const uint32_t threshold = *spot.thresholds >> (2 * bucket) & 3;
-    return spot.cell_in_group % kCellsPerBucket >= KeptCells(threshold);
+  static BLOOMLINE_INLINE bool IsBumped(const Layer& layer, const Spot& spot) {
+    const uint32_t threshold =
+        layer.bytes[spot.cell / kCellsPerByte] >> (spot.cell / 2 & 6) & 3;
+    // A nibble for each threshold, with a bit for each cell that it bumps.
+    constexpr uint32_t kBumpedCells = 0x08CF;
+    return (kBumpedCells >> (4 * threshold + spot.cell % kCellsPerBucket) &
+            1) != 0;
   }
 
   static BLOOMLINE_INLINE bool Matches(const Spot& spot, uint32_t narrow_bits) {
     const auto coefficients = static_cast<uint32_t>(spot.row);
-    uint32_t parities = Isa::Parities(spot.first, spot.second, coefficients);
-    // The bound ignores the group's own width, which no branch could predict.
+    const uint8_t* const second = spot.slice + 2 * spot.bits;
+    uint32_t parities = Isa::Parities(spot.slice, second, coefficients);
+    // The bound ignores the slice's own width, which no branch could predict.
     for (uint32_t bit = 8; __builtin_expect(bit <= narrow_bits, 0); bit += 8) {
-      parities |= Isa::Parities(spot.first + 2 * bit, spot.second + 2 * bit,
-                                coefficients)
-                  << bit;
+      parities |=
+          Isa::Parities(spot.slice + 2 * bit, second + 2 * bit, coefficients)
+          << bit;
     }
     const uint32_t wrong = parities ^ static_cast<uint32_t>(spot.row >> 32);
     return (wrong & ((1U << spot.bits) - 1)) == 0;
@@ -109,7 +109,7 @@ class ProbeKernels {
     for (uint32_t index = 1; index < view.layer_count; ++index) {
       if (index > 1) layer = NextLayer(view, layer, index);
       const Spot spot = Locate(layer, view.checks, NextLayerHash(row));
-      if (!IsBumped(spot)) return Matches(spot, view.checks);
+      if (!IsBumped(layer, spot)) return Matches(spot, view.checks);
       row = spot.row;
     }
     return true;  // Only a damaged block bumps from its last layer.

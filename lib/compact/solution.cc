@@ -19,7 +19,7 @@ uint32_t BucketsFor(uint64_t keys) {
 // chains to fill a vector, and their scratch space should fit in the L2 cache.
 // The rule ignores the actual vector width, so that all paths agree.
 uint32_t ChainLength(uint32_t slices) {
-  return std::clamp<uint32_t>(DivideRoundingUp(slices, 8), 64, 128);
+  return std::clamp<uint32_t>(DivideRoundingUp(slices, 8), 40, 128);
 }
 
 void CollectBumped(const Chains& chains, HashStore* bumped) {
@@ -119,20 +119,18 @@ void Solution::Write(Width width, uint8_t* out, Footer* footer) const {
   footer->wide_share = static_cast<uint16_t>(WideShare(width));
   for (const SolvedLayer& layer : layers_) {
     footer->layer_buckets[footer->layer_count++] = layer.buckets;
-    const uint32_t narrow = NarrowGroups(layer.buckets, WideShare(width));
-    for (size_t slice = 0; slice <= layer.buckets; ++slice) {
-      const size_t bits =
-          NarrowBits(width) + (slice / kBucketsPerGroup >= narrow);
-      const uint16_t* words = &layer.words[slice * planes_];
+    std::fill_n(out, ThresholdBytes(layer.buckets), 0);
+    for (size_t bucket = 0; bucket < layer.buckets; ++bucket) {
+      out[bucket / kThresholdsPerByte] |= layer.thresholds[bucket]
+                                          << (bucket % kThresholdsPerByte * 2);
+    }
+    out += ThresholdBytes(layer.buckets);
+
+    const uint32_t narrow = NarrowSlices(layer.buckets, WideShare(width));
+    const uint16_t* words = layer.words.get();
+    for (size_t slice = 0; slice <= layer.buckets; ++slice, words += planes_) {
+      const size_t bits = NarrowBits(width) + (slice >= narrow);
       for (size_t bit = 0; bit < bits; ++bit, out += 2) Store(out, words[bit]);
-      if (slice % kBucketsPerGroup != 1) continue;
-      const size_t first = slice - 1;
-      const size_t count =
-          std::min<size_t>(kBucketsPerGroup, layer.buckets - first);
-      uint32_t packed = 0;
-      for (size_t i = 0; i < count; ++i)
-        packed |= layer.thresholds[first + i] << (2 * i);
-      *out++ = static_cast<uint8_t>(packed);
     }
   }
 }

@@ -7,7 +7,7 @@
 BLOOMLINE_BEGIN_TARGET("avx2,bmi,bmi2")
 
 #include "isa/make_kernels.h"
-#include "isa/x86_parities.h"
+#include "isa/x86_common.h"
 
 namespace bloomline::internal {
 namespace {
@@ -16,15 +16,9 @@ namespace {
 alignas(64) constexpr uint32_t kOnesThenZeros[16] = {1, 1, 1, 1, 1, 1, 1, 1};
 
 struct Avx2 {
-  static BLOOMLINE_INLINE __m256i Load256(const void* bytes) {
-    return _mm256_loadu_si256(static_cast<const __m256i*>(bytes));
-  }
-
   static BLOOMLINE_INLINE bool HasBits(const uint8_t* line, uint64_t hash,
                                        uint32_t count) {
-    const __m256i products =
-        _mm256_mullo_epi32(_mm256_set1_epi32(static_cast<int>(hash)),
-                           Load256(bloom::kMultipliers));
+    const __m256i products = X86Products(hash);
     // A product's sign picks the line's half, and its next three bits the word.
     const __m256i indexes = _mm256_srli_epi32(products, 28);
     const __m256i words = _mm256_castps_si256(_mm256_blendv_ps(
@@ -37,6 +31,31 @@ struct Avx2 {
         Load256(kOnesThenZeros + 8 - count),
         _mm256_srli_epi32(_mm256_slli_epi32(products, 4), 27));
     return _mm256_testc_si256(words, bits) != 0;
+  }
+
+  // A shift by 32 or more gives zero, so each bit lands in its own word alone.
+  template <uint32_t kCount>
+  static BLOOMLINE_INLINE void SetBits(uint8_t* line, uint64_t hash) {
+    alignas(32) int positions[bloom::kProbesPerRound];
+    X86Positions(hash, positions);
+    const __m256i one = _mm256_set1_epi32(1);
+    const __m256i low_starts =
+        _mm256_setr_epi32(0, 32, 64, 96, 128, 160, 192, 224);
+    const __m256i high_starts =
+        _mm256_or_si256(low_starts, _mm256_set1_epi32(256));
+    __m256i low = Load256(line);
+    __m256i high = Load256(line + 32);
+    BLOOMLINE_UNROLL
+    for (uint32_t probe = 0; probe < kCount; ++probe) {
+      const __m256i position = _mm256_set1_epi32(positions[probe]);
+      low = _mm256_or_si256(
+          low, _mm256_sllv_epi32(one, _mm256_xor_si256(position, low_starts)));
+      high = _mm256_or_si256(
+          high,
+          _mm256_sllv_epi32(one, _mm256_xor_si256(position, high_starts)));
+    }
+    _mm256_storeu_si256(reinterpret_cast<__m256i*>(line), low);
+    _mm256_storeu_si256(reinterpret_cast<__m256i*>(line + 32), high);
   }
 
   static BLOOMLINE_INLINE uint32_t Parities(const uint8_t* first,

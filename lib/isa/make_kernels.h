@@ -9,9 +9,26 @@
 namespace bloomline::internal {
 
 template <typename Prober>
+struct SingleProbes {
+  static bool Hash(const View& view, uint64_t hash) noexcept {
+    return Prober::Probe(view, hash);
+  }
+
+  BLOOMLINE_KERNEL static bool Key(const View& view,
+                                   std::string_view key) noexcept {
+    return IsShort(key) ? Prober::Probe(view, HashKey(key))
+                        : LongKey(view, key);
+  }
+
+  BLOOMLINE_KERNEL __attribute__((noinline)) static bool LongKey(
+      const View& view, std::string_view key) noexcept {
+    return Prober::Probe(view, HashKey(key));
+  }
+};
+
+template <typename Prober>
 constexpr Probes MakeProbes() {
-  return {Prober::template Probe<std::string_view>,
-          Prober::template Probe<uint64_t>,
+  return {SingleProbes<Prober>::Key, SingleProbes<Prober>::Hash,
           Prober::template ProbeBatch<std::string_view>,
           Prober::template ProbeBatch<uint64_t>};
 }

@@ -15,6 +15,11 @@ struct Portable {
     return all != 0;
   }
 
+  template <uint32_t kCount>
+  static BLOOMLINE_INLINE void SetBits(uint8_t* line, uint64_t hash) {
+    bloom::SetBits(line, hash, kCount);
+  }
+
   static BLOOMLINE_INLINE uint32_t Parities(const uint8_t* first,
                                             const uint8_t* second,
                                             uint32_t coefficients) {

@@ -10,18 +10,15 @@
 #include <cstring>
 #include <string_view>
 
-#include "bits.h"
-#include "bloom/geometry.h"
+#include "bloomline/internal/bits.h"
+#include "bloomline/internal/bloom_geometry.h"
+#include "bloomline/internal/key_hash.h"
 #include "compact/chains.h"
 #include "compact/geometry.h"
 #include "isa/kernels.h"
-#include "xxh3.h"
 
 // Hashing, locating and probing become one function.
 #define BLOOMLINE_KERNEL __attribute__((flatten))
-
-// Arrays of vectors stay in registers only if their loops are unrolled.
-#define BLOOMLINE_UNROLL _Pragma("GCC unroll 16")
 
 #define BLOOMLINE_PRAGMA(text) _Pragma(#text)
 #if defined(__clang__)

@@ -1,5 +1,5 @@
-#ifndef BLOOMLINE_LIB_BITS_H_
-#define BLOOMLINE_LIB_BITS_H_
+#ifndef BLOOMLINE_INTERNAL_BITS_H_
+#define BLOOMLINE_INTERNAL_BITS_H_
 
 #include <cstddef>
 #include <cstdint>
@@ -7,6 +7,9 @@
 
 // For the few small functions whose call would cost as much as their work.
 #define BLOOMLINE_INLINE inline __attribute__((always_inline))
+
+// Arrays stay in registers only if their loops are unrolled.
+#define BLOOMLINE_UNROLL _Pragma("GCC unroll 16")
 
 namespace bloomline::internal {
 
@@ -49,4 +52,4 @@ constexpr uint64_t DivideRoundingUp(uint64_t dividend, uint64_t divisor) {
 
 }  // namespace bloomline::internal
 
-#endif  // BLOOMLINE_LIB_BITS_H_
+#endif  // BLOOMLINE_INTERNAL_BITS_H_

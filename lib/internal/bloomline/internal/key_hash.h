@@ -1,5 +1,5 @@
-#ifndef BLOOMLINE_LIB_XXH3_H_
-#define BLOOMLINE_LIB_XXH3_H_
+#ifndef BLOOMLINE_INTERNAL_KEY_HASH_H_
+#define BLOOMLINE_INTERNAL_KEY_HASH_H_
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "bits.h"
+#include "bloomline/internal/bits.h"
 
 static_assert(XXH_VERSION_NUMBER >= 800, "XXH3 is frozen only from xxHash 0.8");
 
@@ -18,9 +18,15 @@ static BLOOMLINE_INLINE uint64_t HashKey(std::string_view key) {
   return XXH3_64bits(key.data(), key.size());
 }
 
+// XXH3 needs few registers for a short key. A hot function that sends the other
+// keys to an outlined copy of itself has no registers to save.
+BLOOMLINE_INLINE bool IsShort(std::string_view key) {
+  return __builtin_expect(key.size() <= 32, 1);
+}
+
 // Lets one loop serve both keys and hashes.
 static BLOOMLINE_INLINE uint64_t HashKey(uint64_t hash) { return hash; }
 
 }  // namespace bloomline::internal
 
-#endif  // BLOOMLINE_LIB_XXH3_H_
+#endif  // BLOOMLINE_INTERNAL_KEY_HASH_H_

@@ -1,10 +1,10 @@
-#ifndef BLOOMLINE_LIB_BLOOM_GEOMETRY_H_
-#define BLOOMLINE_LIB_BLOOM_GEOMETRY_H_
+#ifndef BLOOMLINE_INTERNAL_BLOOM_GEOMETRY_H_
+#define BLOOMLINE_INTERNAL_BLOOM_GEOMETRY_H_
 
 #include <cstddef>
 #include <cstdint>
 
-#include "bits.h"
+#include "bloomline/internal/bits.h"
 
 // Where a hash's bits lie in the `bloom` layout. This defines the format.
 namespace bloomline::internal::bloom {
@@ -37,6 +37,16 @@ BLOOMLINE_INLINE uint32_t BitPosition(uint64_t hash, uint32_t probe) {
   return (static_cast<uint32_t>(hash) * kMultipliers[probe]) >> kPositionShift;
 }
 
+// Sets the first `count` bits of a round.
+BLOOMLINE_INLINE void SetBits(uint8_t* line, uint64_t hash, uint32_t count) {
+  BLOOMLINE_UNROLL
+  for (uint32_t probe = 0; probe < count; ++probe) {
+    const uint32_t bit = BitPosition(hash, probe);
+    uint8_t* const word = line + bit / 32 * 4;
+    Store(word, Load<uint32_t>(word) | 1U << (bit % 32));
+  }
+}
+
 // Fresh bits for the next round. With the same 32 throughout, two keys of a
 // line would collide too often for the lowest rates.
 BLOOMLINE_INLINE uint64_t NextRound(uint64_t hash) {
@@ -46,4 +56,4 @@ BLOOMLINE_INLINE uint64_t NextRound(uint64_t hash) {
 
 }  // namespace bloomline::internal::bloom
 
-#endif  // BLOOMLINE_LIB_BLOOM_GEOMETRY_H_
+#endif  // BLOOMLINE_INTERNAL_BLOOM_GEOMETRY_H_

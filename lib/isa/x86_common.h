@@ -1,9 +1,28 @@
-#ifndef BLOOMLINE_LIB_ISA_X86_PARITIES_H_
-#define BLOOMLINE_LIB_ISA_X86_PARITIES_H_
+#ifndef BLOOMLINE_LIB_ISA_X86_COMMON_H_
+#define BLOOMLINE_LIB_ISA_X86_COMMON_H_
 
-// See isa/kernels.h for how this file is included.
+// What AVX2 and AVX-512 share. See isa/kernels.h for how this file is included.
 
 namespace bloomline::internal {
+
+static BLOOMLINE_INLINE __m256i Load256(const void* bytes) {
+  return _mm256_loadu_si256(static_cast<const __m256i*>(bytes));
+}
+
+// The eight products of a Bloom round.
+static BLOOMLINE_INLINE __m256i X86Products(uint64_t hash) {
+  return _mm256_mullo_epi32(_mm256_set1_epi32(static_cast<int>(hash)),
+                            Load256(bloom::kMultipliers));
+}
+
+static BLOOMLINE_INLINE void X86Positions(
+    uint64_t hash, int (&positions)[bloom::kProbesPerRound]) {
+  _mm256_storeu_si256(
+      reinterpret_cast<__m256i*>(positions),
+      _mm256_srli_epi32(X86Products(hash), bloom::kPositionShift));
+  // Keeps them in memory, from where a broadcast needs no arithmetic unit.
+  asm("" : "+m"(positions));
+}
 
 // Eight words fill half of an AVX2 register, so wider ones have nothing to add.
 static BLOOMLINE_INLINE uint32_t X86Parities(const uint8_t* first,
@@ -26,4 +45,4 @@ static BLOOMLINE_INLINE uint32_t X86Parities(const uint8_t* first,
 
 }  // namespace bloomline::internal
 
-#endif  // BLOOMLINE_LIB_ISA_X86_PARITIES_H_
+#endif  // BLOOMLINE_LIB_ISA_X86_COMMON_H_
