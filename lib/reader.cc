@@ -35,8 +35,10 @@ BlockInfo Reader::Info() const noexcept {
     info.expected_rate = internal::bloom::RateOfFilter(
         footer.key_count, top.buckets, footer.checks);
   } else {
+    const double narrow_buckets =
+        1.0 * top.narrow_groups * internal::compact::kBucketsPerGroup;
     info.expected_rate = internal::compact::Rate(
-        footer.checks, 1 - 1.0 * top.narrow_slices / top.buckets);
+        footer.checks, 1 - narrow_buckets / top.buckets);
   }
   return info;
 }

@@ -26,12 +26,12 @@ struct Probes {
 struct Layer {
   const uint8_t* bytes;
   uint32_t buckets;  // Lines, in Layout::kBloom.
-  uint32_t narrow_slices;
+  uint32_t narrow_groups;
 };
 
 struct View {
   const Probes* probes;
-  uint32_t checks;  // Bloom probes, or the fingerprint bits of a narrow slice.
+  uint32_t checks;  // Bloom probes, or the fingerprint bits of a narrow group.
   uint16_t wide_share;
   uint8_t layer_count;
   Layer layers[2];  // Deeper ones are rare, and looked up in the block.

@@ -21,7 +21,7 @@ struct Footer {
   Layout layout = Layout::kBloom;
   uint32_t key_count = 0;
   uint32_t key_transform = 0;
-  uint8_t checks = 0;  // Bloom probes, or a narrow slice's fingerprint bits.
+  uint8_t checks = 0;  // Bloom probes, or a narrow group's fingerprint bits.
 
   // Only in Layout::kCompact.
   uint16_t wide_share = 0;

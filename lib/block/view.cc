@@ -57,7 +57,7 @@ Status OpenView(std::string_view block, uint32_t key_transform,
   } else {
     const uint32_t buckets = footer.layer_buckets[0];
     view->layers[0] = {bytes, buckets,
-                       compact::NarrowSlices(buckets, footer.wide_share)};
+                       compact::NarrowGroups(buckets, footer.wide_share)};
     if (footer.layer_count > 1) {
       view->layers[1] = compact::NextLayer(*view, view->layers[0], 1);
     }

@@ -4,7 +4,8 @@
 // The `bloom` layout's loops. See isa/kernels.h for how this file is included.
 //
 // `Isa::HasBits(line, hash, count)` tests the first `count` (1 to 8) bits of a
-// round, and `Isa::SetBits<count>(line, hash)` sets them.
+// round. `Isa::Prepare(hash, &round)` starts an `Isa::Round`, and
+// `Isa::SetBits<count>(line, round)` sets its first bits.
 
 #include "isa/prelude.h"
 
@@ -52,15 +53,26 @@ class LineKernels {
   }
 
  private:
+  static constexpr size_t kFillBatch = 64;
+
   template <uint32_t kCount>
   static void FillRound(const uint64_t* hashes, size_t count, uint32_t round,
                         uint8_t* bytes, uint64_t lines) {
-    for (size_t i = 0; i < count; ++i) {
-      uint64_t hash = hashes[i];
-      uint8_t* const line = bytes + LineOffset(hash, lines);
-      for (uint32_t r = 0; __builtin_expect(r < round, 0); ++r)
-        hash = NextRound(hash);
-      Isa::template SetBits<kCount>(line, hash);
+    // Two short loops keep more keys in flight than one long one.
+    for (size_t done = 0; done < count; done += kFillBatch) {
+      const size_t size = std::min(kFillBatch, count - done);
+      uint8_t* targets[kFillBatch];
+      typename Isa::Round rounds[kFillBatch];
+      for (size_t i = 0; i < size; ++i) {
+        uint64_t hash = hashes[done + i];
+        targets[i] = bytes + LineOffset(hash, lines);
+        for (uint32_t r = 0; __builtin_expect(r < round, 0); ++r)
+          hash = NextRound(hash);
+        Isa::Prepare(hash, &rounds[i]);
+      }
+      for (size_t i = 0; i < size; ++i) {
+        Isa::template SetBits<kCount>(targets[i], rounds[i]);
+      }
     }
   }
 

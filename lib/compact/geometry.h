@@ -2,6 +2,7 @@
 #define BLOOMLINE_LIB_COMPACT_GEOMETRY_H_
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -18,10 +19,10 @@ namespace bloomline::internal::compact {
 // spans slices b and b + 1.
 inline constexpr uint32_t kSliceColumns = 16;
 inline constexpr uint32_t kCellsPerBucket = 4;
-inline constexpr uint32_t kThresholdsPerByte = 4;
+inline constexpr uint32_t kBucketsPerGroup = 4;
 
-// Fingerprint bits in 16.16 fixed point. Narrow slices have the whole part, and
-// the fraction is the share of wide slices, which have one bit more.
+// Fingerprint bits in 16.16 fixed point. Narrow groups have the whole part, and
+// the fraction is the share of wide groups, which have one bit more.
 using Width = uint32_t;
 inline constexpr Width kOneBit = 1 << 16;
 inline constexpr uint32_t kMaxNarrowBits = 30;
@@ -35,27 +36,37 @@ inline double Rate(uint32_t narrow_bits, double wide_share) {
 }
 
 // Rounds down, so that no layer has a higher rate than its width promises.
-constexpr uint32_t NarrowSlices(uint32_t buckets, uint32_t wide_share) {
+constexpr uint32_t NarrowGroups(uint32_t buckets, uint32_t wide_share) {
   return static_cast<uint32_t>(uint64_t{buckets} * (kOneBit - wide_share) /
-                               kOneBit);
+                               (kOneBit * kBucketsPerGroup));
 }
 
-// A layer is its buckets' thresholds, its narrow slices, and its wide ones.
-constexpr size_t ThresholdBytes(size_t buckets) {
-  return DivideRoundingUp(buckets, kThresholdsPerByte);
+// A group is two slices, a byte with the thresholds of its four buckets, and
+// two more slices: in the middle, the byte is near all four.
+struct Group {
+  size_t offset;
+  size_t bits;
+
+  size_t threshold_offset() const { return offset + 4 * bits; }
+
+  // `slice` may be 4, which is the first of the next group.
+  size_t slice_offset(size_t slice) const {
+    return offset + slice * 2 * bits + (slice >= 2);
+  }
+};
+
+BLOOMLINE_INLINE Group LocateGroup(size_t group, size_t narrow_groups,
+                                   size_t narrow_bits) {
+  const size_t words =
+      group * (narrow_bits + 1) - std::min(group, narrow_groups);
+  return {group + 8 * words, narrow_bits + (group >= narrow_groups)};
 }
 
-// From the layer's first slice.
-constexpr size_t SliceOffset(size_t slice, size_t narrow_slices,
-                             size_t narrow_bits) {
-  return 2 * (slice * narrow_bits + (slice - std::min(slice, narrow_slices)));
-}
-
-constexpr size_t LayerBytes(uint32_t buckets, Width width) {
-  return ThresholdBytes(buckets) +
-         SliceOffset(size_t{buckets} + 1,
-                     NarrowSlices(buckets, WideShare(width)),
-                     NarrowBits(width));
+// A layer ends with the second slice of its last bucket.
+inline size_t LayerBytes(uint32_t buckets, Width width) {
+  return LocateGroup(buckets / kBucketsPerGroup,
+                     NarrowGroups(buckets, WideShare(width)), NarrowBits(width))
+      .slice_offset(buckets % kBucketsPerGroup + 1);
 }
 
 BLOOMLINE_INLINE uint64_t Cell(uint64_t hash, uint64_t buckets) {
@@ -67,6 +78,43 @@ BLOOMLINE_INLINE uint64_t Cell(uint64_t hash, uint64_t buckets) {
 constexpr uint32_t KeptCells(uint32_t threshold) {
   return threshold + (threshold != 0);
 }
+
+inline constexpr uint32_t kCellsPerGroup = kBucketsPerGroup * kCellsPerBucket;
+
+// Group::slice_offset() and KeptCells() for one of a group's cells, with
+// offsets counted from the threshold byte. Looking this up takes a probe fewer
+// instructions than working it out.
+struct alignas(8) CellPlace {
+  int8_t first_step;  // In bytes per fingerprint bit.
+  int8_t second_step;
+  bool first_follows_thresholds;
+  bool second_follows_thresholds;
+  uint8_t threshold_mask;
+  uint8_t least_threshold;  // That keeps the cell, in place under the mask.
+
+  ptrdiff_t first_slice(size_t bits) const {
+    return first_step * static_cast<ptrdiff_t>(bits) + first_follows_thresholds;
+  }
+  ptrdiff_t second_slice(size_t bits) const {
+    return second_step * static_cast<ptrdiff_t>(bits) +
+           second_follows_thresholds;
+  }
+};
+
+inline constexpr auto kCellPlaces = [] {
+  std::array<CellPlace, kCellsPerGroup> places = {};
+  for (uint32_t cell = 0; cell < kCellsPerGroup; ++cell) {
+    const int bucket = static_cast<int>(cell / kCellsPerBucket);
+    const uint32_t least_threshold = std::max(cell % kCellsPerBucket, 1U);
+    places[cell] = {static_cast<int8_t>(2 * (bucket - 2)),
+                    static_cast<int8_t>(2 * (bucket - 1)),
+                    bucket >= 2,
+                    bucket >= 1,
+                    static_cast<uint8_t>(3 << 2 * bucket),
+                    static_cast<uint8_t>(least_threshold << 2 * bucket)};
+  }
+  return places;
+}();
 
 // A key's equation: the low half selects among the bucket's 32 columns, and the
 // high half is the fingerprint that they must add up to.
@@ -87,7 +135,7 @@ inline Layer NextLayer(const View& view, Layer previous, uint32_t index) {
       Load<uint32_t>(footer - (view.layer_count - index) * kLayerEntryBytes);
   const Width width = view.checks * kOneBit + view.wide_share;
   return {previous.bytes + LayerBytes(previous.buckets, width), buckets,
-          NarrowSlices(buckets, view.wide_share)};
+          NarrowGroups(buckets, view.wide_share)};
 }
 
 }  // namespace bloomline::internal::compact

@@ -18,8 +18,7 @@ class ProbeKernels {
  public:
   static BLOOMLINE_INLINE bool Probe(const View& view, uint64_t hash) {
     const Spot spot = Locate(view.layers[0], view.checks, hash);
-    if (__builtin_expect(IsBumped(view.layers[0], spot), 0))
-      return ProbeDeeper(view, spot.row);
+    if (__builtin_expect(IsBumped(spot), 0)) return ProbeDeeper(view, spot.row);
     return Matches(spot, view.checks);
   }
 
@@ -36,18 +35,18 @@ class ProbeKernels {
       Spot spots[kBatch];
       for (size_t i = 0; i < size; ++i) {
         spots[i] = Locate(top, bits, HashKey(keys[done + i]));
-        Prefetch(top, spots[i]);
+        Prefetch(spots[i]);
       }
       uint8_t bumped[kBatch];
       size_t bumped_count = 0;
       for (size_t i = 0; i < size; ++i) {
         out[i] = Matches(spots[i], bits);
         bumped[bumped_count] = static_cast<uint8_t>(i);
-        bumped_count += IsBumped(top, spots[i]);
+        bumped_count += IsBumped(spots[i]);
       }
       for (size_t i = 0; i < bumped_count && view.layer_count > 1; ++i) {
-        Prefetch(view.layers[1], Locate(view.layers[1], bits,
-                                        NextLayerHash(spots[bumped[i]].row)));
+        Prefetch(
+            Locate(view.layers[1], bits, NextLayerHash(spots[bumped[i]].row)));
       }
       for (size_t i = 0; i < bumped_count; ++i) {
         out[bumped[i]] = ProbeDeeper(view, spots[bumped[i]].row);
@@ -58,47 +57,47 @@ class ProbeKernels {
  private:
   // All that a probe needs to know of a hash before it reads the block.
   struct Spot {
-    const uint8_t* slice;
+    const uint8_t* thresholds;
     Row row;
-    size_t cell;
+    const CellPlace* place;
     size_t bits;
-  };
 
-  static constexpr size_t kCellsPerByte = kCellsPerBucket * kThresholdsPerByte;
+    const uint8_t* first() const {
+      return thresholds + place->first_slice(bits);
+    }
+    const uint8_t* second() const {
+      return thresholds + place->second_slice(bits);
+    }
+  };
 
   static BLOOMLINE_INLINE Spot Locate(const Layer& layer, size_t narrow_bits,
                                       uint64_t hash) {
-    const size_t cell = Cell(hash, layer.buckets);
-    const size_t bucket = cell / kCellsPerBucket;
-    return {layer.bytes + ThresholdBytes(layer.buckets) +
-                SliceOffset(bucket, layer.narrow_slices, narrow_bits),
-            RowOf(hash), cell, narrow_bits + (bucket >= layer.narrow_slices)};
+    const uint64_t cell = Cell(hash, layer.buckets);
+    const Group group =
+        LocateGroup(cell / kCellsPerGroup, layer.narrow_groups, narrow_bits);
+    return {layer.bytes + group.threshold_offset(), RowOf(hash),
+            &kCellPlaces[cell % kCellsPerGroup], group.bits};
   }
 
-  static BLOOMLINE_INLINE void Prefetch(const Layer& layer, const Spot& spot) {
-    __builtin_prefetch(layer.bytes + spot.cell / kCellsPerByte);
-    __builtin_prefetch(spot.slice);
-    __builtin_prefetch(spot.slice + 4 * spot.bits + 1);
+  static BLOOMLINE_INLINE void Prefetch(const Spot& spot) {
+    __builtin_prefetch(std::min(spot.first(), spot.thresholds));
+    __builtin_prefetch(spot.second() + 2 * spot.bits + 1);
   }
 
-  static BLOOMLINE_INLINE bool IsBumped(const Layer& layer, const Spot& spot) {
-    const uint32_t threshold =
-        layer.bytes[spot.cell / kCellsPerByte] >> (spot.cell / 2 & 6) & 3;
-    // A nibble for each threshold, with a bit for each cell that it bumps.
-    constexpr uint32_t kBumpedCells = 0x08CF;
-    return (kBumpedCells >> (4 * threshold + spot.cell % kCellsPerBucket) &
-            1) != 0;
+  static BLOOMLINE_INLINE bool IsBumped(const Spot& spot) {
+    return (*spot.thresholds & spot.place->threshold_mask) <
+           spot.place->least_threshold;
   }
 
   static BLOOMLINE_INLINE bool Matches(const Spot& spot, uint32_t narrow_bits) {
     const auto coefficients = static_cast<uint32_t>(spot.row);
-    const uint8_t* const second = spot.slice + 2 * spot.bits;
-    uint32_t parities = Isa::Parities(spot.slice, second, coefficients);
-    // The bound ignores the slice's own width, which no branch could predict.
+    const uint8_t* const first = spot.first();
+    const uint8_t* const second = spot.second();
+    uint32_t parities = Isa::Parities(first, second, coefficients);
+    // The bound ignores the group's own width, which no branch could predict.
     for (uint32_t bit = 8; __builtin_expect(bit <= narrow_bits, 0); bit += 8) {
-      parities |=
-          Isa::Parities(spot.slice + 2 * bit, second + 2 * bit, coefficients)
-          << bit;
+      parities |= Isa::Parities(first + 2 * bit, second + 2 * bit, coefficients)
+                  << bit;
     }
     const uint32_t wrong = parities ^ static_cast<uint32_t>(spot.row >> 32);
     return (wrong & ((1U << spot.bits) - 1)) == 0;
@@ -109,7 +108,7 @@ class ProbeKernels {
     for (uint32_t index = 1; index < view.layer_count; ++index) {
       if (index > 1) layer = NextLayer(view, layer, index);
       const Spot spot = Locate(layer, view.checks, NextLayerHash(row));
-      if (!IsBumped(layer, spot)) return Matches(spot, view.checks);
+      if (!IsBumped(spot)) return Matches(spot, view.checks);
       row = spot.row;
     }
     return true;  // Only a damaged block bumps from its last layer.

@@ -9,10 +9,14 @@
 namespace bloomline::internal::compact {
 namespace {
 
-// Aims 17.25 keys at each slice of 16 columns. More would leave fewer columns
-// empty, but bump more keys, each of which costs a probe a second cache miss.
+// Aims more keys at a slice than its 16 columns. The more, the fewer columns
+// stay empty, but each bumped key costs a probe a second cache miss. So a large
+// layer takes 16.8 and bumps 7%, and a small one, with more waste at its ends
+// to make up for, takes 17.3 and bumps 10%.
 uint32_t BucketsFor(uint64_t keys) {
-  return static_cast<uint32_t>(std::max<uint64_t>(keys * 4 / 69, 1));
+  const uint64_t tenths_per_slice = keys >= 65536 ? 168 : 173;
+  return static_cast<uint32_t>(
+      std::max<uint64_t>(keys * 10 / tenths_per_slice, 1));
 }
 
 // Each chain wastes about eight columns at its ends, but a layer needs several
@@ -119,18 +123,20 @@ void Solution::Write(Width width, uint8_t* out, Footer* footer) const {
   footer->wide_share = static_cast<uint16_t>(WideShare(width));
   for (const SolvedLayer& layer : layers_) {
     footer->layer_buckets[footer->layer_count++] = layer.buckets;
-    std::fill_n(out, ThresholdBytes(layer.buckets), 0);
-    for (size_t bucket = 0; bucket < layer.buckets; ++bucket) {
-      out[bucket / kThresholdsPerByte] |= layer.thresholds[bucket]
-                                          << (bucket % kThresholdsPerByte * 2);
-    }
-    out += ThresholdBytes(layer.buckets);
-
-    const uint32_t narrow = NarrowSlices(layer.buckets, WideShare(width));
-    const uint16_t* words = layer.words.get();
-    for (size_t slice = 0; slice <= layer.buckets; ++slice, words += planes_) {
-      const size_t bits = NarrowBits(width) + (slice >= narrow);
+    const uint32_t narrow = NarrowGroups(layer.buckets, WideShare(width));
+    for (size_t slice = 0; slice <= layer.buckets; ++slice) {
+      const size_t bits =
+          NarrowBits(width) + (slice / kBucketsPerGroup >= narrow);
+      const uint16_t* words = &layer.words[slice * planes_];
       for (size_t bit = 0; bit < bits; ++bit, out += 2) Store(out, words[bit]);
+      if (slice % kBucketsPerGroup != 1) continue;
+      const size_t first = slice - 1;
+      const size_t count =
+          std::min<size_t>(kBucketsPerGroup, layer.buckets - first);
+      uint32_t packed = 0;
+      for (size_t i = 0; i < count; ++i)
+        packed |= layer.thresholds[first + i] << (2 * i);
+      *out++ = static_cast<uint8_t>(packed);
     }
   }
 }

@@ -15,7 +15,7 @@
 namespace bloomline::internal::compact {
 
 // Columns that a large filter has for each key, as measured.
-inline constexpr double kColumnsPerKey = 1.018;
+inline constexpr double kColumnsPerKey = 1.025;
 
 // The solved layers of a filter. Which keys are bumped does not depend on the
 // fingerprints, so it can be written at any width up to the one solved for.

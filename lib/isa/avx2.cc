@@ -15,10 +15,10 @@ namespace {
 // Eight values from index 8 - n on are n ones, then zeros.
 alignas(64) constexpr uint32_t kOnesThenZeros[16] = {1, 1, 1, 1, 1, 1, 1, 1};
 
-struct Avx2 {
+struct Avx2 : X86Common<Avx2> {
   static BLOOMLINE_INLINE bool HasBits(const uint8_t* line, uint64_t hash,
                                        uint32_t count) {
-    const __m256i products = X86Products(hash);
+    const __m256i products = Products(hash);
     // A product's sign picks the line's half, and its next three bits the word.
     const __m256i indexes = _mm256_srli_epi32(products, 28);
     const __m256i words = _mm256_castps_si256(_mm256_blendv_ps(
@@ -35,9 +35,7 @@ struct Avx2 {
 
   // A shift by 32 or more gives zero, so each bit lands in its own word alone.
   template <uint32_t kCount>
-  static BLOOMLINE_INLINE void SetBits(uint8_t* line, uint64_t hash) {
-    alignas(32) int positions[bloom::kProbesPerRound];
-    X86Positions(hash, positions);
+  static BLOOMLINE_INLINE void SetBits(uint8_t* line, const Round& round) {
     const __m256i one = _mm256_set1_epi32(1);
     const __m256i low_starts =
         _mm256_setr_epi32(0, 32, 64, 96, 128, 160, 192, 224);
@@ -47,7 +45,7 @@ struct Avx2 {
     __m256i high = Load256(line + 32);
     BLOOMLINE_UNROLL
     for (uint32_t probe = 0; probe < kCount; ++probe) {
-      const __m256i position = _mm256_set1_epi32(positions[probe]);
+      const __m256i position = _mm256_set1_epi32(round.positions[probe]);
       low = _mm256_or_si256(
           low, _mm256_sllv_epi32(one, _mm256_xor_si256(position, low_starts)));
       high = _mm256_or_si256(
@@ -56,12 +54,6 @@ struct Avx2 {
     }
     _mm256_storeu_si256(reinterpret_cast<__m256i*>(line), low);
     _mm256_storeu_si256(reinterpret_cast<__m256i*>(line + 32), high);
-  }
-
-  static BLOOMLINE_INLINE uint32_t Parities(const uint8_t* first,
-                                            const uint8_t* second,
-                                            uint32_t coefficients) {
-    return X86Parities(first, second, coefficients);
   }
 
   static constexpr uint32_t kLanes = 8;

@@ -12,10 +12,10 @@ BLOOMLINE_BEGIN_TARGET("avx2,bmi,bmi2,avx512f,avx512vl")
 namespace bloomline::internal {
 namespace {
 
-struct Avx512 {
+struct Avx512 : X86Common<Avx512> {
   static BLOOMLINE_INLINE bool HasBits(const uint8_t* line, uint64_t hash,
                                        uint32_t count) {
-    const __m256i products = X86Products(hash);
+    const __m256i products = Products(hash);
     const __m256i words = _mm256_permutex2var_epi32(
         Load256(line), _mm256_srli_epi32(products, 28), Load256(line + 32));
     // A rotation uses only the low five bits of its count.
@@ -28,9 +28,7 @@ struct Avx512 {
 
   // A shift by 32 or more gives zero, so each bit lands in its own word alone.
   template <uint32_t kCount>
-  static BLOOMLINE_INLINE void SetBits(uint8_t* line, uint64_t hash) {
-    alignas(32) int positions[bloom::kProbesPerRound];
-    X86Positions(hash, positions);
+  static BLOOMLINE_INLINE void SetBits(uint8_t* line, const Round& round) {
     const __m512i starts =
         _mm512_setr_epi32(0, 32, 64, 96, 128, 160, 192, 224, 256, 288, 320, 352,
                           384, 416, 448, 480);
@@ -38,17 +36,11 @@ struct Avx512 {
     BLOOMLINE_UNROLL
     for (uint32_t probe = 0; probe < kCount; ++probe) {
       const __m512i shifts =
-          _mm512_xor_si512(_mm512_set1_epi32(positions[probe]), starts);
+          _mm512_xor_si512(_mm512_set1_epi32(round.positions[probe]), starts);
       words = _mm512_or_si512(
           words, _mm512_maskz_sllv_epi32(0xFFFF, _mm512_set1_epi32(1), shifts));
     }
     _mm512_storeu_si512(line, words);
-  }
-
-  static BLOOMLINE_INLINE uint32_t Parities(const uint8_t* first,
-                                            const uint8_t* second,
-                                            uint32_t coefficients) {
-    return X86Parities(first, second, coefficients);
   }
 
   static constexpr uint32_t kLanes = 16;

@@ -9,7 +9,7 @@
 namespace bloomline::internal {
 namespace {
 
-struct Neon {
+struct Neon : ScalarSetter {
   static BLOOMLINE_INLINE bool HasBits(const uint8_t* line, uint64_t hash,
                                        uint32_t count) {
     const auto word = static_cast<uint32_t>(hash);
@@ -24,11 +24,6 @@ struct Neon {
     const uint64_t missing =
         vget_lane_u64(vreinterpret_u64_u8(vbic_u8(bits, bytes)), 0);
     return missing << (64 - 8 * count) == 0;
-  }
-
-  template <uint32_t kCount>
-  static BLOOMLINE_INLINE void SetBits(uint8_t* line, uint64_t hash) {
-    bloom::SetBits(line, hash, kCount);
   }
 
   static BLOOMLINE_INLINE uint32_t Parities(const uint8_t* first,

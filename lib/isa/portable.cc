@@ -3,7 +3,7 @@
 namespace bloomline::internal {
 namespace {
 
-struct Portable {
+struct Portable : ScalarSetter {
   static BLOOMLINE_INLINE bool HasBits(const uint8_t* line, uint64_t hash,
                                        uint32_t count) {
     // No early exit: it would be mispredicted for most absent keys.
@@ -13,11 +13,6 @@ struct Portable {
       all &= Load<uint64_t>(line + bit / 64 * 8) >> (bit % 64);
     }
     return all != 0;
-  }
-
-  template <uint32_t kCount>
-  static BLOOMLINE_INLINE void SetBits(uint8_t* line, uint64_t hash) {
-    bloom::SetBits(line, hash, kCount);
   }
 
   static BLOOMLINE_INLINE uint32_t Parities(const uint8_t* first,

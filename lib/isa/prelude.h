@@ -37,6 +37,20 @@ namespace bloomline::internal {
 // Keys whose cache misses a batch probe overlaps. RocksDB sends at most 32.
 inline constexpr size_t kBatch = 32;
 
+// For an `Isa` with no better way to set bits.
+struct ScalarSetter {
+  using Round = uint64_t;
+
+  static BLOOMLINE_INLINE void Prepare(uint64_t hash, Round* round) {
+    *round = hash;
+  }
+
+  template <uint32_t kCount>
+  static BLOOMLINE_INLINE void SetBits(uint8_t* line, Round round) {
+    bloom::SetBits(line, round, kCount);
+  }
+};
+
 }  // namespace bloomline::internal
 
 #endif  // BLOOMLINE_LIB_ISA_PRELUDE_H_

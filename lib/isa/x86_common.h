@@ -1,47 +1,54 @@
 #ifndef BLOOMLINE_LIB_ISA_X86_COMMON_H_
 #define BLOOMLINE_LIB_ISA_X86_COMMON_H_
 
-// What AVX2 and AVX-512 share. See isa/kernels.h for how this file is included.
+// See isa/kernels.h for how this file is included.
 
 namespace bloomline::internal {
 
-static BLOOMLINE_INLINE __m256i Load256(const void* bytes) {
-  return _mm256_loadu_si256(static_cast<const __m256i*>(bytes));
-}
+// What AVX2 and AVX-512 share. `Isa` only gives each its own copy.
+template <typename Isa>
+struct X86Common {
+  static BLOOMLINE_INLINE __m256i Load256(const void* bytes) {
+    return _mm256_loadu_si256(static_cast<const __m256i*>(bytes));
+  }
 
-// The eight products of a Bloom round.
-static BLOOMLINE_INLINE __m256i X86Products(uint64_t hash) {
-  return _mm256_mullo_epi32(_mm256_set1_epi32(static_cast<int>(hash)),
-                            Load256(bloom::kMultipliers));
-}
+  // The eight products of a Bloom round.
+  static BLOOMLINE_INLINE __m256i Products(uint64_t hash) {
+    return _mm256_mullo_epi32(_mm256_set1_epi32(static_cast<int>(hash)),
+                              Load256(bloom::kMultipliers));
+  }
 
-static BLOOMLINE_INLINE void X86Positions(
-    uint64_t hash, int (&positions)[bloom::kProbesPerRound]) {
-  _mm256_storeu_si256(
-      reinterpret_cast<__m256i*>(positions),
-      _mm256_srli_epi32(X86Products(hash), bloom::kPositionShift));
-  // Keeps them in memory, from where a broadcast needs no arithmetic unit.
-  asm("" : "+m"(positions));
-}
+  // In memory, from where a broadcast needs no arithmetic unit.
+  struct alignas(32) Round {
+    int positions[bloom::kProbesPerRound];
+  };
 
-// Eight words fill half of an AVX2 register, so wider ones have nothing to add.
-static BLOOMLINE_INLINE uint32_t X86Parities(const uint8_t* first,
-                                             const uint8_t* second,
-                                             uint32_t coefficients) {
-  const __m128i both = _mm_cvtsi32_si128(static_cast<int>(coefficients));
-  __m128i words = _mm_xor_si128(
-      _mm_and_si128(_mm_loadu_si128(reinterpret_cast<const __m128i*>(first)),
-                    _mm_broadcastw_epi16(both)),
-      _mm_and_si128(_mm_loadu_si128(reinterpret_cast<const __m128i*>(second)),
-                    _mm_shuffle_epi8(both, _mm_set1_epi16(0x0302))));
-  // Fold each word's parity into its sign bit.
-  words = _mm_xor_si128(words, _mm_slli_epi16(words, 8));
-  words = _mm_xor_si128(words, _mm_slli_epi16(words, 4));
-  words = _mm_xor_si128(words, _mm_slli_epi16(words, 2));
-  words = _mm_xor_si128(words, _mm_add_epi16(words, words));
-  return static_cast<uint32_t>(
-      _mm_movemask_epi8(_mm_packs_epi16(words, _mm_setzero_si128())));
-}
+  static BLOOMLINE_INLINE void Prepare(uint64_t hash, Round* round) {
+    _mm256_storeu_si256(
+        reinterpret_cast<__m256i*>(round->positions),
+        _mm256_srli_epi32(Products(hash), bloom::kPositionShift));
+  }
+
+  // Eight words fill half of an AVX2 register, so wider ones have nothing to
+  // add.
+  static BLOOMLINE_INLINE uint32_t Parities(const uint8_t* first,
+                                            const uint8_t* second,
+                                            uint32_t coefficients) {
+    const __m128i both = _mm_cvtsi32_si128(static_cast<int>(coefficients));
+    __m128i words = _mm_xor_si128(
+        _mm_and_si128(_mm_loadu_si128(reinterpret_cast<const __m128i*>(first)),
+                      _mm_broadcastw_epi16(both)),
+        _mm_and_si128(_mm_loadu_si128(reinterpret_cast<const __m128i*>(second)),
+                      _mm_shuffle_epi8(both, _mm_set1_epi16(0x0302))));
+    // Fold each word's parity into its sign bit.
+    words = _mm_xor_si128(words, _mm_slli_epi16(words, 8));
+    words = _mm_xor_si128(words, _mm_slli_epi16(words, 4));
+    words = _mm_xor_si128(words, _mm_slli_epi16(words, 2));
+    words = _mm_xor_si128(words, _mm_add_epi16(words, words));
+    return static_cast<uint32_t>(
+        _mm_movemask_epi8(_mm_packs_epi16(words, _mm_setzero_si128())));
+  }
+};
 
 }  // namespace bloomline::internal
 
