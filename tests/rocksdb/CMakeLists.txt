@@ -8,6 +8,7 @@ bloomline_add_test(rocksdb_test
     failure_test.cc
     levels_test.cc
     options_test.cc
+    report_test.cc
     support.cc
     switching_test.cc
     transform_test.cc

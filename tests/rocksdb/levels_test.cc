@@ -1,6 +1,4 @@
-// Sizing by level, and the counters and report that show it.
-
-#include <filesystem>
+// Sizing by level, and the counters that show it.
 
 #include "support.h"
 
@@ -122,52 +120,6 @@ TEST_CASE("The counters agree with the files") {
 
   CHECK(GetBuildCounters(*PolicyFor("bloomfilter:10"), &counters)
             .IsInvalidArgument());
-}
-
-TEST_CASE("The report shows each policy that wrote a file") {
-  Database db;
-  if (GENERATE(false, true)) db.PartitionFilters(1024);
-  for (const char* spec : {"", "bloomfilter:10", "bloomline.compact:2%"}) {
-    db.Open(spec);
-    db.AddFile(0, kFileKeys);
-  }
-  REQUIRE_OK(db->DeleteRange({}, db->DefaultColumnFamily(), "x", "y"));
-  REQUIRE_OK(db->Flush({}));
-  db.Open("ribbonfilter:10");
-
-  const FilterReport report = db.Report();
-  CHECK_FALSE(report.observed_rate.has_value());
-  REQUIRE(report.groups.size() == 3);
-  CHECK(report.groups[0].policy.empty());
-  CHECK(report.groups[0].files_without_filter == 1);
-  CHECK(report.groups[1].policy == "bloomfilter");
-  CHECK(report.groups[1].keys == kFileKeys);
-  CHECK_FALSE(report.groups[1].expected_rate.has_value());
-  CHECK(report.groups[2].policy == "bloomline.compact:2%");
-  CHECK(report.groups[2].files == 2);
-  CHECK(report.groups[2].files_without_filter == 0);
-  CHECK_THAT(report.groups[2].expected_rate.value_or(1), WithinRel(0.02, 0.1));
-}
-
-TEST_CASE("The observed rate is near the expected one") {
-  Database db;
-  db.Open("bloomline.compact:10%");
-  db.AddFile(0, kFileKeys);
-  db.CheckReads(kFileKeys);
-  std::string value;
-  for (int i = 0; i < kFileKeys; ++i) db->Get({}, PresentKey(i), &value);
-  CHECK_THAT(db.Report().observed_rate.value_or(1), WithinRel(0.1, 0.15));
-}
-
-TEST_CASE("The report fails on a file that cannot be read") {
-  Database db;
-  db.Open("bloomline.bloom:10");
-  db.AddFile(0, 100);
-  std::vector<rocksdb::LiveFileMetaData> files;
-  db->GetLiveFilesMetaData(&files);
-  std::filesystem::resize_file(db.path() + files.at(0).name, 100);
-  FilterReport report;
-  CHECK(GetFilterReport(*db, nullptr, &report).IsCorruption());
 }
 
 }  // namespace

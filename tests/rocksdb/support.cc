@@ -5,6 +5,7 @@
 
 #include <cstdlib>
 #include <filesystem>
+#include <utility>
 
 namespace bloomline {
 
@@ -86,12 +87,13 @@ void Database::Open() {
   options.statistics = rocksdb::CreateDBStatistics();
   options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
 #if BLOOMLINE_ROCKSDB_SINCE(11, 0)
-  REQUIRE_OK(rocksdb::DB::Open(options, path_, &db_));
+  std::unique_ptr<rocksdb::DB> db;
 #else
   rocksdb::DB* db = nullptr;
-  REQUIRE_OK(rocksdb::DB::Open(options, path_, &db));
-  db_.reset(db);
 #endif
+  REQUIRE_OK(read_only ? rocksdb::DB::OpenForReadOnly(options, path_, &db)
+                       : rocksdb::DB::Open(options, path_, &db));
+  db_ = std::unique_ptr<rocksdb::DB>(std::exchange(db, nullptr));
 }
 
 void Database::Open(const std::string& spec) {

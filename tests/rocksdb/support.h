@@ -84,6 +84,7 @@ class Database {
 
   rocksdb::Options options;
   rocksdb::BlockBasedTableOptions table;
+  bool read_only = false;
 
  private:
   int CountFound(std::string (*key)(int), int keys);

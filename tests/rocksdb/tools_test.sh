@@ -64,3 +64,11 @@ skipped=$(skipped_reads stock --bloom_bits=10)
 grep -Eq '^rocksdb.bloom.filter.full.positive COUNT : [1-9]' "$work/log" ||
   fail "the stock reader was not asked"
 [[ $(stock ldb "$db" get new-key) == new-value ]] || fail "stock ldb lost a key"
+
+require_filtering "after switching back"
+
+# As the docs warn, stock ldb drops the policy and compacts without a filter.
+stock ldb "$db" put new-key newer-value >/dev/null
+stock ldb "$db" compact
+skipped=$(skipped_reads preloaded --options_file="$work/options")
+((skipped == 0)) || fail "stock ldb kept a filter"
