@@ -1,0 +1,1 @@
+bloomline_add_test(key_reader_test SOURCES key_reader_test.cc LIBRARIES bloomline_key_reader)

@@ -1,0 +1,123 @@
+#include "bloomline/internal/key_reader.h"
+
+#include <unistd.h>
+
+#include <random>
+
+#include "support/catch.h"
+#include "support/scratch_folder.h"
+
+namespace bloomline::internal {
+namespace {
+
+using namespace std::string_literals;
+using Keys = std::vector<std::string>;
+
+struct Outcome {
+  Keys keys;
+  std::string error;
+};
+
+Outcome ReadPath(const std::string& path, KeyFormat format) {
+  KeyReader reader(path, format);
+  Keys keys;
+  while (reader.Next()) {
+    keys.insert(keys.end(), reader.keys().begin(), reader.keys().end());
+  }
+  return {keys, reader.error()};
+}
+
+Outcome Read(const std::string& text, KeyFormat format = KeyFormat::kLines) {
+  return ReadPath(ScratchFolder().Write("keys", text), format);
+}
+
+Keys KeysOf(const std::string& text, KeyFormat format = KeyFormat::kLines) {
+  const Outcome outcome = Read(text, format);
+  CHECK(outcome.error.empty());
+  return outcome.keys;
+}
+
+TEST_CASE("However a text was saved, its keys are the same") {
+  for (const char* text :
+       {"one\ntwo\n", "one\r\ntwo\r\n", "one\ntwo", "one\r\r\ntwo\r",
+        "\xEF\xBB\xBFone\r\ntwo", "\xEF\xBB\xBFone\n\xEF\xBB\xBFtwo\n"}) {
+    CHECK(KeysOf(text) == Keys{"one", "two"});
+  }
+  CHECK(KeysOf("").empty());
+  CHECK(KeysOf("\xEF\xBB\xBF").empty());
+}
+
+TEST_CASE("Blank lines, spaces and inner CRs are kept") {
+  CHECK(KeysOf("a\rb\n\n c \n\xE9\n") == Keys{"a\rb", "", " c ", "\xE9"});
+}
+
+TEST_CASE("NUL-separated and hex keys hold any bytes") {
+  CHECK(KeysOf("a\nb\r\0\0c"s, KeyFormat::kNul) == Keys{"a\nb\r", "", "c"});
+  CHECK(KeysOf("00fF\r\n\n0x0A", KeyFormat::kHex) == Keys{"\0\xFF"s, "", "\n"});
+  CHECK(ParseKeyFormat("nul") == KeyFormat::kNul);
+  CHECK(ParseKeyFormat("csv") == std::nullopt);
+}
+
+TEST_CASE("A bad hex line is named, after the keys before it") {
+  for (const char* bad : {"abc", "zz", "1z", "-1", "ab cd"}) {
+    const Outcome outcome = Read("61\n62\n"s + bad + "\n63\n", KeyFormat::kHex);
+    CHECK(outcome.keys == Keys{"a", "b"});
+    CHECK_THAT(outcome.error, HasSubstring("line 3: not hex"));
+  }
+}
+
+TEST_CASE("Text that would be misread is refused") {
+  const auto [text, cause] = GENERATE(table<std::string, std::string>({
+      {"\xFF\xFEx\0\n\0"s, "is UTF-16"},
+      {"\xFE\xFF\0x\0\n"s, "is UTF-16"},
+      {"\xFF\xFE\0\0x\0\0\0"s, "is UTF-32"},
+      {"\0\0\xFE\xFF\0\0\0x"s, "is UTF-32"},
+      {"x\0\r\0\n\0"s, "UTF-16"},
+      {"one\rtwo\r", "CR alone"},
+  }));
+  const Outcome outcome = Read(text);
+  CHECK(outcome.keys.empty());
+  CHECK_THAT(outcome.error, HasSubstring(cause));
+}
+
+TEST_CASE("Lines of any length up to the limit cross buffer boundaries") {
+  std::mt19937 random(1);
+  Keys keys;
+  std::string text;
+  for (int i = 0; i < 50'000; ++i) {
+    keys.emplace_back(i % 10'000 == 9 ? 300'000 : random() % 20, 'a' + i % 26);
+    text += keys.back() + (i % 2 == 0 ? "\n" : "\r\n");
+  }
+  keys.emplace_back(KeyReader::kMaxLineBytes, 'x');
+  text += keys.back();
+  CHECK((KeysOf(text) == keys));
+  CHECK_THAT(Read(text + "x\n").error, HasSubstring("line 50001: longer"));
+  CHECK_THAT(Read(text + "\nx\0"s).error, HasSubstring("line 50002: holds"));
+}
+
+TEST_CASE("A missing file and a folder are named") {
+  const ScratchFolder folder;
+  CHECK_THAT(ReadPath(folder.Path("gone"), KeyFormat::kLines).error,
+             HasSubstring("gone: No such file"));
+  CHECK_THAT(ReadPath(folder.path(), KeyFormat::kLines).error,
+             HasSubstring("is a folder"));
+}
+
+TEST_CASE("A key from a pipe is delivered without waiting for more") {
+  int ends[2];
+  REQUIRE(pipe(ends) == 0);
+  KeyReader reader("/dev/fd/" + std::to_string(ends[0]), KeyFormat::kLines);
+  REQUIRE(write(ends[1], "one\ntw", 6) == 6);
+  REQUIRE(reader.Next());
+  CHECK(reader.keys() == std::vector<std::string_view>{"one"});
+  CHECK(reader.drained());
+  REQUIRE(write(ends[1], "o", 1) == 1);
+  close(ends[1]);
+  REQUIRE(reader.Next());
+  CHECK(reader.keys() == std::vector<std::string_view>{"two"});
+  CHECK_FALSE(reader.Next());
+  close(ends[0]);
+}
+
+}  // namespace
+}  // namespace bloomline::internal
