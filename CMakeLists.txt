@@ -5,6 +5,7 @@ project(bloomline VERSION 1.0.0 LANGUAGES C CXX
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(GNUInstallDirs)
 include(BloomlineTargets)
+include(BloomlineInstall)
 
 # A project that embeds Bloomline gets the core alone unless it asks for more.
 option(BLOOMLINE_WITH_ROCKSDB "Build the RocksDB filter policy" ${PROJECT_IS_TOP_LEVEL})
@@ -25,6 +26,7 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 add_subdirectory(lib)
+add_subdirectory(capi)
 if(BLOOMLINE_WITH_ROCKSDB)
   add_subdirectory(integration/rocksdb)
 endif()

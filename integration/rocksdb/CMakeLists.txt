@@ -57,5 +57,22 @@ set_target_properties(bloomline_rocksdb_shared PROPERTIES
 target_link_options(bloomline_rocksdb_shared PRIVATE
   "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map" "LINKER:-z,nodelete")
 
-install(TARGETS bloomline_rocksdb bloomline_rocksdb_shared EXPORT bloomline-rocksdb-targets)
-install(DIRECTORY include/ TYPE INCLUDE)
+# The policy works only with the major.minor release that it was compiled for.
+string(REGEX MATCH "^[0-9]+\\.[0-9]+" rocksdb_release "${RocksDB_VERSION}")
+cmake_path(GET RocksDB_LIBRARY PARENT_PATH rocksdb_library_dir)
+set(rocksdb_libs -lrocksdb)
+if(NOT rocksdb_library_dir IN_LIST CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES)
+  list(PREPEND rocksdb_libs "-L${rocksdb_library_dir}")
+endif()
+if(NOT RocksDB_INCLUDE_DIR IN_LIST CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES)
+  set(rocksdb_cflags "-I${RocksDB_INCLUDE_DIR}")
+endif()
+bloomline_install(rocksdb
+  DESCRIPTION "Bloomline's filter policies for RocksDB ${rocksdb_release}"
+  TARGETS bloomline_rocksdb bloomline_rocksdb_shared
+  HEADERS include
+  PARTS core
+  PACKAGES Threads "RocksDB ${rocksdb_release} EXACT"
+  CFLAGS ${rocksdb_cflags}
+  LIBS ${rocksdb_libs}
+  STATIC_LIBS -pthread)

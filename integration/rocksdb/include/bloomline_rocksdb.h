@@ -1,10 +1,9 @@
 /* Bloomline's filter policies for programs that use RocksDB's C API.
  *
  *   char why[256];
- *   if (bloomline_rocksdb_use_filter(options, "bloomline.auto:10", 1 << 30,
- *                                    why, sizeof why) != BLOOMLINE_ROCKSDB_OK)
- * { fprintf(stderr, "%s\n", why);
- *   }
+ *   int32_t code = bloomline_rocksdb_use_filter(
+ *       options, "bloomline.auto:10", 1 << 30, why, sizeof why);
+ *   if (code != BLOOMLINE_ROCKSDB_OK) fprintf(stderr, "%s\n", why);
  *
  * A spec such as "bloomline.auto:10" is NUL-terminated; docs/rocksdb.md has the
  * grammar. Each call that can fail returns one of the codes below, and writes

@@ -1,0 +1,44 @@
+# The static library holds the C API beside the C++ one.
+target_sources(bloomline PRIVATE
+  c_basics.cc
+  c_builder.cc
+  c_reader.cc
+  c_sizing.cc)
+
+# A project that enables only C links with the C compiler, which leaves out the
+# C++ runtime.
+set(cxx_runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+list(REMOVE_ITEM cxx_runtime ${CMAKE_C_IMPLICIT_LINK_LIBRARIES})
+list(TRANSFORM cxx_runtime PREPEND -l)
+foreach(flag IN LISTS cxx_runtime)
+  target_link_libraries(bloomline INTERFACE "$<$<LINK_LANGUAGE:C>:${flag}>")
+endforeach()
+
+set(libraries bloomline)
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+  list(APPEND libraries bloomline_shared)
+  add_library(bloomline_shared SHARED $<TARGET_OBJECTS:bloomline>)
+  add_library(bloomline::shared ALIAS bloomline_shared)
+  add_dependencies(bloomline_shared bloomline)
+  set_target_properties(bloomline_shared PROPERTIES
+    OUTPUT_NAME bloomline EXPORT_NAME shared LINKER_LANGUAGE CXX
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+    LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+  target_include_directories(bloomline_shared INTERFACE
+    "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+    "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+  target_link_options(bloomline_shared PRIVATE
+    "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+  # A project that embeds Bloomline builds this only if it links or installs it.
+  if(NOT PROJECT_IS_TOP_LEVEL AND NOT BLOOMLINE_INSTALL)
+    set_target_properties(bloomline_shared PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
+else()
+  message(STATUS "Bloomline: leaving out libbloomline.so, which needs an ELF platform")
+endif()
+
+bloomline_install(core
+  DESCRIPTION "${PROJECT_DESCRIPTION}"
+  TARGETS ${libraries}
+  HEADERS "${PROJECT_SOURCE_DIR}/include"
+  STATIC_LIBS ${cxx_runtime})

@@ -1,0 +1,116 @@
+#include <algorithm>
+#include <cstddef>
+#include <cstring>
+
+#include "bloomline/bloomline.h"
+#include "bloomline/reader.h"
+#include "c_keys.h"
+#include "c_status.h"
+#include "c_storage.h"
+
+namespace {
+
+using bloomline::Reader;
+using bloomline::Status;
+using bloomline::capi::Bytes;
+using bloomline::capi::Invalid;
+using bloomline::capi::IsMissing;
+using bloomline::capi::RefuseBatch;
+using bloomline::capi::Report;
+using bloomline::capi::Stored;
+
+constexpr Status kNullReader = Invalid("reader is NULL");
+
+// The size of the struct in the first release: every caller has these fields.
+constexpr size_t kFirstInfoSize =
+    offsetof(bloomline_block_info, expected_rate) + sizeof(double);
+
+const Reader& ReaderOf(const bloomline_reader* storage) {
+  if (const auto* opened = Stored<Reader>(storage)) return *opened;
+  static const Reader without_block;
+  return without_block;
+}
+
+}  // namespace
+
+int32_t bloomline_reader_open(const void* block, size_t block_size,
+                              uint32_t key_transform, bloomline_reader* reader,
+                              const char** message) {
+  if (reader == nullptr) return Report(kNullReader, message);
+  Reader opened;
+  const Status status =
+      IsMissing(block, block_size)
+          ? Invalid("block is NULL")
+          : Reader::Open(Bytes(block, block_size), &opened, key_transform);
+  bloomline::capi::Store(opened, reader);
+  return Report(status, message);
+}
+
+// The single probes must compile to a few compares and a jump to the kernel.
+// capi_probe_cost measures them.
+
+bool bloomline_reader_may_contain(const bloomline_reader* reader,
+                                  const void* key, size_t key_size) {
+  const auto* opened = Stored<Reader>(reader);
+  if (opened == nullptr || IsMissing(key, key_size)) return true;
+  return opened->MayContain(Bytes(key, key_size));
+}
+
+bool bloomline_reader_may_contain_hash(const bloomline_reader* reader,
+                                       uint64_t hash) {
+  const auto* opened = Stored<Reader>(reader);
+  if (opened == nullptr) return true;
+  return opened->MayContainHash(hash);
+}
+
+int32_t bloomline_reader_may_contain_batch(const bloomline_reader* reader,
+                                           const char* const* keys,
+                                           const size_t* key_sizes,
+                                           size_t count, bool* answers) {
+  if (reader == nullptr || IsMissing(answers, count)) {
+    return RefuseBatch(count, answers);
+  }
+  const Reader& opened = ReaderOf(reader);
+  const bool complete = bloomline::capi::VisitKeys(
+      keys, key_sizes, count,
+      [&](const std::string_view* views, size_t first, size_t size) {
+        opened.MayContainBatch(views, size, answers + first);
+      });
+  return complete ? BLOOMLINE_OK : RefuseBatch(count, answers);
+}
+
+int32_t bloomline_reader_may_contain_hash_batch(const bloomline_reader* reader,
+                                                const uint64_t* hashes,
+                                                size_t count, bool* answers) {
+  if (reader == nullptr || IsMissing(hashes, count) ||
+      IsMissing(answers, count)) {
+    return RefuseBatch(count, answers);
+  }
+  ReaderOf(reader).MayContainHashBatch(hashes, count, answers);
+  return BLOOMLINE_OK;
+}
+
+void bloomline_block_info_init(bloomline_block_info* info, size_t struct_size) {
+  if (info == nullptr || struct_size < sizeof(info->struct_size)) return;
+  std::memset(info, 0, struct_size);
+  info->struct_size = struct_size;
+}
+
+int32_t bloomline_reader_info(const bloomline_reader* reader,
+                              bloomline_block_info* info,
+                              const char** message) {
+  if (reader == nullptr) return Report(kNullReader, message);
+  if (info == nullptr) return Report(Invalid("info is NULL"), message);
+  if (info->struct_size < kFirstInfoSize) {
+    return Report(
+        Invalid("info needs bloomline_block_info_init() with its size"),
+        message);
+  }
+  const bloomline::BlockInfo block = ReaderOf(reader).Info();
+  info->format_version = block.format_version;
+  info->layout = static_cast<int32_t>(block.layout);
+  info->key_count = block.key_count;
+  info->size = block.size;
+  info->expected_rate = block.expected_rate;
+  return Report(Status(), message);
+}

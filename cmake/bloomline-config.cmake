@@ -1,0 +1,56 @@
+# find_package(bloomline [COMPONENTS <part>...]) imports the core and the parts
+# named. With none named, it imports each installed part whose packages it finds.
+
+cmake_policy(VERSION 3.21)
+
+# Sets `problem` to the reason why `part` cannot be imported, or to nothing.
+function(_bloomline_import part)
+  set(folder "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
+  if(NOT EXISTS "${folder}/bloomline-${part}-needs.cmake")
+    set(problem "the component ${part} is not installed" PARENT_SCOPE)
+    return()
+  endif()
+  include("${folder}/bloomline-${part}-needs.cmake")
+
+  foreach(other IN LISTS parts)
+    _bloomline_import(${other})
+    if(problem)
+      set(problem "${problem}" PARENT_SCOPE)
+      return()
+    endif()
+  endforeach()
+
+  list(PREPEND CMAKE_MODULE_PATH "${folder}")
+  foreach(package IN LISTS packages)
+    separate_arguments(arguments UNIX_COMMAND "${package}")
+    list(GET arguments 0 name)
+    find_package(${arguments} QUIET)
+    if(NOT ${name}_FOUND)
+      set(problem "the component ${part} needs ${package}" PARENT_SCOPE)
+      return()
+    endif()
+  endforeach()
+
+  include("${folder}/bloomline-${part}-targets.cmake")
+  set(problem "" PARENT_SCOPE)
+endfunction()
+
+function(_bloomline_import_components)
+  set(wanted core ${bloomline_FIND_COMPONENTS})
+  if(NOT bloomline_FIND_COMPONENTS)
+    set(folder "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
+    file(GLOB wanted RELATIVE "${folder}" "${folder}/bloomline-*-needs.cmake")
+    list(TRANSFORM wanted REPLACE "^bloomline-(.+)-needs.cmake$" "\\1")
+  endif()
+  foreach(part IN LISTS wanted)
+    _bloomline_import(${part})
+    string(COMPARE EQUAL "${problem}" "" found)
+    set(bloomline_${part}_FOUND ${found} PARENT_SCOPE)
+    if(problem AND bloomline_FIND_REQUIRED_${part})
+      set(bloomline_FOUND FALSE PARENT_SCOPE)
+      set(bloomline_NOT_FOUND_MESSAGE "${problem}" PARENT_SCOPE)
+    endif()
+  endforeach()
+endfunction()
+
+_bloomline_import_components()

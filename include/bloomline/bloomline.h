@@ -1,0 +1,255 @@
+/* Bloomline's C API: the filter block of a sorted table. It is C99, and its ABI
+ * only grows.
+ *
+ * To write a table, add its keys to a builder, ask bloomline_builder_prepare()
+ * for the size, and finish into your own buffer. To read one, open a reader on
+ * those bytes and probe it. A key that was added is never answered "absent".
+ *
+ * STORE EACH BLOCK UNDER A CHECKSUM, and verify it before you open the block.
+ * Opening checks only the footer and the length; damage before the footer can
+ * lose keys.
+ *
+ * A key is any bytes, and its pointer may be NULL if its size is 0. "Rate" is
+ * the false-positive rate: the share of absent keys answered with "maybe".
+ *
+ * No call throws or aborts. One that can fail returns a code. If it also takes
+ * `message`, and that is not NULL, it sets `*message` to a static string that
+ * names the cause, or to "ok".
+ *
+ * One thread may use a builder at a time. Any number may share whatever is
+ * passed as const.
+ */
+
+#ifndef BLOOMLINE_BLOOMLINE_H_
+#define BLOOMLINE_BLOOMLINE_H_
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Calling through the PLT would add a jump to each probe. */
+#if defined(__has_attribute)
+#if __has_attribute(noplt)
+#define BLOOMLINE_NO_PLT __attribute__((noplt))
+#endif
+#endif
+#ifndef BLOOMLINE_NO_PLT
+#define BLOOMLINE_NO_PLT
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#pragma GCC visibility push(default)
+
+/* ---- Errors ---- */
+
+/* These numbers never change. Later releases may add others. */
+#define BLOOMLINE_OK 0
+#define BLOOMLINE_INVALID_ARGUMENT 1
+#define BLOOMLINE_OUT_OF_MEMORY 2
+#define BLOOMLINE_LIMIT_EXCEEDED 3 /* Such as 4 billion keys in one block. */
+#define BLOOMLINE_BUFFER_TOO_SMALL 4
+#define BLOOMLINE_NOT_A_BLOCK 5 /* The bytes do not end in our magic number. \
+                                 */
+#define BLOOMLINE_CORRUPTION 6  /* A damaged footer or a wrong length. */
+#define BLOOMLINE_UNSUPPORTED 7 /* Written by a newer release. */
+#define BLOOMLINE_TRANSFORM_MISMATCH 8 /* Built under another key transform. \
+                                        */
+
+/* A static description of a code. Never NULL. */
+const char* bloomline_error_message(int32_t code);
+
+/* ---- Versions ---- */
+
+/* The release that this header came with. */
+#define BLOOMLINE_VERSION_MAJOR 1
+#define BLOOMLINE_VERSION_MINOR 0
+#define BLOOMLINE_VERSION_PATCH 0
+
+/* The release of the library in this process, as "major.minor.patch". */
+const char* bloomline_version(void);
+
+/* The block format that it writes, and the newest that it reads. */
+int32_t bloomline_format_version(void);
+
+/* The code path in use: "portable", "avx2", "avx512" or "neon". All of them
+ * write the same bytes. */
+const char* bloomline_instruction_set(void);
+
+/* ---- Hashing ---- */
+
+/* The hash behind every call that takes a key: XXH3-64 with seed 0. Compute it
+ * once per lookup and pass it to the filter of each table. A NULL `key` is the
+ * empty key, whatever the size.
+ *
+ * The calls that take a hash also accept your own. No key is lost whatever the
+ * values, but the stated rate and size need all 64 bits to look random. */
+BLOOMLINE_NO_PLT uint64_t bloomline_hash(const void* key, size_t key_size);
+
+/* ---- Sizing ---- */
+
+#define BLOOMLINE_LAYOUT_BLOOM 1   /* The fastest to build and probe. */
+#define BLOOMLINE_LAYOUT_COMPACT 2 /* About 30% smaller at the same rate. */
+
+#define BLOOMLINE_RUN_UPPER 0 /* Above the last sorted run of an LSM tree. */
+#define BLOOMLINE_RUN_LAST 1  /* In the last run, or in an unknown one. */
+
+/* A layout, and how much memory it spends per key. It owns nothing and may be
+ * copied, but not stored for another process. Making one evaluates the rate
+ * model, so make it once. A zeroed sizing, or a NULL `const bloomline_sizing*`,
+ * means the default: BLOOMLINE_LAYOUT_BLOOM at 10 bits per key. */
+typedef union {
+  unsigned char opaque[128];
+  uint64_t alignment;
+} bloomline_sizing;
+
+/* These three calls leave `*sizing` unchanged if they fail. */
+
+/* The lowest rate that `layout` reaches in `bits_per_key`, from 1 to 64. */
+int32_t bloomline_sizing_for_bits_per_key(int32_t layout, double bits_per_key,
+                                          bloomline_sizing* sizing,
+                                          const char** message);
+
+/* The least memory in which `layout` reaches `rate`, from 1e-9 to 0.9. */
+int32_t bloomline_sizing_for_rate(int32_t layout, double rate,
+                                  bloomline_sizing* sizing,
+                                  const char** message);
+
+/* The per-level rule. The last run gets the compact layout at the rate of
+ * `target`. Upper runs get it in the memory that the Bloom layout needs for
+ * that rate, which buys a far lower one. `sizing` may be `target`. */
+int32_t bloomline_sizing_for_run(const bloomline_sizing* target, int32_t run,
+                                 bloomline_sizing* sizing,
+                                 const char** message);
+
+/* What to expect of a large filter. A builder for the compact layout writes the
+ * Bloom layout instead where that is smaller. */
+int32_t bloomline_sizing_layout(const bloomline_sizing* sizing);
+double bloomline_sizing_rate(const bloomline_sizing* sizing);
+double bloomline_sizing_bits_per_key(const bloomline_sizing* sizing);
+
+/* The size of a block of `keys` keys: exact for the Bloom layout, and a
+ * slightly high estimate for the compact one. */
+uint64_t bloomline_sizing_estimate_bytes(const bloomline_sizing* sizing,
+                                         uint64_t keys);
+
+/* The most keys whose estimated size is at most `bytes`. */
+uint64_t bloomline_sizing_estimate_keys(const bloomline_sizing* sizing,
+                                        uint64_t bytes);
+
+/* ---- Building ---- */
+
+/* Collects keys, at 8 bytes each, then writes one block sized for them. */
+typedef struct bloomline_builder bloomline_builder;
+
+/* Sets `*builder` to a new builder, or to NULL on failure. `key_transform` is 0
+ * unless you normalise keys before adding them. Then name your method by
+ * another number, and the block opens only with the same one. */
+int32_t bloomline_builder_create(const bloomline_sizing* sizing,
+                                 uint32_t key_transform,
+                                 bloomline_builder** builder,
+                                 const char** message);
+
+/* Accepts NULL. */
+void bloomline_builder_destroy(bloomline_builder* builder);
+
+/* Keys may come in any order and may repeat. You need not check these codes:
+ * once an add has failed, so do the later adds, prepare and finish, until the
+ * builder is reset. No block ever lacks a key. */
+BLOOMLINE_NO_PLT int32_t bloomline_builder_add(bloomline_builder* builder,
+                                               const void* key,
+                                               size_t key_size);
+BLOOMLINE_NO_PLT int32_t bloomline_builder_add_hash(bloomline_builder* builder,
+                                                    uint64_t hash);
+int32_t bloomline_builder_add_batch(bloomline_builder* builder,
+                                    const char* const* keys,
+                                    const size_t* key_sizes, size_t count);
+int32_t bloomline_builder_add_hash_batch(bloomline_builder* builder,
+                                         const uint64_t* hashes, size_t count);
+
+/* Keys stored, or 0 for NULL. A key that repeats the one just before it does
+ * not count. */
+uint64_t bloomline_builder_key_count(const bloomline_builder* builder);
+
+/* Gives the exact size that finishing will write unless more keys are added.
+ * For the compact layout this does most of the work, which finishing reuses. */
+int32_t bloomline_builder_prepare(bloomline_builder* builder, size_t* size,
+                                  const char** message);
+
+/* Writes the block at `buffer`, sets `*size` to its length, and resets the
+ * builder for the next block. After a failure the keys are still held, and
+ * after BLOOMLINE_BUFFER_TOO_SMALL `*size` is the capacity that it takes. */
+int32_t bloomline_builder_finish(bloomline_builder* builder, void* buffer,
+                                 size_t capacity, size_t* size,
+                                 const char** message);
+
+/* Drops all keys and any error, and frees their memory. Accepts NULL. */
+void bloomline_builder_reset(bloomline_builder* builder);
+
+/* ---- Reading ---- */
+
+/* A view of a block. It owns nothing, needs no closing and may be copied, but
+ * not stored for another process. A zeroed reader has no block. */
+typedef union {
+  unsigned char opaque[256];
+  uint64_t alignment;
+} bloomline_reader;
+
+/* Checks the block's footer and length in constant time, without allocating.
+ * After that no probe can read outside the block. On failure `*reader` has no
+ * block.
+ *
+ * The bytes must stay in place and unchanged while the reader is in use. Any
+ * alignment works; at 64 bytes, the Bloom layout reads one cache line per key.
+ */
+int32_t bloomline_reader_open(const void* block, size_t block_size,
+                              uint32_t key_transform, bloomline_reader* reader,
+                              const char** message);
+
+/* A probe answers "absent" (false) or "maybe" (true), and cannot fail: given a
+ * reader without a block, or NULL in place of an input, it answers "maybe". */
+BLOOMLINE_NO_PLT bool bloomline_reader_may_contain(
+    const bloomline_reader* reader, const void* key, size_t key_size);
+BLOOMLINE_NO_PLT bool bloomline_reader_may_contain_hash(
+    const bloomline_reader* reader, uint64_t hash);
+
+/* These write `count` answers, and overlap the keys' cache misses. They fail
+ * only when given NULL, and then answer "maybe" for every key, so you need not
+ * check the code. */
+int32_t bloomline_reader_may_contain_batch(const bloomline_reader* reader,
+                                           const char* const* keys,
+                                           const size_t* key_sizes,
+                                           size_t count, bool* answers);
+int32_t bloomline_reader_may_contain_hash_batch(const bloomline_reader* reader,
+                                                const uint64_t* hashes,
+                                                size_t count, bool* answers);
+
+/* Later releases may add fields at the end. An earlier one leaves them zero. */
+typedef struct {
+  uint64_t struct_size;
+  int32_t format_version; /* 0 if the reader has no block. */
+  int32_t layout;
+  uint64_t key_count;
+  uint64_t size;        /* In bytes, with the footer. */
+  double expected_rate; /* For hashes that look random. */
+} bloomline_block_info;
+
+/* Zeroes `*info` and records its size. Pass sizeof *info. */
+void bloomline_block_info_init(bloomline_block_info* info, size_t struct_size);
+
+/* Fills an initialised `*info`. This evaluates the rate model, so keep it off
+ * the lookup path. */
+int32_t bloomline_reader_info(const bloomline_reader* reader,
+                              bloomline_block_info* info, const char** message);
+
+#pragma GCC visibility pop
+
+#ifdef __cplusplus
+}
+#endif
+
+#undef BLOOMLINE_NO_PLT
+
+#endif /* BLOOMLINE_BLOOMLINE_H_ */
