@@ -122,9 +122,10 @@ using Row = uint64_t;
 
 BLOOMLINE_INLINE Row RowOf(uint64_t hash) { return hash * kGoldenRatio; }
 
-// One-to-one, so that distinct keys never meet again and again.
+// One-to-one, so that distinct keys never meet again and again. The complement
+// moves zero, whose row selects no column and would be bumped for ever.
 BLOOMLINE_INLINE uint64_t NextLayerHash(Row row) {
-  row = (row ^ row >> 32) * kGoldenRatio;
+  row = ~(row ^ row >> 32) * kGoldenRatio;
   return row ^ row >> 32;
 }
 
