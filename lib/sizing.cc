@@ -136,7 +136,7 @@ uint64_t Sizing::EstimateBytes(uint64_t keys) const noexcept {
     const double columns = count * 1.002 + 1.5 * std::sqrt(count) + 48;
     bytes = std::min(
         bytes, static_cast<uint64_t>(
-                   columns * BitsPerKeyOfWidth(geometry_.max_width) / 8 + 16));
+                   columns * BitsPerKeyOfWidth(geometry_.max_width) / 8 + 32));
   }
   return bytes + internal::kFooterBytes;
 }
