@@ -13,7 +13,8 @@ namespace bloomline::capi {
 
 // True if the caller promised elements, but gave NULL.
 inline bool IsMissing(const void* data, size_t count) {
-  return __builtin_expect(data == nullptr, 0) && count > 0;
+  if (__builtin_expect(data != nullptr, 1)) return false;
+  return count > 0;
 }
 
 inline std::string_view Bytes(const void* data, size_t size) {
@@ -32,9 +33,15 @@ bool VisitKeys(const char* const* keys, const size_t* key_sizes, size_t count,
   auto* const views = reinterpret_cast<std::string_view*>(room);
   for (size_t first = 0; first < count; first += kStretch) {
     const size_t size = std::min(kStretch, count - first);
+    // NULL minus one is negative. Testing that once lets the loop vectorise.
+    intptr_t signs = 0;
     for (size_t i = 0; i < size; ++i) {
+      const char* const key = keys[first + i];
+      signs |= static_cast<intptr_t>(reinterpret_cast<uintptr_t>(key) - 1);
+      new (views + i) std::string_view(key, key_sizes[first + i]);
+    }
+    for (size_t i = 0; signs < 0 && i < size; ++i) {
       if (IsMissing(keys[first + i], key_sizes[first + i])) return false;
-      new (views + i) std::string_view(keys[first + i], key_sizes[first + i]);
     }
     visit(views, first, size);
   }

@@ -46,18 +46,18 @@ int32_t bloomline_reader_open(const void* block, size_t block_size,
   return Report(status, message);
 }
 
-// The single probes must compile to a few compares and a jump to the kernel.
-// capi_probe_cost measures them.
+// The single probes must compile to a few compares and a jump to the kernel,
+// all within one cache line. capi_probe_cost measures them.
 
-bool bloomline_reader_may_contain(const bloomline_reader* reader,
-                                  const void* key, size_t key_size) {
+__attribute__((aligned(64))) bool bloomline_reader_may_contain(
+    const bloomline_reader* reader, const void* key, size_t key_size) {
   const auto* opened = Stored<Reader>(reader);
   if (opened == nullptr || IsMissing(key, key_size)) return true;
   return opened->MayContain(Bytes(key, key_size));
 }
 
-bool bloomline_reader_may_contain_hash(const bloomline_reader* reader,
-                                       uint64_t hash) {
+__attribute__((aligned(64))) bool bloomline_reader_may_contain_hash(
+    const bloomline_reader* reader, uint64_t hash) {
   const auto* opened = Stored<Reader>(reader);
   if (opened == nullptr) return true;
   return opened->MayContainHash(hash);
