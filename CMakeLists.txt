@@ -39,5 +39,6 @@ endif()
 
 if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
   enable_testing()
+  add_subdirectory(integration/examples)
   add_subdirectory(tests)
 endif()

@@ -24,6 +24,7 @@ function(bloomline_add_test name)
 endfunction()
 
 add_subdirectory(lib)
+add_subdirectory(docs)
 if(TARGET bloomline::shared)
   add_subdirectory(capi)
 endif()

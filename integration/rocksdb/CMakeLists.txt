@@ -26,9 +26,8 @@ add_library(bloomline_rocksdb_objects OBJECT
   src/table_options.cc
   src/table_scan.cc)
 bloomline_configure_target(bloomline_rocksdb_objects)
-option(BLOOMLINE_ROCKSDB_UNITY_BUILD "Compile the policy as one file, which is faster" OFF)
-set_target_properties(bloomline_rocksdb_objects PROPERTIES
-  UNITY_BUILD ${BLOOMLINE_ROCKSDB_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 0)
+# RocksDB's headers take longer to compile than any of these files.
+set_target_properties(bloomline_rocksdb_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(bloomline_rocksdb_objects PRIVATE include)
 target_link_libraries(bloomline_rocksdb_objects PRIVATE
   bloomline::bloomline bloomline_internal bloomline_rocksdb_private)
