@@ -23,6 +23,7 @@ function(bloomline_add_test name)
   add_test(NAME ${name} COMMAND ${name})
 endfunction()
 
+add_subdirectory(golden)
 add_subdirectory(lib)
 add_subdirectory(docs)
 if(TARGET bloomline::shared)

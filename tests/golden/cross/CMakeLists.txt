@@ -1,0 +1,8 @@
+# The core and golden_check alone, for a cross compiler.
+cmake_minimum_required(VERSION 3.21)
+project(golden_check LANGUAGES CXX)
+
+add_subdirectory(../../.. bloomline EXCLUDE_FROM_ALL)
+add_executable(golden_check ../check.cc)
+target_include_directories(golden_check PRIVATE ../.. ../../../lib)
+target_link_libraries(golden_check PRIVATE bloomline bloomline_internal -static)
