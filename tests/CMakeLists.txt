@@ -12,6 +12,10 @@ target_compile_definitions(bloomline_test_support PUBLIC
   BLOOMLINE_CATCH2_MAJOR=${Catch2_VERSION_MAJOR})
 target_link_libraries(bloomline_test_support PUBLIC Catch2::Catch2 Threads::Threads)
 
+add_library(bloomline_failing_new OBJECT support/failing_new.cc)
+bloomline_configure_target(bloomline_failing_new)
+target_include_directories(bloomline_failing_new PRIVATE .)
+
 # bloomline_add_test(name SOURCES ... LIBRARIES ...): one Catch2 program.
 function(bloomline_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")

@@ -12,7 +12,8 @@ bloomline_add_test(rocksdb_test
     support.cc
     switching_test.cc
     transform_test.cc
-  LIBRARIES bloomline::rocksdb bloomline::bloomline bloomline_internal bloomline_rocksdb_private)
+  LIBRARIES bloomline::rocksdb bloomline::bloomline bloomline_internal bloomline_rocksdb_private
+            bloomline_failing_new)
 target_include_directories(rocksdb_test PRIVATE "${policy_dir}/src")
 # RocksDB's and Catch2's headers take longer to compile than the tests do.
 target_compile_options(rocksdb_test PRIVATE -O0)

@@ -1,45 +1,11 @@
 // Builds that run out of memory, or whose memory is damaged.
 
-#include <cstdlib>
-#include <new>
 #include <utility>
 
 #include "bits_builder.h"
 #include "bloomline/internal/stored_hashes.h"
 #include "support.h"
-
-namespace {
-
-// How many more allocations succeed on this thread; negative for all.
-thread_local int allocations_left = -1;
-
-void* TryAllocate(size_t size) {
-  if (allocations_left >= 0 && allocations_left-- == 0) return nullptr;
-  return std::malloc(size == 0 ? 1 : size);
-}
-
-void* Allocate(size_t size) {
-  void* memory = TryAllocate(size);
-  if (memory == nullptr) throw std::bad_alloc();
-  return memory;
-}
-
-}  // namespace
-
-// Every form is replaced, since RocksDB may bring an allocator with its own.
-#define OUT_OF_LINE __attribute__((noinline))
-OUT_OF_LINE void* operator new(size_t size) { return Allocate(size); }
-OUT_OF_LINE void* operator new[](size_t size) { return Allocate(size); }
-OUT_OF_LINE void* operator new(size_t size, const std::nothrow_t&) noexcept {
-  return TryAllocate(size);
-}
-OUT_OF_LINE void* operator new[](size_t size, const std::nothrow_t&) noexcept {
-  return TryAllocate(size);
-}
-OUT_OF_LINE void operator delete(void* p) noexcept { std::free(p); }
-OUT_OF_LINE void operator delete[](void* p) noexcept { std::free(p); }
-OUT_OF_LINE void operator delete(void* p, size_t) noexcept { std::free(p); }
-OUT_OF_LINE void operator delete[](void* p, size_t) noexcept { std::free(p); }
+#include "support/failing_new.h"
 
 namespace bloomline {
 namespace {

@@ -1,0 +1,13 @@
+#ifndef BLOOMLINE_TESTS_SUPPORT_FAILING_NEW_H_
+#define BLOOMLINE_TESTS_SUPPORT_FAILING_NEW_H_
+
+namespace bloomline {
+
+// In a program that links bloomline_failing_new: how many more allocations
+// succeed on this thread before one fails. It is negative if none is to fail,
+// and after the failure.
+inline thread_local int allocations_left = -1;
+
+}  // namespace bloomline
+
+#endif  // BLOOMLINE_TESTS_SUPPORT_FAILING_NEW_H_
