@@ -42,3 +42,7 @@ if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
   add_subdirectory(integration/examples)
   add_subdirectory(tests)
 endif()
+
+if(PROJECT_IS_TOP_LEVEL AND BLOOMLINE_INSTALL)
+  include(BloomlinePackages)
+endif()

@@ -22,9 +22,13 @@ find_package_handle_standard_args(RocksDB
 
 if(RocksDB_FOUND AND NOT TARGET RocksDB::RocksDB)
   add_library(RocksDB::RocksDB UNKNOWN IMPORTED GLOBAL)
+  set(_standard 17)
+  if(RocksDB_VERSION VERSION_GREATER_EQUAL 10.7)
+    set(_standard 20)
+  endif()
   set_target_properties(RocksDB::RocksDB PROPERTIES
     IMPORTED_LOCATION "${RocksDB_LIBRARY}"
     INTERFACE_INCLUDE_DIRECTORIES "${RocksDB_INCLUDE_DIR}"
-    INTERFACE_COMPILE_FEATURES
-      "$<IF:$<VERSION_LESS:${RocksDB_VERSION},10.7>,cxx_std_17,cxx_std_20>")
+    INTERFACE_COMPILE_FEATURES cxx_std_${_standard}
+    RocksDB_CXX_STANDARD ${_standard})
 endif()

@@ -6,7 +6,7 @@ get_filename_component(root "${here}/../../.." ABSOLUTE)
 # RocksDB wants paths that are relative to the link.
 file(GLOB sources RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" "${here}/plugin.cc"
   "${root}/lib/*.cc" "${root}/lib/*/*.cc" "${root}/integration/rocksdb/src/*.cc")
-list(FILTER sources EXCLUDE REGEX "/(lib/version|register_on_load)\\.cc$")
+list(FILTER sources EXCLUDE REGEX "/(lib/filter/[^/]+|lib/version|register_on_load)\\.cc$")
 set(bloomline_SOURCES ${sources} PARENT_SCOPE)
 
 set(flags "")

@@ -8,7 +8,8 @@ bloomline_here := $(realpath plugin/bloomline)
 bloomline_root := $(realpath $(bloomline_here)/../../..)
 bloomline_files := $(wildcard $(bloomline_root)/lib/*.cc $(bloomline_root)/lib/*/*.cc \
                               $(bloomline_root)/integration/rocksdb/src/*.cc)
-bloomline_files := $(filter-out %/lib/version.cc %/register_on_load.cc,$(bloomline_files))
+bloomline_files := $(filter-out $(bloomline_root)/lib/filter/% %/lib/version.cc \
+                                %/register_on_load.cc,$(bloomline_files))
 
 bloomline_SOURCES := plugin.cc $(bloomline_files:$(bloomline_root)/%=../../../%)
 bloomline_CXXFLAGS := $(addprefix -iquote $(bloomline_root)/,\

@@ -1,0 +1,26 @@
+# A user's project. Each program runs as soon as it is built.
+cmake_minimum_required(VERSION 3.21)
+project(consumer LANGUAGES ${LANGUAGES})
+
+find_package(bloomline 1.0 REQUIRED ${COMPONENTS})
+
+function(consume source library)
+  string(MAKE_C_IDENTIFIER ${source}_${library} name)
+  add_executable(${name} ../${source})
+  target_link_libraries(${name} PRIVATE bloomline::${library})
+  add_custom_command(TARGET ${name} POST_BUILD COMMAND ${name})
+endfunction()
+
+if(CXX IN_LIST LANGUAGES)
+  consume(block.cc bloomline)
+  if(WITH_ROCKSDB)
+    consume(policy.cc rocksdb)
+  endif()
+else()
+  consume(block.c shared)
+  consume(block.c bloomline)
+  if(WITH_ROCKSDB)
+    consume(policy.c rocksdb_shared)
+    consume(policy.c rocksdb)
+  endif()
+endif()

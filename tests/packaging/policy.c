@@ -1,0 +1,9 @@
+#include <bloomline_rocksdb.h>
+
+int main(void) {
+  rocksdb_options_t* options = rocksdb_options_create();
+  bloomline_rocksdb_use_filter(options, "bloomline.auto:10", 0, NULL, 0);
+  const int32_t code = bloomline_rocksdb_verify_options(options, NULL, 0);
+  rocksdb_options_destroy(options);
+  return code;
+}
