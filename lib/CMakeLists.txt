@@ -8,6 +8,20 @@ add_library(bloomline STATIC
   builder.cc
   compact/solution.cc
   compact/sorted_rows.cc
+  filter/body.cc
+  filter/classic.cc
+  filter/concurrent.cc
+  filter/container.cc
+  filter/container_header.cc
+  filter/counting.cc
+  filter/filter.cc
+  filter/formats.cc
+  filter/freeze.cc
+  filter/guava.cc
+  filter/holder.cc
+  filter/scalable.cc
+  filter/shape.cc
+  filter/stats.cc
   hash.cc
   hash_store.cc
   isa/avx2.cc

@@ -14,7 +14,7 @@
 namespace bloomline {
 
 namespace internal {
-class FilterBody;
+struct FilterBody;
 }
 
 // A filter that takes keys one at a time, and can be probed in between.

@@ -62,7 +62,8 @@ struct FilterStats {
   uint64_t capacity = 0;           // Of all stages.
   double target_rate = 1;
 
-  double fill = 0;              // The share of bits or counters that are set.
+  // The share of bits or counters that are set; zero for Layout::kCompact.
+  double fill = 0;
   uint64_t estimated_keys = 0;  // Distinct ones.
   double rate = 1;              // The present false-positive rate.
 

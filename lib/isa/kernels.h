@@ -22,6 +22,7 @@ struct Kernels {
   const char* name;
   Probes bloom;
   Probes compact;
+  Probes bloom_adders;  // These answer "was it new?".
   void (*fill_lines)(const uint64_t* hashes, size_t count, uint32_t probes,
                      uint8_t* bytes, uint64_t lines) noexcept;
   void (*solve_chains)(const compact::Chains& chains) noexcept;

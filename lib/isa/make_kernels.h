@@ -4,6 +4,7 @@
 #include "bloom/kernels.h"
 #include "compact/probe_kernels.h"
 #include "compact/solve_kernel.h"
+#include "filter/add_kernels.h"
 #include "isa/prelude.h"
 
 namespace bloomline::internal {
@@ -38,6 +39,7 @@ constexpr Kernels MakeKernels(const char* name) {
   return {name,
           MakeProbes<bloom::LineKernels<Isa>>(),
           MakeProbes<compact::ProbeKernels<Isa>>(),
+          MakeProbes<filter::AddKernels<Isa>>(),
           bloom::LineKernels<Isa>::Fill,
           compact::ChainSolver<Isa>::Solve,
           Isa::kLanes};

@@ -1,0 +1,68 @@
+// Blocked stages of doubling capacity and falling rate, after Almeida, Baquero,
+// Preguiça and Hutchison. New keys go into the last one.
+
+#include <algorithm>
+
+#include "filter/errors.h"
+#include "filter/kinds.h"
+#include "filter/operation.h"
+#include "isa/kernels.h"
+
+namespace bloomline::internal::filter {
+namespace {
+
+// Keys between attempts to grow while memory is exhausted.
+constexpr uint64_t kKeysPerAttempt = 4096;
+
+void TryToGrow(FilterBody* body) {
+  const std::optional<StageShape> next = PlanNextStage(body->shape);
+  if (!next || body->shape.bytes() + next->bytes > body->max_bytes) {
+    body->grow_at = UINT64_MAX;
+    return;
+  }
+  body->grow_at = body->shape.stages.back().keys + kKeysPerAttempt;
+  // On failure the last stage takes the key, at the cost of its rate.
+  (void)CatchOutOfMemory([&] {
+    AddStage(*next, body);
+    return Status();
+  });
+}
+
+struct ScalableProbe : CoreDigest {
+  static const FilterBody& Body(const View& view) {
+    return static_cast<const FilterBody&>(view);
+  }
+
+  static void Prefetch(const View& view, uint64_t hash) {
+    for (const View& stage : Body(view).stages) {
+      __builtin_prefetch(Bytes(stage) + bloom::LineOffset(hash, Units(stage)));
+    }
+  }
+
+  // The later stages hold most keys.
+  static bool Apply(const View& view, uint64_t hash) {
+    const std::vector<View>& stages = Body(view).stages;
+    return std::any_of(stages.rbegin(), stages.rend(), [&](const View& stage) {
+      return stage.probes->hash(stage, hash);
+    });
+  }
+};
+
+struct ScalableAdd : ScalableProbe {
+  static bool Apply(const View& view, uint64_t hash) {
+    // Repeats must not use up capacity. A match is for good, as no bit clears.
+    if (ScalableProbe::Apply(view, hash)) return false;
+    auto& body = const_cast<FilterBody&>(Body(view));
+    if (body.shape.stages.back().keys >= body.grow_at) TryToGrow(&body);
+    ++body.shape.stages.back().keys;
+    ActiveKernels().bloom_adders.hash(body.stages.back(), hash);
+    return true;
+  }
+};
+
+}  // namespace
+
+constexpr Probes kScalableProbes = CallsOf<ScalableProbe>();
+constexpr Probes kScalableAdders = CallsOf<ScalableAdd>();
+
+}  // namespace bloomline::internal::filter
