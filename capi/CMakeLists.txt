@@ -2,6 +2,9 @@
 target_sources(bloomline PRIVATE
   c_basics.cc
   c_builder.cc
+  c_filter.cc
+  c_filter_bytes.cc
+  c_filter_keys.cc
   c_reader.cc
   c_sizing.cc)
 

@@ -244,6 +244,242 @@ void bloomline_block_info_init(bloomline_block_info* info, size_t struct_size);
 int32_t bloomline_reader_info(const bloomline_reader* reader,
                               bloomline_block_info* info, const char** message);
 
+/* ---- Filters that change ---- */
+
+/* Takes keys one at a time, and can be probed in between. Adding, removing and
+ * merging need the filter to themselves, except in BLOOMLINE_KIND_CONCURRENT,
+ * where they may run beside each other and beside the calls that take it as
+ * const. Each call that makes a filter sets `*filter` to NULL on failure. */
+typedef struct bloomline_filter bloomline_filter;
+
+#define BLOOMLINE_KIND_BLOCKED 1    /* One cache line per key: the fastest. */
+#define BLOOMLINE_KIND_CONCURRENT 2 /* The same, with lock-free adds. */
+#define BLOOMLINE_KIND_CLASSIC 3    /* Bit for bit as Guava builds it. */
+#define BLOOMLINE_KIND_COUNTING 4   /* Removes keys; four times the memory. */
+#define BLOOMLINE_KIND_SCALABLE 5   /* Grows, and stays under its rate. */
+#define BLOOMLINE_KIND_FROZEN 6     /* A read-only filter block. */
+
+/* A field left zero has its default. Later releases may add fields at the end,
+ * and an earlier one refuses those unless they are zero. */
+typedef struct {
+  uint64_t struct_size;
+  int32_t kind;     /* Default: blocked. */
+  int32_t reserved; /* Leave it zero. */
+  /* The distinct keys up to which `rate` holds. Scalable starts with this. */
+  uint64_t capacity;
+  /* From 1e-9 to 0.9. Classic ends at 0.5, and scalable begins at 1e-6.
+   * Default: 0.01. */
+  double rate;
+  /* A larger filter is refused, and a scalable one stops growing here.
+   * Default: 4 GiB. */
+  uint64_t max_bytes;
+} bloomline_filter_options;
+
+/* Zeroes `*options` and records its size. Pass sizeof *options. */
+void bloomline_filter_options_init(bloomline_filter_options* options,
+                                   size_t struct_size);
+
+int32_t bloomline_filter_create(const bloomline_filter_options* options,
+                                bloomline_filter** filter,
+                                const char** message);
+
+/* Accepts NULL. */
+void bloomline_filter_destroy(bloomline_filter* filter);
+
+/* These fail only when given NULL or a read-only filter, or a hash for a
+ * classic filter, which has a hash of its own. A scalable filter that cannot
+ * grow still takes the key, and in time reports itself saturated.
+ *
+ * `was_new` may be NULL. It gets true for a key that would have been answered
+ * "absent". So a new key gives false at the false-positive rate, and a key
+ * whose earlier add has returned always does. Threads that add one key at the
+ * same time can all get true; unless it is a false positive, at least one does.
+ *
+ * A batch is the same as `count` single calls in order, with their cache misses
+ * overlapped. If one of its keys is NULL, some before it may have been added.
+ */
+BLOOMLINE_NO_PLT int32_t bloomline_filter_add(bloomline_filter* filter,
+                                              const void* key, size_t key_size,
+                                              bool* was_new);
+BLOOMLINE_NO_PLT int32_t bloomline_filter_add_hash(bloomline_filter* filter,
+                                                   uint64_t hash,
+                                                   bool* was_new);
+int32_t bloomline_filter_add_batch(bloomline_filter* filter,
+                                   const char* const* keys,
+                                   const size_t* key_sizes, size_t count,
+                                   bool* was_new);
+int32_t bloomline_filter_add_hash_batch(bloomline_filter* filter,
+                                        const uint64_t* hashes, size_t count,
+                                        bool* was_new);
+
+/* For a counting filter. Undoes one add of the key, or sets `*was_present`, if
+ * that is not NULL, to false if the key is answered "absent". REMOVE ONLY KEYS
+ * THAT YOU ADDED: removing a false positive takes other keys' counts, and can
+ * lose those keys. */
+int32_t bloomline_filter_remove(bloomline_filter* filter, const void* key,
+                                size_t key_size, bool* was_present);
+int32_t bloomline_filter_remove_hash(bloomline_filter* filter, uint64_t hash,
+                                     bool* was_present);
+
+/* As a reader's probes. A classic filter answers "maybe" for every hash. */
+BLOOMLINE_NO_PLT bool bloomline_filter_may_contain(
+    const bloomline_filter* filter, const void* key, size_t key_size);
+BLOOMLINE_NO_PLT bool bloomline_filter_may_contain_hash(
+    const bloomline_filter* filter, uint64_t hash);
+int32_t bloomline_filter_may_contain_batch(const bloomline_filter* filter,
+                                           const char* const* keys,
+                                           const size_t* key_sizes,
+                                           size_t count, bool* answers);
+int32_t bloomline_filter_may_contain_hash_batch(const bloomline_filter* filter,
+                                                const uint64_t* hashes,
+                                                size_t count, bool* answers);
+
+/* Adds all keys of `other`, which must have been created with the same kind,
+ * capacity and rate. Blocked and concurrent mix; scalable does not merge. */
+int32_t bloomline_filter_merge(bloomline_filter* filter,
+                               const bloomline_filter* other,
+                               const char** message);
+
+/* NULL counts as a frozen filter. */
+int32_t bloomline_filter_kind(const bloomline_filter* filter);
+bool bloomline_filter_read_only(const bloomline_filter* filter);
+
+/* Later releases may add fields at the end. An earlier one leaves them zero. */
+typedef struct {
+  uint64_t struct_size;
+  int32_t kind;
+  int32_t layout;    /* Only a frozen filter can be compact. */
+  uint32_t probes;   /* Bits tested for a key, in the last stage. */
+  uint32_t stages;   /* Only a scalable filter has more than one. */
+  uint64_t bytes;    /* Memory, without a small fixed overhead. */
+  uint64_t capacity; /* Of all stages. */
+  double target_rate;
+  double fill;             /* The share of bits or counters that are set. */
+  uint64_t estimated_keys; /* Distinct ones. */
+  double rate;             /* The present false-positive rate. */
+  /* 1 if it holds a tenth more than its capacity and `rate` is above the
+   * target, else 0. No key is lost, but it is time to build a larger filter. */
+  uint64_t saturated;
+} bloomline_filter_stats;
+
+/* Zeroes `*stats` and records its size. Pass sizeof *stats. */
+void bloomline_filter_stats_init(bloomline_filter_stats* stats,
+                                 size_t struct_size);
+
+/* Fills an initialised `*stats`. This reads the whole filter, so keep it off
+ * the lookup path. */
+int32_t bloomline_filter_get_stats(const bloomline_filter* filter,
+                                   bloomline_filter_stats* stats,
+                                   const char** message);
+
+/* The same for the filter that `options` would create, without creating it and
+ * whatever `max_bytes` is. */
+int32_t bloomline_filter_plan(const bloomline_filter_options* options,
+                              bloomline_filter_stats* stats,
+                              const char** message);
+
+/* Writes a block for bloomline_reader_open(), with the same answers. For all
+ * kinds but classic and scalable. `*size` is set to the block's length even
+ * after BLOOMLINE_BUFFER_TOO_SMALL, so NULL and 0 ask for it. */
+int32_t bloomline_filter_freeze(const bloomline_filter* filter, void* buffer,
+                                size_t capacity, size_t* size,
+                                const char** message);
+
+/* ---- Saving and loading filters ---- */
+
+/* Versioned and checksummed, for every kind. */
+#define BLOOMLINE_FORMAT_CONTAINER 0
+/* That of Guava's BloomFilter.writeTo(), for a classic filter. */
+#define BLOOMLINE_FORMAT_GUAVA 1
+
+/* A sink takes the next `size` bytes of the output, and a source supplies just
+ * as many of the input. Any result but BLOOMLINE_OK ends the call, which
+ * returns that result. */
+typedef int32_t (*bloomline_sink)(void* context, const void* bytes,
+                                  size_t size);
+typedef int32_t (*bloomline_source)(void* context, void* buffer, size_t size);
+
+/* Writes the filter at `buffer`; `*size` is set as in freezing. Beside
+ * concurrent adds it saves at least the keys added before the call. */
+int32_t bloomline_filter_save(const bloomline_filter* filter, int32_t format,
+                              void* buffer, size_t capacity, size_t* size,
+                              const char** message);
+
+/* The same in pieces, with no second copy of the filter. */
+int32_t bloomline_filter_save_to(const bloomline_filter* filter, int32_t format,
+                                 bloomline_sink sink, void* context,
+                                 const char** message);
+
+/* It grows as bloomline_filter_options does. NULL means the defaults. */
+typedef struct {
+  uint64_t struct_size;
+  int32_t format;
+  /* Not 0: saves a pass over the bytes, but damage can then lose keys
+   * unnoticed. The header is checked in either case. */
+  int32_t skip_checksum;
+  /* Checked before any memory is set aside. Default: 4 GiB. */
+  uint64_t max_bytes;
+} bloomline_load_options;
+
+/* Zeroes `*options` and records its size. Pass sizeof *options. */
+void bloomline_load_options_init(bloomline_load_options* options,
+                                 size_t struct_size);
+
+/* Copies a saved filter into memory of its own, where it can change again. */
+int32_t bloomline_filter_load(const void* bytes, size_t size,
+                              const bloomline_load_options* options,
+                              bloomline_filter** filter, const char** message);
+int32_t bloomline_filter_load_from(bloomline_source source, void* context,
+                                   uint64_t size,
+                                   const bloomline_load_options* options,
+                                   bloomline_filter** filter,
+                                   const char** message);
+
+/* Tells the owner of borrowed bytes that they are no longer in use. */
+typedef void (*bloomline_release)(void* context);
+
+/* Makes a read-only filter that borrows a container's bytes, a mapped file's
+ * for one. Any alignment works, and 64 bytes is fastest. The bytes must stay in
+ * place and unchanged while the filter lives. `release` may be NULL; if not, it
+ * is called once, when the filter ends or before this call fails. */
+int32_t bloomline_filter_open(const void* bytes, size_t size,
+                              const bloomline_load_options* options,
+                              bloomline_release release, void* context,
+                              bloomline_filter** filter, const char** message);
+
+/* The same for a block built with no key transform. The result is a frozen
+ * filter, which saves into a container like any other kind. */
+int32_t bloomline_filter_open_block(const void* block, size_t block_size,
+                                    bloomline_release release, void* context,
+                                    bloomline_filter** filter,
+                                    const char** message);
+
+/* ---- Swapping filters ---- */
+
+/* Swaps in a rebuilt filter while readers go on. Any number of threads may
+ * share a holder. Until the first swap its filter answers "maybe". */
+typedef struct bloomline_filter_holder bloomline_filter_holder;
+
+int32_t bloomline_filter_holder_create(bloomline_filter_holder** holder,
+                                       const char** message);
+
+/* Accepts NULL. Filters that came from the holder stay valid. */
+void bloomline_filter_holder_destroy(bloomline_filter_holder* holder);
+
+/* Sets `*filter` to a new handle on the present filter itself, not a copy. It
+ * stays valid whatever is swapped in later; destroy it when done. This takes a
+ * lock briefly, so call it once for a batch of keys. */
+int32_t bloomline_filter_holder_get(const bloomline_filter_holder* holder,
+                                    bloomline_filter** filter,
+                                    const char** message);
+
+/* Exchanges the holder's filter with that of the handle `filter`, which you
+ * still destroy. The old filter is freed with its last handle. Keys are not
+ * carried over: while you rebuild, add new ones to both filters. */
+int32_t bloomline_filter_holder_swap(bloomline_filter_holder* holder,
+                                     bloomline_filter* filter,
+                                     const char** message);
+
 #pragma GCC visibility pop
 
 #ifdef __cplusplus
