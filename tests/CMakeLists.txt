@@ -29,6 +29,7 @@ endfunction()
 
 add_subdirectory(golden)
 add_subdirectory(lib)
+add_subdirectory(filter)
 add_subdirectory(docs)
 if(TARGET bloomline::shared)
   add_subdirectory(capi)
