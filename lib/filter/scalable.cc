@@ -11,8 +11,9 @@
 namespace bloomline::internal::filter {
 namespace {
 
-// Keys between attempts to grow while memory is exhausted.
-constexpr uint64_t kKeysPerAttempt = 4096;
+// While memory is exhausted: attempts to grow in each further capacity's worth
+// of keys. So the rate has hardly risen if memory soon comes back.
+constexpr uint64_t kAttemptsPerCapacity = 64;
 
 void TryToGrow(FilterBody* body) {
   const std::optional<StageShape> next = PlanNextStage(body->shape);
@@ -20,7 +21,8 @@ void TryToGrow(FilterBody* body) {
     body->grow_at = UINT64_MAX;
     return;
   }
-  body->grow_at = body->shape.stages.back().keys + kKeysPerAttempt;
+  const StageShape& last = body->shape.stages.back();
+  body->grow_at = last.keys + last.capacity / kAttemptsPerCapacity;
   // On failure the last stage takes the key, at the cost of its rate.
   (void)CatchOutOfMemory([&] {
     AddStage(*next, body);

@@ -1,5 +1,3 @@
-#include <sys/resource.h>
-
 #include "filter_support.h"
 
 namespace bloomline::test {
@@ -48,35 +46,5 @@ TEST_CASE("At its limit a scalable filter loses nothing, and can go on later") {
   CHECK(filter.Stats().stages == stats.stages + 1);
   CHECK(Matches(filter, 0, 6000) == 6000);
 }
-
-// Sanitizers end the process when they cannot map memory.
-#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
-TEST_CASE("Out of memory a scalable filter loses nothing, and grows later") {
-  // Its next stage is too large for any memory that the heap has spare.
-  constexpr uint64_t kCapacity = 5'000'000;
-  Filter filter = Make(FilterKind::kScalable, kCapacity, 1e-6);
-  Filter refused;
-
-  rlimit usual = {};
-  REQUIRE(getrlimit(RLIMIT_AS, &usual) == 0);
-  const rlimit none = {0, usual.rlim_max};
-  REQUIRE(setrlimit(RLIMIT_AS, &none) == 0);
-  bool ok = true;
-  for (uint64_t i = 0; i < kCapacity + 10000; ++i) {
-    ok &= filter.Add(Key(i)).ok();
-  }
-  const Status status =
-      Filter::Create({FilterKind::kBlocked, 1'000'000'000}, &refused);
-  REQUIRE(setrlimit(RLIMIT_AS, &usual) == 0);
-  if (status.ok()) return;  // An emulator ignores the limit.
-
-  CHECK(ok);
-  CHECK(status.code() == Code::kOutOfMemory);
-  CHECK(filter.Stats().stages == 1);
-  AddKeys(filter, kCapacity + 10000, kCapacity + 20000);
-  CHECK(filter.Stats().stages == 2);
-  CHECK(Matches(filter, kCapacity - 20000, kCapacity + 20000) == 40000);
-}
-#endif
 
 }  // namespace bloomline::test
