@@ -31,6 +31,11 @@ const Reader& ReaderOf(const bloomline_reader* storage) {
   return without_block;
 }
 
+__attribute__((cold, noinline)) bool ProbeNullKey(const Reader& reader,
+                                                  size_t key_size) {
+  return key_size > 0 || reader.MayContain({});
+}
+
 }  // namespace
 
 int32_t bloomline_reader_open(const void* block, size_t block_size,
@@ -52,7 +57,8 @@ int32_t bloomline_reader_open(const void* block, size_t block_size,
 __attribute__((aligned(64))) bool bloomline_reader_may_contain(
     const bloomline_reader* reader, const void* key, size_t key_size) {
   const auto* opened = Stored<Reader>(reader);
-  if (opened == nullptr || IsMissing(key, key_size)) return true;
+  if (opened == nullptr) return true;
+  if (key == nullptr) return ProbeNullKey(*opened, key_size);
   return opened->MayContain(Bytes(key, key_size));
 }
 
