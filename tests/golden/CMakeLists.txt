@@ -65,5 +65,6 @@ endfunction()
 if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   test_older_x86()
   test_other_architecture(aarch64 neon)
+  test_other_architecture(s390x portable)  # Big-endian.
 endif()
 test_simulated_avx512()

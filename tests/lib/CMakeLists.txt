@@ -1,6 +1,18 @@
 bloomline_add_test(core_test
-  SOURCES builder_test.cc poor_hashes_test.cc rate_test.cc round_trip_test.cc sizing_test.cc
-  LIBRARIES bloomline bloomline_internal)
+  SOURCES
+    allocation_test.cc
+    builder_test.cc
+    damage_test.cc
+    format_test.cc
+    large_test.cc
+    poor_hashes_test.cc
+    rate_test.cc
+    reader_test.cc
+    round_trip_test.cc
+    sizing_test.cc
+  LIBRARIES bloomline bloomline_internal bloomline_failing_new)
 target_include_directories(core_test PRIVATE "${PROJECT_SOURCE_DIR}/lib")
+target_compile_definitions(core_test PRIVATE
+  BLOOMLINE_GOLDEN_FOLDER="${PROJECT_SOURCE_DIR}/tests/golden")
 set_target_properties(core_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 set_tests_properties(core_test PROPERTIES TIMEOUT 600)

@@ -9,6 +9,7 @@
 
 #include <bitset>
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -52,6 +53,13 @@ class ReferenceReader {
   }
   bool MayContainHash(uint64_t h) const {
     return layout_ == 1 ? ProbeBloom(h) : ProbeCompact(h);
+  }
+
+  // As CodePath::Answers() gives them.
+  std::string Answers(const std::vector<uint64_t>& hashes) const {
+    std::string answers;
+    for (uint64_t h : hashes) answers += MayContainHash(h) ? '1' : '0';
+    return answers;
   }
 
  private:
