@@ -1,0 +1,46 @@
+find_package(CLI11 2.1 QUIET)
+find_package(fmt QUIET)
+find_package(nlohmann_json 3.9 QUIET)
+if(NOT TARGET bloomline::rocksdb OR NOT CLI11_FOUND OR NOT fmt_FOUND OR NOT nlohmann_json_FOUND)
+  bloomline_leave_out("bloomline-bench" "the RocksDB policy, CLI11, fmt and nlohmann-json \
+(Debian: libcli11-dev libfmt-dev nlohmann-json3-dev)")
+endif()
+
+add_library(bloomline_bench_runs STATIC
+  boost_policy.cc
+  chart.cc
+  database.cc
+  database_run.cc
+  filter_shelf.cc
+  filters_run.cc
+  heap_meter.cc
+  key_set.cc
+  lookups.cc
+  policies.cc
+  progress.cc
+  report.cc)
+bloomline_configure_target(bloomline_bench_runs)
+target_include_directories(bloomline_bench_runs PUBLIC .)
+target_link_libraries(bloomline_bench_runs
+  PUBLIC bloomline::bloomline bloomline::rocksdb bloomline_internal bloomline_key_reader
+         bloomline_rocksdb_private fmt::fmt
+  PRIVATE nlohmann_json::nlohmann_json)
+# RocksDB's headers take longer to compile than this code does.
+set_target_properties(bloomline_bench_runs PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_source_files_properties(boost_policy.cc heap_meter.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+add_executable(bloomline-bench main.cc)
+bloomline_configure_target(bloomline-bench)
+target_link_libraries(bloomline-bench PRIVATE bloomline_bench_runs CLI11::CLI11)
+
+# Nothing in these is timed, and their libraries are slow to optimise.
+set_source_files_properties(main.cc report.cc PROPERTIES COMPILE_OPTIONS -O0)
+
+# Boost.Bloom is an optional peer.
+find_path(BLOOMLINE_BOOST_INCLUDE_DIR boost/bloom.hpp DOC "Headers of Boost 1.90 or later")
+if(BLOOMLINE_BOOST_INCLUDE_DIR)
+  target_include_directories(bloomline_bench_runs SYSTEM PRIVATE "${BLOOMLINE_BOOST_INCLUDE_DIR}")
+  target_compile_definitions(bloomline_bench_runs PUBLIC BLOOMLINE_BENCH_HAS_BOOST=1)
+endif()
+
+bloomline_install(bench TARGETS bloomline-bench)

@@ -1,0 +1,52 @@
+#ifndef BLOOMLINE_BENCH_DATABASE_H_
+#define BLOOMLINE_BENCH_DATABASE_H_
+
+#include <rocksdb/db.h>
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "database_run.h"
+#include "scratch_folder.h"
+
+namespace bloomline::bench {
+
+// Half of it is noise, so LZ4 halves it.
+void MakeValue(size_t key_index, size_t size, std::string* value);
+
+// A RocksDB database that holds `keys`, with no work left in the background.
+// Equal arguments give every policy the same writes and flushes.
+class Database {
+ public:
+  Database(const Policy& policy, const KeySet& keys,
+           const DatabaseOptions& options);
+
+  rocksdb::DB& db() const { return *db_; }
+  rocksdb::Statistics& statistics() const { return *statistics_; }
+
+  size_t SortedRuns() const;
+  uint64_t FilterBytes() const;
+  double FlushCpuSeconds() const { return CpuSeconds("L0"); }
+  double CompactionCpuSeconds() const {
+    return CpuSeconds("Sum") - FlushCpuSeconds();
+  }
+
+ private:
+  void LoadFiveRuns();
+  void LoadLeveled();
+  void WriteAndFlush(const std::vector<uint32_t>& key_indexes);
+  void MoveLevelZeroTo(int level);
+  void AwaitCompactions();
+  double CpuSeconds(const std::string& level) const;
+
+  const KeySet& keys_;
+  const DatabaseOptions& options_;
+  const ScratchFolder folder_;
+  const std::shared_ptr<rocksdb::Statistics> statistics_;
+  std::unique_ptr<rocksdb::DB> db_;
+};
+
+}  // namespace bloomline::bench
+
+#endif  // BLOOMLINE_BENCH_DATABASE_H_

@@ -1,0 +1,90 @@
+#!/usr/bin/env bash
+# Runs bloomline-bench as a user would. Usage: command_test.sh BLOOMLINE_BENCH
+# shellcheck disable=SC2016 # The $ names in quotes are jq's.
+set -euo pipefail
+
+bench=$1
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+mkdir parent
+echo mine >parent/keep
+
+fail() {
+  echo "FAILED: $*" >&2
+  exit 1
+}
+
+run() { "$bench" "$@" --json out.json >out.txt 2>err.txt || fail "$* gave $(cat err.txt)"; }
+
+# In the condition, m(POLICY; FIGURE) is a median from the last table.
+holds() {
+  jq -e 'def m($policy; $figure): .tables[-1].results[$policy][$figure].median;'"$1" \
+    out.json >/dev/null || fail "$1 in $(cat out.txt)"
+}
+
+refuses() {
+  ! "$bench" "${@:2}" >out.txt 2>err.txt || fail "${*:2} was accepted"
+  grep -q -- "$1" err.txt || fail "${*:2} gave $(cat err.txt)"
+}
+
+leaves_only_my_file() { [[ $(ls -A parent) == keep ]] || fail "parent holds $(ls -A parent)"; }
+
+quick_filters=(filters --rounds 2 --rate-probes 300000 --ram-keys 100000)
+quick_db=(db --rounds 1 --lookups 10000 --folder parent)
+
+run "${quick_filters[@]}" --keys 100,50000 --svg out.svg bloomfilter:10 bloomline.compact:10
+holds '(.tables | length) == 2 and .rocksdb_version != "" and .instruction_set != ""'
+holds 'm("bloomline.compact:10"; "bits_per_key") < 7.2 and m("bloomfilter:10"; "bits_per_key") >= 10'
+holds 'm("bloomline.compact:10"; "rate_percent") | . > 0.85 and . < 1.1'
+holds 'm("bloomfilter:10"; "build_bytes") | . > 8 and . < 12'
+holds '.tables[0].results["bloomfilter:10"].ram_batch_ns.samples | length == 2'
+[[ $(grep -c '<circle' out.svg) == 8 ]] || fail "the chart lacks points"
+
+run "${quick_db[@]}" --keys 60000 none bloomfilter:10 bloomline.auto:10
+holds 'm("none"; "sorted_runs") == 5 and m("none"; "filter_kib") == 0 and m("none"; "wasted_reads") > 3'
+holds 'm("bloomline.auto:10"; "wasted_reads") < 0.6 * m("bloomfilter:10"; "wasted_reads")'
+holds 'm("bloomline.auto:10"; "filter_kib") < 0.8 * m("bloomfilter:10"; "filter_kib")'
+holds 'm("none"; "flush_cpu_ns") > 0 and m("none"; "compaction_cpu_ns") > 0'
+leaves_only_my_file
+
+run "${quick_db[@]}" --keys 30000 --load sequential bloomfilter:10 bloomline.auto:10
+holds 'm("bloomline.auto:10"; "filter_kib") <= 1.04 * m("bloomfilter:10"; "filter_kib")'
+run "${quick_db[@]}" --keys 30000 --load random --small-cache bloomline.bloom:10
+holds 'm("bloomline.bloom:10"; "sorted_runs") > 1 and m("bloomline.bloom:10"; "filter_reads") > 0'
+
+# A file as Windows saves it, with a repeated key, gives the clean file's figures.
+seq 5000 >clean
+{ printf '\xef\xbb\xbf' && seq 5000 | sed 's/$/\r/' && printf 1; } >windows
+figures='.tables[0] | [.title, .results[].rate_percent]'
+run "${quick_filters[@]}" --key-file clean bloomline.bloom:10
+expected=$(jq "$figures" out.json)
+run "${quick_filters[@]}" --key-file windows bloomline.bloom:10
+holds "($figures) == $expected"
+echo lonely | run "${quick_db[@]}" --key-file - bloomline.auto:10
+holds 'm("bloomline.auto:10"; "sorted_runs") == 1'
+
+printf '\xff\xfea\0\n\0' >utf16
+refuses UTF-16 filters --key-file utf16
+refuses 'has no keys' db --key-file /dev/null
+refuses 'only 5000 distinct keys' filters --key-file clean --keys 5001
+refuses 'overwrite the key file' filters --key-file clean --json ./clean
+refuses 'cannot write missing/out.json' filters --json missing/out.json
+refuses '1 to 64' filters bloomline.bloom:99
+refuses "cannot load the policy 'blomfilter:10'" db blomfilter:10
+refuses 'named twice' db none none
+refuses 'builds no filter' filters bloomfilter:0
+refuses --keys filters --keys -5
+refuses --misses db --misses 90
+refuses --misses db --misses nan
+BLOOMLINE_ISA=mmx refuses "BLOOMLINE_ISA is 'mmx'" filters
+
+# An interrupted run cleans up too.
+"$bench" db --rounds 1000 --keys 20000 --folder parent >out.txt 2>err.txt &
+until compgen -G 'parent/bloomline-bench-*' >/dev/null; do
+  kill -0 $! || fail "the run ended early: $(cat err.txt)"
+  sleep 0.05
+done
+kill -TERM $!
+! wait $! || fail "an interrupted run succeeded"
+leaves_only_my_file
