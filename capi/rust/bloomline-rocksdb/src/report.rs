@@ -1,0 +1,57 @@
+use std::{mem, ptr};
+
+use librocksdb_sys::rocksdb_column_family_handle_t;
+use rocksdb::{AsColumnFamilyRef, AsRawPtr, DB};
+
+use crate::error::check;
+use crate::{sys, Result};
+
+/// The filters that a column family's live files have.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Report {
+    /// All live files.
+    pub files: u64,
+    /// Those written under a Bloomline policy, and lacking nothing.
+    pub bloomline_files: u64,
+    /// Those that every lookup in their range must read.
+    pub files_without_filter: u64,
+    /// Whole keys and prefixes, in the filters of any policy.
+    pub keys: u64,
+    /// The size of those filters.
+    pub bytes: u64,
+    /// Of Bloomline's filters, averaged over keys, if there are any.
+    pub expected_rate: Option<f64>,
+    /// Of the whole database, if RocksDB's statistics are on and have it.
+    pub observed_rate: Option<f64>,
+}
+
+/// Reports on the default column family. This reads the index and filter of
+/// each file that Bloomline wrote, so keep it off the request path.
+pub fn get_report(db: &DB) -> Result<Report> {
+    report_on(db, ptr::null_mut())
+}
+
+/// Like [`get_report`], for any column family of `db`.
+pub fn get_report_cf(db: &DB, column_family: &impl AsColumnFamilyRef) -> Result<Report> {
+    report_on(db, column_family.inner())
+}
+
+fn report_on(db: &DB, family: *mut rocksdb_column_family_handle_t) -> Result<Report> {
+    let mut report = sys::bloomline_rocksdb_report::default();
+    // SAFETY: The handles are borrowed for the call, and the sizes are right.
+    check(|message, size| unsafe {
+        sys::bloomline_rocksdb_report_init(&mut report, mem::size_of_val(&report));
+        sys::bloomline_rocksdb_get_report(db.as_raw_ptr(), family, &mut report, message, size)
+    })?;
+    let if_known = |rate: f64| (rate >= 0.0).then_some(rate);
+    Ok(Report {
+        files: report.files,
+        bloomline_files: report.bloomline_files,
+        files_without_filter: report.files_without_filter,
+        keys: report.keys,
+        bytes: report.bytes,
+        expected_rate: if_known(report.expected_rate),
+        observed_rate: if_known(report.observed_rate),
+    })
+}

@@ -1,0 +1,152 @@
+//! The policy in a real database.
+
+use std::fs;
+
+use bloomline_rocksdb::{
+    get_report, get_report_cf, register, use_filter, verify_db, verify_db_cf, verify_options,
+    verify_spec, ErrorKind,
+};
+use rocksdb::statistics::Ticker;
+use rocksdb::{BlockBasedOptions, Cache, Env, Options, DB};
+use tempfile::{tempdir, TempDir};
+
+const KEYS: u64 = 10_000;
+
+fn new_options() -> Options {
+    let mut options = Options::default();
+    options.create_if_missing(true);
+    options.create_missing_column_families(true);
+    options
+}
+
+fn options_with(spec: &str) -> Options {
+    let mut options = new_options();
+    use_filter(&mut options, spec, 1 << 20).unwrap();
+    options
+}
+
+/// Writes one file of the even numbers.
+fn fill(db: &DB) {
+    for i in 0..KEYS {
+        db.put((2 * i).to_be_bytes(), "value").unwrap();
+    }
+    db.flush().unwrap();
+}
+
+fn open_with_latest_options(folder: &TempDir) -> DB {
+    let (env, cache) = (Env::new().unwrap(), Cache::new_lru_cache(1 << 20));
+    let (options, families) = Options::load_latest(folder, env, false, cache).unwrap();
+    DB::open_cf_descriptors(&options, folder, families).unwrap()
+}
+
+#[test]
+fn each_policy_keeps_every_key_and_saves_reads() {
+    for spec in [
+        "bloomline.bloom:10",
+        "bloomline.compact:10",
+        "bloomline.auto:10",
+    ] {
+        let folder = tempdir().unwrap();
+        let mut options = options_with(spec);
+        options.enable_statistics();
+        verify_options(&options).unwrap();
+        let db = DB::open(&options, &folder).unwrap();
+        verify_db(&db).unwrap();
+        fill(&db);
+
+        for i in 0..2 * KEYS {
+            assert_eq!(db.get(i.to_be_bytes()).unwrap().is_some(), i % 2 == 0);
+        }
+        let saved = options.get_ticker_count(Ticker::BloomFilterUseful);
+        assert!(saved > KEYS * 98 / 100, "{spec}: {saved}");
+        let found = db.multi_get((0..KEYS).map(|i| (2 * i).to_be_bytes()));
+        assert!(found.into_iter().all(|value| value.unwrap().is_some()));
+
+        let report = get_report(&db).unwrap();
+        assert_eq!((report.files, report.bloomline_files), (1, 1));
+        assert_eq!((report.keys, report.files_without_filter), (KEYS, 0));
+        assert!((KEYS * 7..KEYS * 11).contains(&(report.bytes * 8)));
+        assert!(report.expected_rate.unwrap() < 0.011, "{report:?}");
+        assert!(report.observed_rate.unwrap() < 0.015, "{report:?}");
+    }
+}
+
+#[test]
+fn a_faulty_spec_is_refused_and_changes_nothing() {
+    let mut options = options_with("bloomline.auto:10");
+    for (spec, cause) in [
+        ("bloomline.auto:99", "64"),
+        ("bloomline.atuo:10", "atuo"),
+        ("blomline.auto:10", "blomline"),
+        ("bloomline.auto:10\0,last:none", "NUL"),
+    ] {
+        let error = use_filter(&mut options, spec, 0).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::InvalidArgument);
+        assert!(error.to_string().contains(cause), "{error}");
+        assert_eq!(verify_spec(spec), Err(error));
+    }
+    verify_options(&options).unwrap();
+}
+
+#[test]
+fn a_policy_dropped_from_an_option_string_is_an_error() {
+    register().unwrap();
+    let verify = |spec: &str| {
+        let text = format!("block_based_table_factory={{filter_policy={spec}}}");
+        verify_options(&new_options().get_options_from_string(text).unwrap())
+    };
+    verify("bloomline.auto:10").unwrap();
+    let error = verify("blomline.auto:10").unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::NotInForce);
+}
+
+#[test]
+fn a_policy_dropped_from_an_options_file_is_an_error() {
+    let folder = tempdir().unwrap();
+    drop(DB::open(&options_with("bloomline.auto:10"), &folder).unwrap());
+    verify_db(&open_with_latest_options(&folder)).unwrap();
+
+    for entry in fs::read_dir(&folder).unwrap() {
+        let entry = entry.unwrap();
+        if entry.file_name().to_string_lossy().starts_with("OPTIONS") {
+            let text = fs::read_to_string(entry.path()).unwrap();
+            fs::write(entry.path(), text.replace("bloomline.", "blomline.")).unwrap();
+        }
+    }
+    let error = verify_db(&open_with_latest_options(&folder)).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::NotInForce);
+}
+
+#[test]
+fn a_policy_undone_by_a_later_call_is_an_error() {
+    let folder = tempdir().unwrap();
+    let mut options = options_with("bloomline.auto:10");
+    options.set_block_based_table_factory(&BlockBasedOptions::default());
+    let db = DB::open(&options, &folder).unwrap();
+    assert_eq!(verify_db(&db).unwrap_err().kind(), ErrorKind::NotInForce);
+    fill(&db);
+    let report = get_report(&db).unwrap();
+    assert_eq!(
+        (report.files_without_filter, report.bloomline_files),
+        (1, 0)
+    );
+    assert_eq!((report.expected_rate, report.observed_rate), (None, None));
+}
+
+#[test]
+fn column_families_are_checked_one_by_one() {
+    let folder = tempdir().unwrap();
+    let options = options_with("bloomline.auto:10");
+    let families = [("ours", options.clone()), ("plain", new_options())];
+    let db = DB::open_cf_with_opts(&options, &folder, families).unwrap();
+    for (name, in_force) in [("ours", true), ("plain", false)] {
+        let family = db.cf_handle(name).unwrap();
+        assert_eq!(verify_db_cf(&db, &family).is_ok(), in_force);
+        db.put_cf(&family, "key", "value").unwrap();
+        db.flush_cf(&family).unwrap();
+        let report = get_report_cf(&db, &family).unwrap();
+        assert_eq!((report.files, report.bloomline_files), (1, in_force.into()));
+    }
+    // The crate opens an unlisted default family with default options.
+    assert_eq!(verify_db(&db).unwrap_err().kind(), ErrorKind::NotInForce);
+}

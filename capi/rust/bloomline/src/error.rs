@@ -1,0 +1,74 @@
+use std::borrow::Cow;
+use std::fmt;
+
+use crate::sys;
+
+/// The result of a call that can fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// What a caller may want to tell apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// An argument is out of its range.
+    InvalidArgument,
+    /// An allocation failed.
+    OutOfMemory,
+    /// A stated limit was passed, such as 4 billion keys in one block.
+    LimitExceeded,
+    /// The output does not fit in the buffer.
+    BufferTooSmall,
+    /// The bytes do not end in Bloomline's magic number.
+    NotABlock,
+    /// The bytes are damaged, or have the wrong length.
+    Corruption,
+    /// The bytes were written by a newer release.
+    Unsupported,
+    /// The block was built under another key transform.
+    TransformMismatch,
+}
+
+/// An error, which displays its cause.
+///
+/// ```
+/// use bloomline::{ErrorKind, Layout, Sizing};
+///
+/// let error = Sizing::for_rate(Layout::Bloom, 2.0).unwrap_err();
+/// assert_eq!(error.kind(), ErrorKind::InvalidArgument);
+/// assert!(error.to_string().contains("0.9"));
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    kind: ErrorKind,
+    message: Cow<'static, str>,
+}
+
+impl Error {
+    /// The class of this error.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    pub(crate) fn new(code: i32, message: impl Into<Cow<'static, str>>) -> Self {
+        let kind = match code {
+            sys::BLOOMLINE_INVALID_ARGUMENT => ErrorKind::InvalidArgument,
+            sys::BLOOMLINE_OUT_OF_MEMORY => ErrorKind::OutOfMemory,
+            sys::BLOOMLINE_LIMIT_EXCEEDED => ErrorKind::LimitExceeded,
+            sys::BLOOMLINE_BUFFER_TOO_SMALL => ErrorKind::BufferTooSmall,
+            sys::BLOOMLINE_NOT_A_BLOCK => ErrorKind::NotABlock,
+            sys::BLOOMLINE_CORRUPTION => ErrorKind::Corruption,
+            sys::BLOOMLINE_TRANSFORM_MISMATCH => ErrorKind::TransformMismatch,
+            _ => ErrorKind::Unsupported,
+        };
+        let message = message.into();
+        Self { kind, message }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}
