@@ -45,7 +45,9 @@ fn declarations(source: &str) -> BTreeSet<String> {
             }
             Item::Type(item) => {
                 let (name, kind) = (&item.ident, &item.ty);
-                lines.insert(quote!(type #name = #kind).to_string());
+                // bindgen and rustfmt differ on trailing commas.
+                let line = quote!(type #name = #kind).to_string();
+                lines.insert(line.replace(" ,)", ")").replace(" , >", " >"));
             }
             Item::Struct(item) => {
                 let body = layout(&item.attrs, &item.fields);

@@ -1,4 +1,4 @@
-//! `bloomline/bloomline.h`
+//! `bloomline/bloomline.h`: filter blocks.
 
 use core::ffi::{c_char, c_uchar, c_void};
 

@@ -7,5 +7,7 @@
 #![allow(missing_docs, non_camel_case_types)]
 
 mod block;
+mod filter;
 
 pub use block::*;
+pub use filter::*;

@@ -1,5 +1,5 @@
 use std::borrow::Cow;
-use std::fmt;
+use std::{fmt, io};
 
 use crate::sys;
 
@@ -26,6 +26,8 @@ pub enum ErrorKind {
     Unsupported,
     /// The block was built under another key transform.
     TransformMismatch,
+    /// A reader, a writer or the operating system failed.
+    Io(io::ErrorKind),
 }
 
 /// An error, which displays its cause.
@@ -62,6 +64,13 @@ impl Error {
         };
         let message = message.into();
         Self { kind, message }
+    }
+
+    pub(crate) fn from_io(error: io::Error) -> Self {
+        Self {
+            kind: ErrorKind::Io(error.kind()),
+            message: error.to_string().into(),
+        }
     }
 }
 

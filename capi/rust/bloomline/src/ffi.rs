@@ -3,6 +3,8 @@
 use std::ffi::{c_char, c_void, CStr};
 use std::mem::MaybeUninit;
 use std::ops::Range;
+use std::panic::{AssertUnwindSafe, RefUnwindSafe};
+use std::sync::Arc;
 
 use crate::{sys, Error, Result};
 
@@ -50,6 +52,19 @@ pub fn bytes(
     check(|message| write(bytes.as_mut_ptr().cast(), capacity, &mut size, message))?;
     bytes.truncate(size);
     Ok(bytes)
+}
+
+/// Keeps bytes in place and unchanged, until its last clone is dropped.
+pub type Owner = Arc<dyn Send + Sync + RefUnwindSafe>;
+
+/// Returns the owner of `bytes`, with their address and size.
+pub fn keep(bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> (Owner, *const c_void, usize) {
+    // The value never moves again, and is not touched until it is dropped. So
+    // the bytes that it lends here stay valid, and no panic can affect it.
+    let owner = Arc::new(AssertUnwindSafe(bytes));
+    let bytes = owner.0.as_ref();
+    let (address, size) = (bytes.as_ptr().cast(), bytes.len());
+    (owner, address, size)
 }
 
 /// Keys per C call: enough to overlap cache misses, few enough for the stack.

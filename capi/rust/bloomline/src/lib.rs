@@ -18,12 +18,15 @@
 //! # Ok::<(), bloomline::Error>(())
 //! ```
 //!
+//! A [`Filter`] takes keys one at a time, and can be probed in between.
+//!
 //! "Rate" is the false-positive rate: the share of absent keys answered with
 //! "maybe".
 
 mod builder;
 mod error;
 mod ffi;
+mod filter;
 mod reader;
 mod sizing;
 
@@ -31,6 +34,7 @@ use bloomline_sys as sys;
 
 pub use builder::Builder;
 pub use error::{Error, ErrorKind, Result};
+pub use filter::*;
 pub use reader::{BlockInfo, Reader};
 pub use sizing::{Layout, Sizing, SortedRun};
 

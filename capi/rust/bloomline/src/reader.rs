@@ -1,7 +1,5 @@
 use std::marker::PhantomData;
-use std::panic::{AssertUnwindSafe, RefUnwindSafe};
-use std::sync::Arc;
-use std::{fmt, mem};
+use std::{fmt, mem, slice};
 
 use crate::{ffi, sys, Layout, Result};
 
@@ -25,7 +23,7 @@ use crate::{ffi, sys, Layout, Result};
 pub struct Reader<'a> {
     view: sys::bloomline_reader,
     _borrowed: PhantomData<&'a [u8]>,
-    _owner: Option<Arc<dyn Send + Sync + RefUnwindSafe>>,
+    _owner: Option<ffi::Owner>,
 }
 
 /// What a block's footer says.
@@ -153,14 +151,12 @@ impl Reader<'static> {
         block: impl AsRef<[u8]> + Send + Sync + 'static,
         key_transform: u32,
     ) -> Result<Self> {
-        // The owner never moves again, and is not touched until it is dropped.
-        // So the bytes that it lends here stay valid, and no panic can affect it.
-        let owner = Arc::new(AssertUnwindSafe(block));
-        let view = Reader::open_with_key_transform(owner.0.as_ref(), key_transform)?.view;
+        let (owner, bytes, size) = ffi::keep(block);
+        // SAFETY: The bytes last as long as their owner, which the reader keeps.
+        let block = unsafe { slice::from_raw_parts(bytes.cast(), size) };
         Ok(Self {
-            view,
-            _borrowed: PhantomData,
             _owner: Some(owner),
+            ..Self::open_with_key_transform(block, key_transform)?
         })
     }
 }
