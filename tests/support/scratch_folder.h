@@ -29,6 +29,7 @@ class ScratchFolder {
 
   // Returns the file's path.
   std::string Write(const std::string& name, std::string_view bytes) const {
+    std::filesystem::remove(Path(name));  // Truncating would wait for the disk.
     std::ofstream(Path(name), std::ios::binary) << bytes;
     return Path(name);
   }

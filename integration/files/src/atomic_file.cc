@@ -1,0 +1,126 @@
+#include "atomic_file.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include <cstdio>
+#include <filesystem>
+#include <tuple>
+
+#include "input_file.h"
+
+namespace bloomline::internal {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The file that `path` leads to, which need not exist. A loop of links ends
+// here after as many as Linux follows, and is then refused by stat().
+fs::path FollowLinks(fs::path path) {
+  for (int links = 0; links < 40; ++links) {
+    std::error_code not_a_link;
+    const fs::path target = fs::read_symlink(path, not_a_link);
+    if (not_a_link) break;
+    path = path.parent_path() / target;
+  }
+  return path;
+}
+
+}  // namespace
+
+AtomicFile::~AtomicFile() {
+  const KeepErrno keep;
+  if (!temporary_name_.empty()) {
+    unlinkat(folder_.get(), temporary_name_.c_str(), 0);
+  }
+}
+
+Status AtomicFile::Create(const std::string& path) {
+  struct stat old;
+  const bool replaces = stat(path.c_str(), &old) == 0;
+  if (!replaces && (errno != ENOENT || path.empty())) return SystemError();
+  if (replaces && !S_ISREG(old.st_mode)) return NotARegularFile(old.st_mode);
+
+  const fs::path target = FollowLinks(path);
+  name_ = target.filename();
+  if (!folder_.Reset(open((target.parent_path() / ".").c_str(),
+                          O_RDONLY | O_DIRECTORY | O_CLOEXEC))) {
+    return SystemError();
+  }
+  const Status status = CreateTemporary(replaces ? 0600 : 0666);
+  if (!status.ok() && errno == EACCES) {
+    return SystemError(EACCES, "no permission to create a file in its folder");
+  }
+  if (!status.ok() || !replaces) return status;
+
+  // Only root may give a file away, but a member may keep its group.
+  if (fchown(file_.get(), old.st_uid, old.st_gid) != 0) {
+    std::ignore = fchown(file_.get(), static_cast<uid_t>(-1), old.st_gid);
+  }
+  // File systems without permissions, such as FAT, refuse with EPERM.
+  const bool ok = fchmod(file_.get(), old.st_mode & 0777) == 0;
+  return ok || errno == EPERM ? Status() : SystemError();
+}
+
+Status AtomicFile::CreateTemporary(mode_t mode) {
+  constexpr int kFlags = O_WRONLY | O_CLOEXEC;
+#ifdef O_TMPFILE
+  // A file without a name leaves nothing behind after a kill. Naming it later
+  // takes /proc.
+  if (file_.Reset(openat(folder_.get(), ".", kFlags | O_TMPFILE, mode)) &&
+      access(DescriptorPath().c_str(), F_OK) == 0) {
+    return Status();
+  }
+#endif
+  return NameTemporary([&](const char* name) {
+    return file_.Reset(
+        openat(folder_.get(), name, kFlags | O_CREAT | O_EXCL, mode));
+  });
+}
+
+Status AtomicFile::NameTemporary(
+    const std::function<bool(const char*)>& create) {
+  for (uint64_t attempt = 0;; ++attempt) {
+    std::string name = ".bloomline-" + std::to_string(getpid()) + "-" +
+                       std::to_string(attempt) + ".tmp";
+    if (create(name.c_str())) {
+      temporary_name_ = std::move(name);
+      return Status();
+    }
+    if (errno != EEXIST) return SystemError();
+  }
+}
+
+std::string AtomicFile::DescriptorPath() const {
+  return "/proc/self/fd/" + std::to_string(file_.get());
+}
+
+Status AtomicFile::Write(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count = write(file_.get(), bytes.data(), bytes.size());
+    if (count < 0 && errno != EINTR) return SystemError();
+    if (count > 0) bytes.remove_prefix(count);
+  }
+  return Status();
+}
+
+Status AtomicFile::Commit() {
+  if (fsync(file_.get()) != 0) return SystemError();
+  if (temporary_name_.empty()) {
+    const Status status = NameTemporary([this](const char* name) {
+      return linkat(AT_FDCWD, DescriptorPath().c_str(), folder_.get(), name,
+                    AT_SYMLINK_FOLLOW) == 0;
+    });
+    if (!status.ok()) return status;
+  }
+  if (renameat(folder_.get(), temporary_name_.c_str(), folder_.get(),
+               name_.c_str()) != 0) {
+    return SystemError();
+  }
+  temporary_name_.clear();
+  // EINVAL means that this file system does not sync folders.
+  return fsync(folder_.get()) == 0 || errno == EINVAL ? Status()
+                                                      : SystemError();
+}
+
+}  // namespace bloomline::internal

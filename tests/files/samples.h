@@ -1,0 +1,40 @@
+#ifndef BLOOMLINE_TESTS_FILES_SAMPLES_H_
+#define BLOOMLINE_TESTS_FILES_SAMPLES_H_
+
+#include <string>
+
+#include "bloomline/files.h"
+#include "support/catch.h"
+#include "support/scratch_folder.h"
+
+namespace bloomline {
+
+inline std::string Key(int number) { return "key" + std::to_string(number); }
+
+inline Filter FilterOf(int keys, uint64_t capacity,
+                       FilterKind kind = FilterKind::kBlocked) {
+  Filter filter;
+  Status status = Filter::Create({kind, capacity}, &filter);
+  for (int i = 0; status.ok() && i < keys; ++i) status = filter.Add(Key(i));
+  REQUIRE_OK(status);
+  return filter;
+}
+
+inline std::string BytesOf(const Filter& filter) {
+  std::string bytes;
+  REQUIRE_OK(filter.Save([&](std::string_view piece) {
+    bytes += piece;
+    return Status();
+  }));
+  return bytes;
+}
+
+inline int LostKeys(const Filter& filter, int keys) {
+  int lost = 0;
+  for (int i = 0; i < keys; ++i) lost += !filter.MayContain(Key(i));
+  return lost;
+}
+
+}  // namespace bloomline
+
+#endif  // BLOOMLINE_TESTS_FILES_SAMPLES_H_
