@@ -14,3 +14,9 @@ function(bloomline_add_example source)
 endfunction()
 
 bloomline_add_example(sorted_tables.c LIBRARIES bloomline::bloomline ARGUMENTS .)
+bloomline_add_example(user_names.cc LIBRARIES bloomline::bloomline)
+if(TARGET bloomline::files)
+  find_package(Threads REQUIRED)
+  bloomline_add_example(url_blocklist.cc LIBRARIES bloomline::files Threads::Threads
+                        ARGUMENTS blocklist.filter)
+endif()
