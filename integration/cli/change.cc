@@ -1,0 +1,106 @@
+// The commands that change a saved filter. Each changes a copy in memory and
+// saves it last, so a failure leaves the file as it was.
+
+#include <algorithm>
+
+#include "commands.h"
+#include "console.h"
+#include "filter_file.h"
+#include "key_input.h"
+#include "units.h"
+#include "write_lock.h"
+
+namespace bloomline::cli {
+namespace {
+
+bool CheckChangeable(const FilterFile& file) {
+  return !file.filter.read_only() ||
+         Fail(file.path + ": a " + file.KindName() +
+              " filter is read-only; build it again from all its keys");
+}
+
+}  // namespace
+
+Exit Add(const Options& options) {
+  WriteLock lock;
+  FilterFile file{options.file};
+  if (!lock.Acquire(file.path) || !file.Load(options) ||
+      !CheckChangeable(file)) {
+    return Exit::kError;
+  }
+  uint64_t keys = 0;
+  uint64_t new_keys = 0;
+  const auto add = [&](const KeyReader& batch) {
+    const size_t count = batch.keys().size();
+    Answers was_new = {};
+    const Status status =
+        file.filter.AddBatch(batch.keys().data(), count, was_new.data());
+    keys += count;
+    new_keys += std::count(was_new.begin(), was_new.begin() + count, true);
+    return Check(status, file.path);
+  };
+  if (!ForEachBatch(options, "adding", add)) return Exit::kError;
+
+  Report report;
+  report.fields = {Field::Count("keys_read", keys),
+                   Field::Count("keys_new", new_keys)};
+  return ExitFor(file.Save(options, report));
+}
+
+Exit Remove(const Options& options) {
+  WriteLock lock;
+  FilterFile file{options.file};
+  if (!lock.Acquire(file.path) || !file.Load(options)) return Exit::kError;
+  if (file.filter.kind() != FilterKind::kCounting) {
+    return ExitFor(Fail(file.path + ": a " + file.KindName() +
+                        " filter cannot remove keys; build it with "
+                        "--kind counting"));
+  }
+  uint64_t keys = 0;
+  uint64_t absent = 0;
+  const auto remove = [&](const KeyReader& batch) {
+    for (std::string_view key : batch.keys()) {
+      bool was_present = false;
+      if (!Check(file.filter.Remove(key, &was_present), file.path)) {
+        return false;
+      }
+      ++keys;
+      if (!was_present) ++absent;
+    }
+    return true;
+  };
+  if (!ForEachBatch(options, "removing", remove)) return Exit::kError;
+
+  Report report;
+  report.fields = {Field::Count("keys_read", keys),
+                   Field::Count("keys_absent", absent)};
+  if (absent > 0) {
+    report.warnings.push_back(
+        FormatCount(absent) + " of " + FormatCount(keys) +
+        " keys were not in the filter. Remove only keys that were added: "
+        "removing a false positive can lose other keys");
+  }
+  return ExitFor(file.Save(options, report));
+}
+
+Exit Merge(const Options& options) {
+  // The output may be one of the inputs.
+  WriteLock lock;
+  FilterFile merged{options.merged_files.front()};
+  if (!lock.Acquire(options.file) || !merged.Load(options)) return Exit::kError;
+
+  for (size_t i = 1; i < options.merged_files.size(); ++i) {
+    FilterFile other{options.merged_files[i]};
+    if (!CheckChangeable(merged) || !other.Open(options) ||
+        !Check(merged.filter.Merge(other.filter),
+               "cannot merge " + other.path + " with " + merged.path)) {
+      return Exit::kError;
+    }
+  }
+  merged.path = options.file;
+  merged.saved_as = {options.format.value_or(merged.saved_as.format),
+                     options.lz4.value_or(merged.saved_as.lz4)};
+  return ExitFor(merged.Save(options, Report()));
+}
+
+}  // namespace bloomline::cli

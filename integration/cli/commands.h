@@ -1,0 +1,59 @@
+#ifndef BLOOMLINE_CLI_COMMANDS_H_
+#define BLOOMLINE_CLI_COMMANDS_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bloomline/filter_options.h"
+#include "bloomline/internal/key_reader.h"
+#include "kinds.h"
+
+namespace bloomline::cli {
+
+// As in grep.
+enum class Exit { kSuccess = 0, kNothingSelected = 1, kError = 2 };
+
+inline Exit ExitFor(bool ok) { return ok ? Exit::kSuccess : Exit::kError; }
+
+// The command line. Each command reads only its own part.
+struct Options {
+  std::string file;
+  std::vector<std::string> merged_files;
+  std::vector<std::string> key_files = {"-"};
+  internal::KeyFormat key_format = internal::KeyFormat::kLines;
+
+  std::optional<Kind> kind;
+  std::optional<uint64_t> capacity;
+  std::optional<double> rate;
+
+  std::optional<FilterFormat> format;
+  std::optional<bool> lz4;
+  uint64_t max_bytes = kDefaultMaxFilterBytes;
+  bool skip_checksum = false;
+
+  bool invert = false;
+  bool count = false;
+  bool quiet = false;
+  bool json = false;
+
+  bool approximate = false;
+  std::string temp_dir;
+};
+
+inline constexpr double kDefaultRate = 0.01;
+inline constexpr double kDefaultDedupeRate = 0.0001;
+
+Exit Build(const Options& options);
+Exit Query(const Options& options);
+Exit Add(const Options& options);
+Exit Remove(const Options& options);
+Exit Merge(const Options& options);
+Exit Inspect(const Options& options);
+Exit Plan(const Options& options);
+Exit Dedupe(const Options& options);
+
+}  // namespace bloomline::cli
+
+#endif  // BLOOMLINE_CLI_COMMANDS_H_

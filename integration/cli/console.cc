@@ -1,0 +1,55 @@
+#include "console.h"
+
+#include <poll.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <utility>
+
+#include "progress.h"
+
+namespace bloomline::cli {
+
+void Say(const std::string& message) {
+  Progress::Erase();
+  std::fprintf(stderr, "bloomline: %s\n", message.c_str());
+}
+
+void Warn(const std::string& message) { Say("warning: " + message); }
+
+bool Fail(const std::string& message) {
+  Say(message);
+  return false;
+}
+
+bool Check(Status status, const std::string& subject) {
+  if (status.ok()) return true;
+  const std::string cause = status.message();
+  const bool is_adjustable = cause.find("memory limit") != std::string::npos;
+  return Fail(subject + ": " + cause +
+              (is_adjustable ? " (raise it with --max-bytes)" : ""));
+}
+
+bool Print(std::string_view text) {
+  while (!text.empty()) {
+    const ssize_t count = write(STDOUT_FILENO, text.data(), text.size());
+    if (count >= 0) {
+      text.remove_prefix(count);
+    } else if (errno == EAGAIN) {  // A parent has set O_NONBLOCK.
+      pollfd writable = {STDOUT_FILENO, POLLOUT, 0};
+      poll(&writable, 1, -1);
+    } else if (errno == EPIPE) {
+      return false;  // The reader has seen enough, which needs no message.
+    } else if (errno != EINTR) {
+      return Fail(std::string("standard output: ") + std::strerror(errno));
+    }
+  }
+  return true;
+}
+
+bool LineWriter::Flush() {
+  return Print({buffer_.data(), std::exchange(size_, 0)});
+}
+
+}  // namespace bloomline::cli

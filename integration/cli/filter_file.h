@@ -1,0 +1,32 @@
+#ifndef BLOOMLINE_CLI_FILTER_FILE_H_
+#define BLOOMLINE_CLI_FILTER_FILE_H_
+
+#include <string>
+
+#include "bloomline/files.h"
+#include "commands.h"
+#include "report.h"
+
+namespace bloomline::cli {
+
+// A filter, with the place and form in which it is or will be saved.
+struct FilterFile {
+  // These read `path`, in whichever format it has.
+  [[nodiscard]] bool Open(const Options& options);
+  [[nodiscard]] bool Load(const Options& options);
+
+  // Saves, and warns of saturation. For --json it prints `report`, and after it
+  // what Describe() adds.
+  [[nodiscard]] bool Save(const Options& options, Report report) const;
+
+  void Describe(Report* report) const;
+  const char* KindName() const;
+
+  std::string path;
+  Filter filter = {};
+  SaveOptions saved_as = {};
+};
+
+}  // namespace bloomline::cli
+
+#endif  // BLOOMLINE_CLI_FILTER_FILE_H_

@@ -1,0 +1,139 @@
+#ifndef BLOOMLINE_CLI_FLAGS_H_
+#define BLOOMLINE_CLI_FLAGS_H_
+
+// For main.cc alone, as CLI11 is slow to compile.
+
+#include <CLI/CLI.hpp>
+#include <optional>
+#include <string>
+
+#include "commands.h"
+#include "units.h"
+
+namespace bloomline::cli {
+
+// Declares one command's arguments. Each is spelled the same in every command.
+class Flags {
+ public:
+  Flags(CLI::App* command, Options* options)
+      : command_(command), options_(options) {}
+
+  void File(const char* name, const char* help) {
+    command_->add_option(name, options_->file, help)->type_name("")->required();
+  }
+
+  void MergedFiles() {
+    command_->add_option("FILE", options_->merged_files, "Filter files")
+        ->type_name("")
+        ->required();
+  }
+
+  void Keys() {
+    command_
+        ->add_option("KEYS", options_->key_files,
+                     "Files of keys; standard input if there is none, or for -")
+        ->type_name("");
+    Parsed(internal::kKeyFormatFlag, internal::kKeyFormatNames,
+           "Keys are lines (default), end in NUL, or are lines of hex",
+           internal::kKeyFormatNames, internal::ParseKeyFormat,
+           &options_->key_format);
+  }
+
+  void FilterKind() {
+    std::string help = "What to build (default: blocked)";
+    std::string names;
+    for (const Kind& kind : kKinds) {
+      help += std::string("\n  ") + kind.name + ": " + kind.use;
+      names += (names.empty() ? "" : "|") + std::string(kind.name);
+    }
+    Parsed("-k,--kind", "KIND", help, names, ParseKind, &options_->kind);
+  }
+
+  CLI::Option* Capacity(const char* name, const char* help) {
+    return Parsed(name, "N", help, "a count such as 5000, 2.5M or 1e9",
+                  ParseCount, &options_->capacity);
+  }
+
+  void Rate(double fallback) {
+    Parsed("-r,--rate", "RATE",
+           "False-positive rate, as 0.001 or 0.1% (default: " +
+               FormatRate(fallback) + ")",
+           "a rate from 1e-9 to 0.9, such as 0.01 or 1%", ParseRate,
+           &options_->rate);
+  }
+
+  void Output() {
+    command_->add_option("-o,--output", options_->file, "The file to write")
+        ->type_name("FILE")
+        ->required()
+        ->check([](const std::string& path) {
+          return path == "-" ? "a filter is saved to a file, not to -" : "";
+        });
+    Parsed("--format", "container|guava",
+           "Bloomline's checksummed container, or Guava's form",
+           "container|guava", ParseFormat, &options_->format);
+    command_->add_flag_function(
+        "--lz4,!--no-lz4",
+        [options = options_](int64_t votes) { options->lz4 = votes > 0; },
+        "Compress the file; for filters far below their capacity");
+  }
+
+  void MaxBytes() {
+    Parsed("--max-bytes", "SIZE",
+           "Refuse a larger filter (default: " +
+               FormatBytes(kDefaultMaxFilterBytes) + ")",
+           "a size such as 500MB or 16GiB", ParseBytes, &options_->max_bytes);
+  }
+
+  CLI::Option* TempDir() {
+    return command_
+        ->add_option("-T,--temp-dir", options_->temp_dir,
+                     "Where the exact store makes its folder "
+                     "(default: $TMPDIR, or /tmp)")
+        ->type_name("DIR");
+  }
+
+  void Json() { Switch("--json", &Options::json, "Print a report as JSON"); }
+
+  CLI::Option* Switch(const char* name, bool Options::*flag, const char* help) {
+    return command_->add_flag(name, options_->*flag, help);
+  }
+
+  void Footer(const char* text) { command_->footer(text); }
+
+ private:
+  static std::optional<Kind> ParseKind(const std::string& name) {
+    for (const Kind& kind : kKinds) {
+      if (name == kind.name) return kind;
+    }
+    return std::nullopt;
+  }
+
+  static std::optional<FilterFormat> ParseFormat(const std::string& name) {
+    for (auto format : {FilterFormat::kContainer, FilterFormat::kGuava}) {
+      if (name == FormatName(format)) return format;
+    }
+    return std::nullopt;
+  }
+
+  template <typename Parse, typename Value>
+  CLI::Option* Parsed(const char* name, const char* type,
+                      const std::string& help, const std::string& expected,
+                      Parse* parse, Value* value) {
+    return command_->add_option(name, CLI::callback_t(), help)
+        ->type_name(type)
+        ->check([=](const std::string& text) {
+          const auto parsed = parse(text);
+          if (!parsed) return "'" + text + "' is not " + expected;
+          *value = *parsed;
+          return std::string();
+        });
+  }
+
+  CLI::App* command_;
+  Options* options_;
+};
+
+}  // namespace bloomline::cli
+
+#endif  // BLOOMLINE_CLI_FLAGS_H_

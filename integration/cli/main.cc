@@ -1,0 +1,177 @@
+#include <csignal>
+#include <cstdio>
+#include <exception>
+#include <new>
+#include <sstream>
+
+#include "bloomline/version.h"
+#include "commands.h"
+#include "console.h"
+#include "flags.h"
+
+namespace bloomline::cli {
+namespace {
+
+void DeclareBuild(Flags flags) {
+  flags.Keys();
+  flags.Output();
+  flags.FilterKind();
+  flags.Rate(kDefaultRate);
+  flags.Capacity(
+      "-n,--capacity",
+      "Keys to make room for, as 5000 or 2.5M (default: those read)");
+  flags.MaxBytes();
+  flags.Json();
+  flags.Footer(
+      "Give --capacity if you will add to the filter or merge it.\n"
+      "Example: bloomline build blocked-urls.txt -o urls.filter --rate 0.1%");
+}
+
+void DeclareQuery(Flags flags) {
+  flags.File("FILE", "The filter file");
+  flags.Keys();
+  flags.Switch("-v,--invert-match", &Options::invert,
+               "Select the keys that are certainly absent");
+  flags.Switch("-c,--count", &Options::count,
+               "Print only how many keys were selected");
+  flags.Switch("-q,--quiet", &Options::quiet,
+               "Print nothing, and stop at the first selected key");
+  flags.Switch("--skip-checksum", &Options::skip_checksum,
+               "Start at once; damage to the file can then lose keys");
+  flags.MaxBytes();
+  flags.Json();
+  flags.Footer(
+      "Exits with 0 if a key was selected, 1 if none was, and 2 on an error.\n"
+      "Example: bloomline query urls.filter < visited.txt");
+}
+
+void DeclareChange(Flags flags) {
+  flags.File("FILE", "The filter file, which is replaced atomically");
+  flags.Keys();
+  flags.MaxBytes();
+  flags.Json();
+}
+
+void DeclareAdd(Flags flags) {
+  DeclareChange(flags);
+  flags.Footer(
+      "All keys are added, or after an error none. Writers take turns.\n"
+      "Example: echo https://example.com/ | bloomline add urls.filter");
+}
+
+void DeclareRemove(Flags flags) {
+  DeclareChange(flags);
+  flags.Footer(
+      "Undoes one add of each key. Remove only keys that were added: removing\n"
+      "a false positive can lose other keys.");
+}
+
+void DeclareMerge(Flags flags) {
+  flags.MergedFiles();
+  flags.Output();
+  flags.MaxBytes();
+  flags.Json();
+  flags.Footer(
+      "The filters need the same --kind, --capacity and --rate. The output is\n"
+      "saved like the first, unless --format or --lz4 says otherwise.\n"
+      "Example: bloomline merge monday.filter tuesday.filter -o week.filter");
+}
+
+void DeclareInspect(Flags flags) {
+  flags.File("PATH", "A filter file or a RocksDB folder; it is only read");
+  flags.MaxBytes();
+  flags.Json();
+  flags.Footer("Warns of a saturated filter, and of tables without a filter.");
+}
+
+void DeclarePlan(Flags flags) {
+  flags.Capacity("N,-n,--capacity", "The number of keys, as 5000 or 2.5M")
+      ->required();
+  flags.Rate(kDefaultRate);
+  flags.Json();
+  flags.Footer("Example: bloomline plan 50M --rate 0.1%");
+}
+
+void DeclareDedupe(Flags flags) {
+  flags.Keys();
+  flags
+      .Switch("--approximate", &Options::approximate,
+              "Use no disk, but drop new lines at up to --rate")
+      ->excludes(flags.TempDir());
+  flags.Rate(kDefaultDedupeRate);
+  flags.Capacity("-n,--capacity",
+                 "Keys to make room for at first; the filter grows");
+  flags.MaxBytes();
+  flags.Footer(
+      "Each \"maybe\" of the filter is confirmed in a temporary store on the\n"
+      "disk, so no line is wrongly dropped.\n"
+      "Example: bloomline dedupe crawl.txt > first-visits.txt");
+}
+
+struct Command {
+  const char* name;
+  const char* summary;
+  void (*declare)(Flags);
+  Exit (*run)(const Options&);
+};
+
+constexpr Command kCommands[] = {
+    {"build", "Build a filter file from keys", DeclareBuild, Build},
+    {"query", "Print the keys that may be in a filter", DeclareQuery, Query},
+    {"add", "Add keys to a filter file", DeclareAdd, Add},
+    {"remove", "Remove keys from a counting filter", DeclareRemove, Remove},
+    {"merge", "Write the union of filter files", DeclareMerge, Merge},
+    {"inspect", "Describe a filter file or a RocksDB folder", DeclareInspect,
+     Inspect},
+    {"plan", "Show each kind's memory for N keys at a rate", DeclarePlan, Plan},
+    {"dedupe", "Print the first occurrence of each key", DeclareDedupe, Dedupe},
+};
+
+Exit Run(int argc, char** argv) {
+  Options options;
+  CLI::App app(
+      "Builds and queries membership filters. A filter answers \"absent\" or\n"
+      "\"maybe\", and never \"absent\" for a key that was added.",
+      "bloomline");
+  app.set_version_flag("--version", std::string("bloomline ") + Version());
+  app.require_subcommand(0, 1);
+  for (const Command& command : kCommands) {
+    command.declare(
+        Flags(app.add_subcommand(command.name, command.summary), &options));
+  }
+  app.footer("Run 'bloomline SUBCOMMAND --help' for its options.");
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& help_or_version) {
+    std::ostringstream text;
+    app.exit(help_or_version, text);
+    return ExitFor(Print(text.str()));
+  } catch (const CLI::ParseError& error) {
+    const auto chosen = app.get_subcommands();
+    Say(std::string(error.what()) + "\nTry 'bloomline " +
+        (chosen.empty() ? "" : chosen[0]->get_name() + " ") + "--help'.");
+    return Exit::kError;
+  }
+  for (const Command& command : kCommands) {
+    if (app.got_subcommand(command.name)) return command.run(options);
+  }
+  std::fputs(app.help().c_str(), stderr);
+  return Exit::kError;
+}
+
+}  // namespace
+}  // namespace bloomline::cli
+
+int main(int argc, char** argv) {
+  // A file size limit is then an error like a full disk, rather than a kill.
+  std::signal(SIGXFSZ, SIG_IGN);
+  try {
+    return static_cast<int>(bloomline::cli::Run(argc, argv));
+  } catch (const std::bad_alloc&) {
+    std::fputs("bloomline: out of memory\n", stderr);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "bloomline: %s\n", error.what());
+  }
+  return static_cast<int>(bloomline::cli::Exit::kError);
+}

@@ -1,0 +1,62 @@
+#include <cmath>
+
+#include "bloomline/builder.h"
+#include "bloomline/filter.h"
+#include "commands.h"
+#include "report.h"
+
+namespace bloomline::cli {
+namespace {
+
+Status PlanBytes(const Kind& kind, uint64_t keys, double rate,
+                 uint64_t* bytes) {
+  if (!kind.frozen()) {
+    FilterStats stats;
+    const Status status = Filter::Plan({kind.kind, keys, rate}, &stats);
+    *bytes = stats.bytes;
+    return status;
+  }
+  if (keys > Builder::kMaxKeys) {
+    return {Status::Code::kLimitExceeded, "holds at most 4 billion keys"};
+  }
+  Sizing sizing;
+  const Status status = Sizing::ForRate(kind.layout, rate, &sizing);
+  *bytes = sizing.EstimateBytes(keys);
+  return status;
+}
+
+}  // namespace
+
+Exit Plan(const Options& options) {
+  const uint64_t keys = options.capacity.value_or(1);
+  const double rate = options.rate.value_or(kDefaultRate);
+  // No filter of any design can do with less than log2(1 / rate) bits per key.
+  const double bound = static_cast<double>(keys) * -std::log2(rate) / 8;
+
+  Report report;
+  report.fields = {Field::Count("capacity", keys), Field::Rate("rate", rate)};
+  report.table_name = "kinds";
+  const auto add_row = [&](const char* name, std::optional<uint64_t> bytes,
+                           const char* note) {
+    std::optional<double> excess;
+    if (bytes) excess = static_cast<double>(*bytes) / std::ceil(bound) - 1;
+    report.table.push_back(
+        {Field::Text("kind", name), Field::Bytes("bytes", bytes),
+         Field::BitsPerKey(bytes, keys), Field::Rate("over_bound", excess),
+         Field::Text("note", note)});
+  };
+  add_row("bound", static_cast<uint64_t>(std::ceil(bound)),
+          "the information bound: no filter is smaller");
+  for (const Kind& kind : kKinds) {
+    uint64_t bytes = 0;
+    const Status status = PlanBytes(kind, keys, rate, &bytes);
+    if (status.ok()) {
+      add_row(kind.name, bytes, kind.use);
+    } else {
+      add_row(kind.name, std::nullopt, status.message());
+    }
+  }
+  return ExitFor(PrintReport(report, options.json));
+}
+
+}  // namespace bloomline::cli
