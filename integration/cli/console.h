@@ -14,6 +14,10 @@
 
 namespace bloomline::cli {
 
+// If one of them is closed, a filter file could take its number and receive our
+// messages. This holds the number, and using it still fails.
+void ReserveStandardDescriptors();
+
 // Writes a line to standard error.
 void Say(const std::string& message);
 void Warn(const std::string& message);

@@ -26,7 +26,9 @@ Exit Dedupe(const Options& options) {
                  "dedupe") &&
            (store == nullptr || store->Add(keys, is_new));
   };
-  if (!PrintSelected(options, "deduplicating", select)) return Exit::kError;
+  Options any_text = options;
+  any_text.warn_of_spaces = false;
+  if (!PrintSelected(any_text, "deduplicating", select)) return Exit::kError;
 
   if (options.approximate) {
     const FilterStats stats = seen.Stats();

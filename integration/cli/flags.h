@@ -72,10 +72,12 @@ class Flags {
     Parsed("--format", "container|guava",
            "Bloomline's checksummed container, or Guava's form",
            "container|guava", ParseFormat, &options_->format);
-    command_->add_flag_function(
-        "--lz4,!--no-lz4",
-        [options = options_](int64_t votes) { options->lz4 = votes > 0; },
+    command_->add_flag_callback(
+        "--lz4", [options = options_] { options->lz4 = true; },
         "Compress the file; for filters far below their capacity");
+    command_->add_flag_callback(
+        "--no-lz4", [options = options_] { options->lz4 = false; },
+        "Do not compress it");
   }
 
   void MaxBytes() {

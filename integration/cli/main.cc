@@ -85,7 +85,8 @@ void DeclareInspect(Flags flags) {
 }
 
 void DeclarePlan(Flags flags) {
-  flags.Capacity("N,-n,--capacity", "The number of keys, as 5000 or 2.5M")
+  flags
+      .Capacity("CAPACITY,-n,--capacity", "The number of keys, as 5000 or 2.5M")
       ->required();
   flags.Rate(kDefaultRate);
   flags.Json();
@@ -164,6 +165,7 @@ Exit Run(int argc, char** argv) {
 }  // namespace bloomline::cli
 
 int main(int argc, char** argv) {
+  bloomline::cli::ReserveStandardDescriptors();
   // A file size limit is then an error like a full disk, rather than a kill.
   std::signal(SIGXFSZ, SIG_IGN);
   try {

@@ -192,9 +192,13 @@ void KeyReader::DecodeHex() {
   lines_.resize(decoded_keys_.size());
 }
 
+std::string KeyReader::PlaceOfLine(uint64_t number) const {
+  return name_ + (format_ == KeyFormat::kNul ? ": key " : ": line ") +
+         std::to_string(number);
+}
+
 bool KeyReader::FailAt(uint64_t line_number, const std::string& cause) {
-  error_ = name_ + (format_ == KeyFormat::kNul ? ": key " : ": line ") +
-           std::to_string(line_number) + ": " + cause;
+  error_ = PlaceOfLine(line_number) + ": " + cause;
   return false;
 }
 

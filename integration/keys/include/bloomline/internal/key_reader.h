@@ -56,6 +56,11 @@ class KeyReader {
   }
   const std::vector<std::string_view>& lines() const { return lines_; }
 
+  // Names the file and line of the batch's key `index`, for a message.
+  std::string Place(size_t index) const {
+    return PlaceOfLine(lines_accepted_ - lines_.size() + index + 1);
+  }
+
   // Whether the next Next() will read, and so may wait: the time to flush.
   bool drained() const { return scanned_ == end_; }
 
@@ -73,6 +78,7 @@ class KeyReader {
   bool CheckUnfinishedLine(std::string_view line);
   bool CheckEncoding(std::string_view line);
   void DecodeHex();
+  std::string PlaceOfLine(uint64_t number) const;
   bool FailAt(uint64_t line_number, const std::string& cause);
 
   const KeyFormat format_;

@@ -1,0 +1,29 @@
+find_program(JQ jq)
+find_program(LZ4_PROGRAM lz4)
+if(NOT JQ OR NOT LZ4_PROGRAM)
+  bloomline_leave_out("the command's tests" "jq and lz4 (Debian: jq lz4)")
+endif()
+
+# Runs <name>_test.sh on `program`, with further arguments of its own.
+function(bloomline_add_cli_test name program)
+  add_test(NAME cli_${name}
+           COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.sh" $<TARGET_FILE:${program}> ${ARGN})
+  set_tests_properties(cli_${name} PROPERTIES TIMEOUT 120)
+endfunction()
+
+foreach(name filters reports failures)
+  bloomline_add_cli_test(${name} bloomline-cli)
+endforeach()
+
+add_executable(cli_without_rocksdb "${PROJECT_SOURCE_DIR}/integration/cli/without_rocksdb.cc")
+bloomline_configure_target(cli_without_rocksdb)
+target_link_libraries(cli_without_rocksdb PRIVATE bloomline_cli_objects)
+bloomline_add_cli_test(without_rocksdb cli_without_rocksdb)
+
+if(TARGET bloomline::rocksdb)
+  add_executable(cli_make_database make_database.c)
+  bloomline_configure_target(cli_make_database)
+  target_link_libraries(cli_make_database PRIVATE bloomline::rocksdb)
+  bloomline_add_cli_test(database bloomline-cli $<TARGET_FILE:cli_make_database>)
+  bloomline_add_cli_test(dedupe bloomline-cli)
+endif()

@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# inspect reports on a RocksDB folder, and changes nothing in it.
+# shellcheck source-path=SCRIPTDIR
+source "$(dirname "$0")/common.sh"
+
+fingerprint() { find db -printf '%p %s %T@\n' -type f -exec cksum {} \; | sort; }
+
+"$2" db
+fingerprint >before
+reports '(.warnings | length) == 1 and (.levels | INDEX(.column_family)
+  | (.default | .level == 0 and .policy == "bloomline.compact:10" and .keys == 20000
+                and .bits_per_key < 7.5 and (.expected_rate - 0.0096 | fabs) < 0.001)
+  and (.stock | (.bits_per_key - 10 | fabs) < 0.1 and .expected_rate == null)
+  and (.["own-order"] | .level > 0 and .policy == "none" and .files > 1
+                        and .files_without_filter == .files))' bloomline inspect db
+
+exits 0 bloomline inspect db/
+grep -q '^default  *0  *bloomline.compact:10 ' out
+said 'of own-order has files without a filter'
+fingerprint | cmp - before
+
+refuses 'not a RocksDB folder' bloomline inspect bin
+rm "$(find db -name '*.sst' | sort | tail -1)"
+refuses 'No such file' bloomline inspect db

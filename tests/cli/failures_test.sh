@@ -1,0 +1,72 @@
+#!/usr/bin/env bash
+# Each failure names its cause, and leaves the files as they were.
+# shellcheck source-path=SCRIPTDIR
+source "$(dirname "$0")/common.sh"
+
+mkdir data
+bloomline build keys --kind counting -o data/f
+cp data/f before
+
+with_small_disk() (
+  ulimit -f 8
+  "$@"
+)
+
+printf '\xFF\xFEa\0\n\0' >utf16
+printf '31\n32\nxyz\n' >bad-hex
+for command in 'build -o' add remove; do
+  read -ra words <<<"$command data/f"
+  refuses 'utf16: line 1: the text is UTF-16' bloomline "${words[@]}" keys utf16
+  refuses 'bad-hex: line 3: not hex' bloomline "${words[@]}" --key-format hex bad-hex
+  refuses 'gone: No such file' bloomline "${words[@]}" keys gone
+  refuses 'is a folder' bloomline "${words[@]}" data
+  refuses --max-bytes bloomline "${words[@]}" keys --max-bytes 1KiB
+  refuses 'File too large' with_small_disk bloomline "${words[@]}" keys
+  cmp data/f before
+  [[ $(ls -A data) == f ]]
+done
+
+exits 2 sh -c 'bloomline add data/f utf16 2>&-'
+refuses 'standard input' sh -c 'bloomline add data/f <&-'
+cmp data/f before
+
+for rate in 0 1 nan -0.1 1e-10 0,01 ''; do
+  refuses 'is not a rate' bloomline build keys -o f --rate "$rate"
+done
+for capacity in 0 -5 1,000 1.000 1e30 many; do
+  refuses 'is not a count' bloomline build keys -o f --capacity $capacity
+done
+refuses 'is not lines|nul|hex' bloomline build keys -o f --key-format csv
+refuses 'is not blocked|' bloomline build keys -o f --kind cuckoo
+refuses 'between 1e-6' bloomline build keys -o f --kind scalable --rate 1e-9
+refuses --max-bytes bloomline build keys -o f --capacity 100G
+refuses --max-bytes bloomline build keys -o f --kind compact --max-bytes 1kB
+refuses 'leave out --capacity' bloomline build keys -o f --kind compact -n 5
+refuses 'No such file' bloomline build keys -o gone/f
+refuses 'saved to a file' bloomline build keys -o -
+[[ ! -e f ]]
+
+refuses 'would replace the keys' bloomline build keys -o ./keys
+refuses 'not a saved Bloomline filter' bloomline add keys data/f
+refuses 'also the output' sh -c 'bloomline query data/f keys >>keys'
+seq 1 20000 | cmp - keys
+
+head -c 5000 before >short
+refuses 'claims more bytes' bloomline query short keys
+{ head -c 5000 before && echo damage && tail -c +5008 before; } >damaged
+refuses checksum bloomline query damaged keys
+[[ ! -s out ]]
+exits 0 bloomline query --skip-checksum damaged keys
+refuses 'No such file' bloomline inspect gone
+
+# The lines before a bad one are still answered.
+refuses 'line 3' bloomline query data/f --key-format hex bad-hex
+[[ $(<out) == $'31\n32' ]]
+
+for command in 'query data/f keys' 'inspect data/f' 'plan 5' --help; do
+  refuses 'No space left' sh -c "bloomline $command >/dev/full"
+done
+
+# A reader that has seen enough ends the command without a message.
+{ yes 1 | bloomline query data/f 2>err || true; } | head -1 >out
+[[ $(<out) == 1 && ! -s err ]]
