@@ -28,6 +28,9 @@ add_test(NAME rocksdb_c_client COMMAND rocksdb_c_client "${CMAKE_CURRENT_BINARY_
 add_test(NAME rocksdb_exports COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/exports_test.sh"
   $<TARGET_FILE:bloomline::rocksdb_shared> "${policy_dir}/include")
 
+add_test(NAME rocksdb_headers COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/headers_test.sh"
+  "${CMAKE_CXX_COMPILER}" "${policy_dir}/private/bloomline/internal/filter_bits.h")
+
 add_library(rocksdb_other_release MODULE other_release.cc)
 bloomline_configure_target(rocksdb_other_release)
 target_include_directories(rocksdb_other_release SYSTEM PRIVATE "${RocksDB_INCLUDE_DIR}")

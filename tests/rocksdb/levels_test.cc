@@ -35,8 +35,8 @@ TEST_CASE("auto under leveled compaction") {
   db.AddFile(0, kFileKeys);
   CHECK(SizingAt(db, 0) == "upper");
   db.Compact(0, 3);
-  CHECK(SizingAt(db, 3) ==
-        "last");  // Not the last level, but nothing is below.
+  // Not the last level, but nothing is below.
+  CHECK(SizingAt(db, 3) == "last");
   db.AddFile(0, kFileKeys);
   db.Compact(0, 1);
   CHECK(SizingAt(db, 1) == "upper");
