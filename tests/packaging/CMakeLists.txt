@@ -16,8 +16,14 @@ if(NOT Git_FOUND OR NOT PKG_CONFIG_FOUND)
   bloomline_leave_out("the packaging tests" "git and pkg-config")
 endif()
 
+# Never built: it gives linters the consumers' flags.
+add_library(packaging_consumers OBJECT EXCLUDE_FROM_ALL block.c block.cc)
+target_link_libraries(packaging_consumers PRIVATE bloomline::bloomline)
+
 set(rocksdb_standard "")
 if(TARGET bloomline::rocksdb)
+  target_sources(packaging_consumers PRIVATE policy.c policy.cc)
+  target_link_libraries(packaging_consumers PRIVATE bloomline::rocksdb)
   set(rocksdb_standard $<TARGET_PROPERTY:RocksDB::RocksDB,RocksDB_CXX_STANDARD>)
 endif()
 add_packaging_test(installed "${PROJECT_BINARY_DIR}" "${CMAKE_INSTALL_LIBDIR}" ${rocksdb_standard})
