@@ -1,17 +1,18 @@
 #!/usr/bin/env bash
 # Installs a build, moves the result, and uses it by CMake and by pkg-config.
-# Usage: installed_test.sh BUILD_FOLDER LIBDIR [ROCKSDB_CXX_STANDARD]
+# Usage: installed_test.sh BUILD_FOLDER LIBDIR WITH_FILES(0|1) [ROCKSDB_CXX_STANDARD]
 # shellcheck source=tests/packaging/common.sh
 source "$(dirname "$0")/common.sh"
 
 cmake --install "$1" --prefix "$work/first" >/dev/null
 mv first prefix
 libdir=$work/prefix/$2
-rocksdb=${3:-}
+with_files=$3
+rocksdb=${4:-}
 
 configure() {
   cmake -S installed -B "build-$1" -DCMAKE_PREFIX_PATH="$work/prefix" \
-    -DWITH_ROCKSDB="$rocksdb" -DLANGUAGES="$1" "${@:2}"
+    -DWITH_FILES="$with_files" -DWITH_ROCKSDB="$rocksdb" -DLANGUAGES="$1" "${@:2}"
 }
 
 # require_refusal CAUSE CMAKE_FLAG...
@@ -20,9 +21,9 @@ require_refusal() {
   grep -q "$1" log || fail "no '$1' in: $(cat log)"
 }
 
-configure C -DCOMPONENTS="${rocksdb:+rocksdb}"
+configure C
 cmake --build build-C
-configure CXX
+configure CXX -DCOMPONENTS="${rocksdb:+rocksdb}"
 cmake --build build-CXX
 
 require_refusal "the component nonesuch is not installed" -DCOMPONENTS=nonesuch
@@ -37,6 +38,7 @@ fi
 
 compile_and_run "$libdir" block.c bloomline
 compile_and_run "$libdir" block.cc bloomline-static -std=c++17
+((with_files == 0)) || compile_and_run "$libdir" file.c bloomline-files
 if [[ -n $rocksdb ]]; then
   compile_and_run "$libdir" policy.c bloomline-rocksdb
   compile_and_run "$libdir" policy.cc bloomline-rocksdb "-std=c++$rocksdb"

@@ -1,0 +1,10 @@
+#include <bloomline_files.h>
+#include <string.h>
+
+int main(void) {
+  bloomline_filter* filter;
+  const char* why;
+  return bloomline_open_file("no-such-file", NULL, &filter, NULL, &why) ==
+             BLOOMLINE_OK ||
+         strcmp(why, "ok") == 0;
+}
