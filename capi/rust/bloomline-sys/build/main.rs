@@ -31,6 +31,15 @@ fn build() -> Result<()> {
         println!("cargo:rerun-if-changed={}", file.display());
     }
     let xxhash = xxhash::include_dir()?;
+    // A static library comes before those that it uses.
+    if cfg!(feature = "files") {
+        compiler(&xxhash)?
+            .include(watched("integration/files/include"))
+            .include(watched("integration/files/src"))
+            .include(env::var("DEP_LZ4_INCLUDE")?)
+            .files(sources("integration/files/src/*.cc")?)
+            .try_compile("bloomline_files")?;
+    }
     compiler(&xxhash)?
         .include(watched("lib"))
         .define(

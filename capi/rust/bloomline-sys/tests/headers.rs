@@ -9,7 +9,8 @@ use std::ffi::CStr;
 fn declarations_match_the_headers() {
     let headers = bindgen::builder()
         .clang_arg("-I../../../include")
-        .header("../../../include/bloomline/bloomline.h");
+        .header("../../../include/bloomline/bloomline.h")
+        .header("../../../integration/files/include/bloomline_files.h");
     drift::assert_same(headers, "src/*.rs");
 }
 

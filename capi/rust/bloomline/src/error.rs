@@ -41,8 +41,8 @@ pub enum ErrorKind {
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
-    kind: ErrorKind,
-    message: Cow<'static, str>,
+    pub(crate) kind: ErrorKind,
+    pub(crate) message: Cow<'static, str>,
 }
 
 impl Error {

@@ -13,7 +13,7 @@ use crate::{sys, Error, Result};
 pub unsafe fn static_str(text: *const c_char) -> &'static str {
     // SAFETY: The caller's promise.
     let text = unsafe { CStr::from_ptr(text) };
-    text.to_str().expect("Bloomline's messages are ASCII")
+    text.to_str().expect("the text is ASCII")
 }
 
 /// Runs a C call that returns a code and stores a static message.
@@ -21,8 +21,12 @@ pub fn check(call: impl FnOnce(*mut *const c_char) -> i32) -> Result<()> {
     let mut message = c"".as_ptr();
     match call(&mut message) {
         sys::BLOOMLINE_OK => Ok(()),
-        // SAFETY: Every such call stores a static C string.
-        code => Err(Error::new(code, unsafe { static_str(message) })),
+        code => {
+            // SAFETY: Every such call stores a static C string.
+            let message = unsafe { CStr::from_ptr(message) };
+            // The system's messages come in the locale's encoding.
+            Err(Error::new(code, message.to_string_lossy()))
+        }
     }
 }
 

@@ -2,6 +2,8 @@
 
 mod bytes;
 mod concurrent;
+#[cfg(feature = "files")]
+mod files;
 mod holder;
 mod keys;
 mod options;
@@ -11,6 +13,8 @@ use std::ffi::c_char;
 use std::{fmt, ptr};
 
 pub use concurrent::ConcurrentFilter;
+#[cfg(feature = "files")]
+pub use files::SaveOptions;
 pub use holder::FilterHolder;
 pub use options::{FilterFormat, FilterKind, FilterOptions, FilterStats, LoadOptions};
 

@@ -1,0 +1,42 @@
+//! `bloomline_files.h`
+
+use core::ffi::c_char;
+
+// The C++ code calls the LZ4 that this crate links.
+use lz4_sys as _;
+
+use crate::{bloomline_filter, bloomline_load_options};
+
+pub const BLOOMLINE_IO_ERROR: i32 = 100;
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct bloomline_save_options {
+    pub struct_size: u64,
+    pub format: i32,
+    pub lz4: i32,
+}
+
+extern "C" {
+    pub fn bloomline_save_options_init(options: *mut bloomline_save_options, struct_size: usize);
+    pub fn bloomline_save_file(
+        filter: *const bloomline_filter,
+        path: *const c_char,
+        options: *const bloomline_save_options,
+        message: *mut *const c_char,
+    ) -> i32;
+    pub fn bloomline_open_file(
+        path: *const c_char,
+        options: *const bloomline_load_options,
+        filter: *mut *mut bloomline_filter,
+        saved_as: *mut bloomline_save_options,
+        message: *mut *const c_char,
+    ) -> i32;
+    pub fn bloomline_load_file(
+        path: *const c_char,
+        options: *const bloomline_load_options,
+        filter: *mut *mut bloomline_filter,
+        saved_as: *mut bloomline_save_options,
+        message: *mut *const c_char,
+    ) -> i32;
+}
