@@ -34,7 +34,7 @@ void AskForHugePages([[maybe_unused]] uint8_t* bytes,
 View ViewOfStage(FilterKind kind, const StageShape& shape,
                  const uint8_t* bytes) {
   View view = {};
-  view.probes = &ActiveKernels().bloom;
+  view.probes = &ActiveKernels().blocked_probes;
   view.checks = shape.probes;
   view.layers[0] = {bytes, static_cast<uint32_t>(shape.bytes / UnitBytes(kind)),
                     0};
@@ -86,7 +86,7 @@ BodyPtr BorrowBody(const Shape& shape, const uint8_t* bytes,
 Status Activate(BodyPtr body, Access access, BodyPtr* active) {
   View& view = *body;
   view = body->stages.back();
-  const Probes* adders = &ActiveKernels().bloom_adders;
+  const Adders* adders = &ActiveKernels().blocked_adders;
   switch (body->shape.kind) {
     case FilterKind::kBlocked:
       break;

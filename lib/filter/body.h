@@ -11,15 +11,14 @@
 #include "bloomline/internal/bloom_geometry.h"
 #include "bloomline/reader.h"
 #include "filter/shape.h"
+#include "isa/kernels.h"
 
 namespace bloomline::internal {
 
 // What a Filter points to. As a View it is its own last stage, with the probes
 // of its kind, so that the core's kernels serve it without a further call.
 struct FilterBody : View {
-  // These have the signatures of probes, and answer "was it new?". A batch may
-  // have null for its answers. Null in a read-only filter.
-  const Probes* adders = nullptr;
+  const Adders* adders = nullptr;  // Null in a read-only filter.
 
   filter::Shape shape;
   std::vector<View> stages;  // One for each in `shape`.

@@ -3,9 +3,10 @@
 
 #include <algorithm>
 
+#include "filter/calls.h"
+#include "filter/errors.h"
 #include "filter/kinds.h"
 #include "filter/murmur3.h"
-#include "filter/operation.h"
 
 namespace bloomline::internal::filter {
 namespace {
@@ -65,15 +66,16 @@ void AllMaybe(const View& /*view*/, const uint64_t* /*hashes*/, size_t count,
   std::fill_n(answers, count, true);
 }
 
-template <HashScheme Scheme>
-constexpr Probes kProbes = {
-    ApplyToOne<ClassicProbe<Scheme>, std::string_view>, Maybe,
-    ApplyToBatch<ClassicProbe<Scheme>, std::string_view>, AllMaybe};
+template <typename... Arguments>
+Status RefuseHashes(Arguments... /*arguments*/) noexcept {
+  return InvalidArgument("a classic filter takes keys, not hashes");
+}
 
-template <HashScheme Scheme>
-constexpr Probes kAdders = {
-    ApplyToOne<ClassicAdd<Scheme>, std::string_view>, nullptr,
-    ApplyToBatch<ClassicAdd<Scheme>, std::string_view>, nullptr};
+template <HashScheme Scheme, typename Of = Calls<ClassicProbe<Scheme>>>
+constexpr Probes kProbes = {Of::Probe, Maybe, Of::ProbeBatch, AllMaybe};
+
+template <HashScheme Scheme, typename Of = Calls<ClassicAdd<Scheme>>>
+constexpr Adders kAdders = {Of::Add, RefuseHashes, Of::AddBatch, RefuseHashes};
 
 }  // namespace
 
@@ -82,7 +84,7 @@ const Probes& ClassicProbes(HashScheme scheme) {
                                         : kProbes<HashScheme::kGuava32>;
 }
 
-const Probes& ClassicAdders(HashScheme scheme) {
+const Adders& ClassicAdders(HashScheme scheme) {
   return scheme == HashScheme::kGuava64 ? kAdders<HashScheme::kGuava64>
                                         : kAdders<HashScheme::kGuava32>;
 }

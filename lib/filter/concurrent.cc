@@ -4,16 +4,15 @@
 
 #include <cstring>
 
+#include "filter/calls.h"
 #include "filter/kinds.h"
-#include "filter/operation.h"
 
 namespace bloomline::internal::filter {
 namespace {
 
-struct AtomicLine : CoreDigest {
+struct AtomicLine : OnLine<AtomicLine> {
   static uint64_t* Words(const View& view, uint64_t hash) {
-    return reinterpret_cast<uint64_t*>(MutableBytes(view) +
-                                       bloom::LineOffset(hash, Units(view)));
+    return reinterpret_cast<uint64_t*>(Line(view, hash));
   }
 
   static uint64_t Mask(uint32_t position) {
@@ -29,10 +28,6 @@ struct AtomicLine : CoreDigest {
              position % 64;
     });
     return all != 0;
-  }
-
-  static void Prefetch(const View& view, uint64_t hash) {
-    __builtin_prefetch(Words(view, hash));
   }
 };
 
@@ -57,8 +52,8 @@ struct ConcurrentAdd : AtomicLine {
 
 }  // namespace
 
-constexpr Probes kConcurrentProbes = CallsOf<ConcurrentProbe>();
-constexpr Probes kConcurrentAdders = CallsOf<ConcurrentAdd>();
+constexpr Probes kConcurrentProbes = ProbesOf<ConcurrentProbe>();
+constexpr Adders kConcurrentAdders = AddersOf<ConcurrentAdd>();
 
 void MergeBitsAtomically(const uint8_t* from, size_t size, uint8_t* to) {
   for (size_t i = 0; i < size; i += sizeof(uint64_t)) {

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
+#include "filter/calls.h"
 #include "filter/kinds.h"
-#include "filter/operation.h"
 
 namespace bloomline::internal::filter {
 namespace {
@@ -68,7 +68,7 @@ class Counters {
 };
 
 template <bool (Counters::*Step)() const>
-struct OnCounters : CoreDigest {
+struct OnCounters : OnLine<Counters> {
   static void Prefetch(const View& view, uint64_t hash) {
     Counters(view, hash).Prefetch();
   }
@@ -79,8 +79,8 @@ struct OnCounters : CoreDigest {
 
 }  // namespace
 
-constexpr Probes kCountingProbes = CallsOf<OnCounters<&Counters::AllSet>>();
-constexpr Probes kCountingAdders = CallsOf<OnCounters<&Counters::Increment>>();
+constexpr Probes kCountingProbes = ProbesOf<OnCounters<&Counters::AllSet>>();
+constexpr Adders kCountingAdders = AddersOf<OnCounters<&Counters::Increment>>();
 
 bool RemoveCounted(const View& view, uint64_t hash) {
   const Counters counters(view, hash);

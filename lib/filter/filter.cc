@@ -16,13 +16,6 @@ using namespace internal::filter;
 
 constexpr Status kReadOnly = InvalidArgument(
     "the filter is read-only: it is frozen, or borrows its bytes");
-constexpr Status kNeedsKeys =
-    InvalidArgument("a classic filter takes keys, not hashes");
-
-Status Answer(bool answer, bool* out) {
-  if (out != nullptr) *out = answer;
-  return {};
-}
 
 // Blocked and concurrent filters have the same bits.
 FilterKind Family(FilterKind kind) {
@@ -57,28 +50,24 @@ Status Filter::Plan(const FilterOptions& options, FilterStats* stats) noexcept {
 
 Status Filter::Add(std::string_view key, bool* was_new) noexcept {
   if (read_only()) return kReadOnly;
-  return Answer(body_->adders->key(*body_, key), was_new);
+  return body_->adders->key(*body_, key, was_new);
 }
 
 Status Filter::AddHash(uint64_t hash, bool* was_new) noexcept {
   if (read_only()) return kReadOnly;
-  if (body_->adders->hash == nullptr) return kNeedsKeys;
-  return Answer(body_->adders->hash(*body_, hash), was_new);
+  return body_->adders->hash(*body_, hash, was_new);
 }
 
 Status Filter::AddBatch(const std::string_view* keys, size_t count,
                         bool* was_new) noexcept {
   if (read_only()) return kReadOnly;
-  body_->adders->keys(*body_, keys, count, was_new);
-  return {};
+  return body_->adders->keys(*body_, keys, count, was_new);
 }
 
 Status Filter::AddHashBatch(const uint64_t* hashes, size_t count,
                             bool* was_new) noexcept {
   if (read_only()) return kReadOnly;
-  if (body_->adders->hashes == nullptr) return kNeedsKeys;
-  body_->adders->hashes(*body_, hashes, count, was_new);
-  return {};
+  return body_->adders->hashes(*body_, hashes, count, was_new);
 }
 
 Status Filter::Remove(std::string_view key, bool* was_present) noexcept {
@@ -90,7 +79,9 @@ Status Filter::RemoveHash(uint64_t hash, bool* was_present) noexcept {
     return InvalidArgument("only a counting filter can remove keys");
   }
   if (read_only()) return kReadOnly;
-  return Answer(RemoveCounted(*body_, hash), was_present);
+  const bool removed = RemoveCounted(*body_, hash);
+  if (was_present != nullptr) *was_present = removed;
+  return {};
 }
 
 bool Filter::MayContain(std::string_view key) const noexcept {

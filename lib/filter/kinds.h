@@ -7,20 +7,20 @@
 
 #include "filter/body.h"
 
-// What each kind has of its own. The blocked kind's loops are the core's.
+// What each kind has of its own. The blocked kind's is in filter/kernels.h.
 namespace bloomline::internal::filter {
 
 extern const Probes kConcurrentProbes;
-extern const Probes kConcurrentAdders;
+extern const Adders kConcurrentAdders;
 
 // ORs `from` into `to`, beside concurrent adds and probes.
 void MergeBitsAtomically(const uint8_t* from, size_t size, uint8_t* to);
 
 const Probes& ClassicProbes(HashScheme scheme);
-const Probes& ClassicAdders(HashScheme scheme);
+const Adders& ClassicAdders(HashScheme scheme);
 
 extern const Probes kCountingProbes;
-extern const Probes kCountingAdders;
+extern const Adders kCountingAdders;
 
 // Returns false, and changes nothing, if the hash is absent.
 bool RemoveCounted(const View& view, uint64_t hash);
@@ -32,7 +32,7 @@ void MergeCounters(const uint8_t* from, size_t size, uint8_t* to);
 void CountersToBits(const uint8_t* counters, size_t size, uint8_t* bits);
 
 extern const Probes kScalableProbes;
-extern const Probes kScalableAdders;
+extern const Adders kScalableAdders;
 
 inline std::string_view FrozenBlock(const FilterBody& body) {
   return {reinterpret_cast<const char*>(Bytes(body.stages[0])),

@@ -3,10 +3,9 @@
 
 #include <algorithm>
 
+#include "filter/calls.h"
 #include "filter/errors.h"
 #include "filter/kinds.h"
-#include "filter/operation.h"
-#include "isa/kernels.h"
 
 namespace bloomline::internal::filter {
 namespace {
@@ -30,14 +29,14 @@ void TryToGrow(FilterBody* body) {
   });
 }
 
-struct ScalableProbe : CoreDigest {
+struct ScalableProbe : OnLine<ScalableProbe> {
   static const FilterBody& Body(const View& view) {
     return static_cast<const FilterBody&>(view);
   }
 
   static void Prefetch(const View& view, uint64_t hash) {
     for (const View& stage : Body(view).stages) {
-      __builtin_prefetch(Bytes(stage) + bloom::LineOffset(hash, Units(stage)));
+      __builtin_prefetch(Line(stage, hash));
     }
   }
 
@@ -57,14 +56,15 @@ struct ScalableAdd : ScalableProbe {
     auto& body = const_cast<FilterBody&>(Body(view));
     if (body.shape.stages.back().keys >= body.grow_at) TryToGrow(&body);
     ++body.shape.stages.back().keys;
-    ActiveKernels().bloom_adders.hash(body.stages.back(), hash);
+    const View& last = body.stages.back();
+    (void)ActiveKernels().blocked_adders.hash(last, hash, nullptr);
     return true;
   }
 };
 
 }  // namespace
 
-constexpr Probes kScalableProbes = CallsOf<ScalableProbe>();
-constexpr Probes kScalableAdders = CallsOf<ScalableAdd>();
+constexpr Probes kScalableProbes = ProbesOf<ScalableProbe>();
+constexpr Adders kScalableAdders = AddersOf<ScalableAdd>();
 
 }  // namespace bloomline::internal::filter

@@ -18,11 +18,20 @@ namespace compact {
 struct Chains;
 }
 
+// The adds of a Filter. The last argument is `was_new`.
+struct Adders {
+  Status (*key)(const View&, std::string_view, bool*) noexcept;
+  Status (*hash)(const View&, uint64_t, bool*) noexcept;
+  Status (*keys)(const View&, const std::string_view*, size_t, bool*) noexcept;
+  Status (*hashes)(const View&, const uint64_t*, size_t, bool*) noexcept;
+};
+
 struct Kernels {
   const char* name;
   Probes bloom;
   Probes compact;
-  Probes bloom_adders;  // These answer "was it new?".
+  Probes blocked_probes;  // As `bloom`, but for long batches.
+  Adders blocked_adders;
   void (*fill_lines)(const uint64_t* hashes, size_t count, uint32_t probes,
                      uint8_t* bytes, uint64_t lines) noexcept;
   void (*solve_chains)(const compact::Chains& chains) noexcept;

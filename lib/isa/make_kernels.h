@@ -4,7 +4,7 @@
 #include "bloom/kernels.h"
 #include "compact/probe_kernels.h"
 #include "compact/solve_kernel.h"
-#include "filter/add_kernels.h"
+#include "filter/kernels.h"
 #include "isa/prelude.h"
 
 namespace bloomline::internal {
@@ -39,7 +39,8 @@ constexpr Kernels MakeKernels(const char* name) {
   return {name,
           MakeProbes<bloom::LineKernels<Isa>>(),
           MakeProbes<compact::ProbeKernels<Isa>>(),
-          MakeProbes<filter::AddKernels<Isa>>(),
+          filter::ProbesOf<filter::BlockedProbe<Isa>>(),
+          filter::AddersOf<filter::BlockedAdd<Isa>>(),
           bloom::LineKernels<Isa>::Fill,
           compact::ChainSolver<Isa>::Solve,
           Isa::kLanes};

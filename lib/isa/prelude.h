@@ -9,7 +9,9 @@
 #include <cstdint>
 #include <cstring>
 #include <string_view>
+#include <type_traits>
 
+#include "bloomline/hash.h"
 #include "bloomline/internal/bits.h"
 #include "bloomline/internal/bloom_geometry.h"
 #include "bloomline/internal/key_hash.h"

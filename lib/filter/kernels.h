@@ -1,0 +1,38 @@
+#ifndef BLOOMLINE_LIB_FILTER_KERNELS_H_
+#define BLOOMLINE_LIB_FILTER_KERNELS_H_
+
+// The blocked filter's loops. See isa/kernels.h for how this file is included.
+
+#include "bloom/kernels.h"
+#include "filter/calls.h"
+#include "isa/prelude.h"
+
+namespace bloomline::internal::filter {
+
+template <typename Isa>
+struct BlockedProbe : OnLine<Isa> {
+  static BLOOMLINE_INLINE bool Apply(const View& view, uint64_t hash) {
+    return bloom::LineKernels<Isa>::Probe(view, hash);
+  }
+};
+
+// For one key at a time, AVX2 sets bits no faster than this.
+template <typename Isa>
+struct BlockedAdd : OnLine<Isa> {
+  static BLOOMLINE_INLINE bool Apply(const View& view, uint64_t hash) {
+    uint8_t* const line = BlockedAdd::Line(view, hash);
+    uint64_t missing = 0;
+    ForEachPosition(hash, view.checks, [&](uint32_t position) {
+      uint8_t* const word = line + size_t{position / 64} * 8;
+      const uint64_t bit = uint64_t{1} << position % 64;
+      const auto bits = Load<uint64_t>(word);
+      missing |= bit & ~bits;
+      Store(word, bits | bit);
+    });
+    return missing != 0;
+  }
+};
+
+}  // namespace bloomline::internal::filter
+
+#endif  // BLOOMLINE_LIB_FILTER_KERNELS_H_
