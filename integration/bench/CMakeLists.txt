@@ -7,8 +7,10 @@ if(NOT TARGET bloomline::rocksdb OR NOT CLI11_FOUND OR NOT fmt_FOUND OR NOT nloh
 endif()
 
 add_library(bloomline_bench_runs STATIC
+  blocked_run.cc
   boost_policy.cc
   chart.cc
+  contenders.cc
   database.cc
   database_run.cc
   filter_shelf.cc
@@ -41,6 +43,11 @@ find_path(BLOOMLINE_BOOST_INCLUDE_DIR boost/bloom.hpp DOC "Headers of Boost 1.90
 if(BLOOMLINE_BOOST_INCLUDE_DIR)
   target_include_directories(bloomline_bench_runs SYSTEM PRIVATE "${BLOOMLINE_BOOST_INCLUDE_DIR}")
   target_compile_definitions(bloomline_bench_runs PUBLIC BLOOMLINE_BENCH_HAS_BOOST=1)
+  target_sources(bloomline_bench_runs PRIVATE boost_contenders.cc)
+  # It is called only on a CPU that has these.
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+    set_source_files_properties(boost_contenders.cc PROPERTIES COMPILE_OPTIONS "-mavx2;-mbmi;-mbmi2")
+  endif()
 endif()
 
 bloomline_install(bench TARGETS bloomline-bench)

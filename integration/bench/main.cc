@@ -12,6 +12,7 @@
 #include <iostream>
 #include <system_error>
 
+#include "blocked_run.h"
 #include "bloomline/version.h"
 #include "chart.h"
 #include "database_run.h"
@@ -36,9 +37,11 @@ struct Arguments {
       "bloomline.auto:10"};
   std::vector<size_t> keys_per_filter;
   size_t database_keys = 1'000'000;
+  std::vector<size_t> blocked_keys = {1'000'000, 100'000'000};
   KeyArguments keys;
   FiltersOptions filters;
   DatabaseOptions database;
+  BlockedOptions blocked;
   std::string json_path;
   std::string svg_path;
 };
@@ -154,6 +157,30 @@ CLI::App& AddDatabaseCommand(CLI::App& app, Arguments& arguments) {
   return command;
 }
 
+CLI::App& AddBlockedCommand(CLI::App& app, Arguments& arguments) {
+  BlockedOptions& options = arguments.blocked;
+  CLI::App& command = *app.add_subcommand(
+      "blocked",
+      "The filter that takes keys one at a time, beside Boost.Bloom");
+  command.add_option("--keys", arguments.blocked_keys, "Keys per filter")
+      ->delimiter(',')
+      ->check(Between(1, 100'000'000'000));
+  command
+      .add_option("--key-size", options.key_size, "Bytes in a generated key")
+      ->check(Between(KeySet::kMinKeySize, 256));
+  command
+      .add_option("--rate-probes", options.rate_probes,
+                  "Absent keys that measure the rate")
+      ->check(Between(1, 4'000'000'000));
+  command
+      .add_option("--threads", options.threads, "Writers to compare with one")
+      ->check(Between(2, 1024));
+  command.add_flag("--rate-only", options.rate_only,
+                   "Only check the keys, size and rate: no peers or timings");
+  AddCommonOptions(command, options.rounds, options.seed, arguments);
+  return command;
+}
+
 // The library ignores a path that the CPU lacks, which would mislabel a run.
 void RequireChosenInstructionSet() {
   const char* const chosen = std::getenv("BLOOMLINE_ISA");
@@ -229,6 +256,14 @@ void CompareDatabases(const Arguments& arguments, std::vector<Table>* tables) {
   Publish(RunDatabases(policies, keys, arguments.database), tables);
 }
 
+void CompareBlocked(const Arguments& arguments, std::vector<Table>* tables) {
+  for (const size_t keys : arguments.blocked_keys) {
+    Publish(RunSingleWriter(keys, arguments.blocked), tables);
+    if (arguments.blocked.rate_only) continue;
+    Publish(RunManyWriters(keys, arguments.blocked), tables);
+  }
+}
+
 int Main(int argc, char** argv) {
   CLI::App app("Compares RocksDB filter policies side by side.",
                "bloomline-bench");
@@ -238,6 +273,7 @@ int Main(int argc, char** argv) {
   Arguments arguments;
   const CLI::App& filters = AddFiltersCommand(app, arguments);
   const CLI::App& database = AddDatabaseCommand(app, arguments);
+  const CLI::App& blocked = AddBlockedCommand(app, arguments);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
@@ -255,6 +291,7 @@ int Main(int argc, char** argv) {
   std::vector<Table> tables;
   if (filters.parsed()) CompareFilters(arguments, &tables);
   if (database.parsed()) CompareDatabases(arguments, &tables);
+  if (blocked.parsed()) CompareBlocked(arguments, &tables);
   std::cout << "\nNo key was lost. A figure is the median of its rounds, ± "
                "half their range.\n";
 

@@ -26,6 +26,12 @@ add_test(NAME filter_golden COMMAND filter_golden_check "${CMAKE_CURRENT_SOURCE_
 add_test(NAME filter_golden_portable COMMAND filter_golden_check "${CMAKE_CURRENT_SOURCE_DIR}/golden")
 set_tests_properties(filter_golden_portable PROPERTIES ENVIRONMENT BLOOMLINE_ISA=portable)
 
+if(TARGET bloomline-bench)
+  add_test(NAME filter_bench COMMAND bloomline-bench blocked --keys 200000 --rounds 1 --rate-probes 1000000)
+  set_tests_properties(filter_bench PROPERTIES
+    PASS_REGULAR_EXPRESSION "false positives, % +(0\\.9|1\\.0).*2 threads.*No key was lost")
+endif()
+
 function(test_against_guava)
   find_program(JAVA java)
   find_file(GUAVA_JAR guava.jar PATH_SUFFIXES share/java share/java/guava)
