@@ -36,6 +36,7 @@ struct FilterOptions {
   uint64_t capacity = 0;
 
   // From 1e-9 to 0.9. kClassic ends at 0.5, and kScalable begins at 1e-6.
+  // As in Guava, a kClassic filter of m bits can miss it by about 1 / m.
   double rate = 0.01;
 
   // A larger filter is refused, and kScalable stops growing here.
