@@ -87,7 +87,7 @@ __attribute__((noinline)) void Builder::AddSlowly(uint64_t hash) noexcept {
     return;
   }
   try {
-    if (!state_) state_ = std::make_unique<BuilderState>();
+    if (!state_) state_ = std::make_unique<BuilderState>(sizing_.layout());
     state_->hashes.Add(hash);
     state_->last_hash = hash;
     state_->hash_sum += hash;
@@ -104,7 +104,7 @@ Status Builder::Prepare(size_t* size) noexcept {
   if (!status_.ok()) return status_;
   if (key_count() > kMaxKeys) return kTooManyKeys;
   try {
-    if (!state_) state_ = std::make_unique<BuilderState>();
+    if (!state_) state_ = std::make_unique<BuilderState>(sizing_.layout());
     if (!state_->plan || state_->planned_hashes != key_count()) {
       state_->plan.emplace(state_->hashes, sizing_);
       state_->planned_hashes = key_count();

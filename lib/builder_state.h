@@ -10,6 +10,11 @@
 namespace bloomline::internal {
 
 struct BuilderState {
+  // Layout::kBloom wants order only for the sake of the cache.
+  explicit BuilderState(Layout layout)
+      : hashes(layout == Layout::kBloom ? HashStore::Filing::kLoose
+                                        : HashStore::Filing::kExact) {}
+
   HashStore hashes;
   uint64_t last_hash = 0;  // Meaningless while `hashes` is empty.
   uint64_t hash_sum = 0;

@@ -9,6 +9,9 @@ namespace {
 // Up to here the hashes and their sorted copy fit in a 512 KiB L2 cache.
 constexpr uint64_t kMaxUnsplitHashes = 32768;
 
+// And up to here a Bloom filter of them does.
+constexpr uint64_t kMaxLooseHashes = 8 * kMaxUnsplitHashes;
+
 // 64 KiB, which allocators serve from their heap rather than by mmap.
 constexpr size_t kMaxChunksPerSlab = 32;
 
@@ -30,8 +33,10 @@ HashStore HashStore::Distinct() const {
 }
 
 void HashStore::GrowAndAdd(uint64_t hash) {
-  if (part_mask_ == 0 && size_ >= kMaxUnsplitHashes) {
-    SplitIntoParts();
+  const bool exact = filing_ == Filing::kExact;
+  if (part_mask_ == 0 &&
+      size_ >= (exact ? kMaxUnsplitHashes : kMaxLooseHashes)) {
+    exact ? SplitIntoParts() : StartFiling();
     Add(hash);
     return;
   }
@@ -44,10 +49,14 @@ void HashStore::GrowAndAdd(uint64_t hash) {
   TryAdd(hash);
 }
 
+void HashStore::StartFiling() {
+  parts_.resize(size_t{1} << (64 - kPartShift));
+  part_mask_ = parts_.size() - 1;
+}
+
 void HashStore::SplitIntoParts() {
   HashStore split;
-  split.part_mask_ = ~uint64_t{0} >> kPartShift;
-  split.parts_.resize(split.part_mask_ + 1);
+  split.StartFiling();
   ForEachRun([&](const uint64_t* hashes, size_t count) {
     for (size_t i = 0; i < count; ++i) split.Add(hashes[i]);
   });

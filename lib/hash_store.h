@@ -50,7 +50,13 @@ class HashStore {
     uint64_t added_ = 0;
   };
 
-  HashStore() : parts_(1) {}
+  enum class Filing {
+    kExact,
+    kLoose,  // Starts later, and leaves the hashes until then in part 0.
+  };
+
+  explicit HashStore(Filing filing = Filing::kExact)
+      : parts_(1), filing_(filing) {}
 
   BLOOMLINE_INLINE bool TryAdd(uint64_t hash) {
     return Appender(*this).TryAdd(hash);
@@ -64,7 +70,7 @@ class HashStore {
   uint64_t size() const { return size_; }
   size_t allocated_bytes() const { return allocated_chunks_ * sizeof(Chunk); }
 
-  // Parts cover equal, ascending ranges of hashes.
+  // Under Filing::kExact, parts cover equal, ascending ranges of hashes.
   size_t part_count() const { return parts_.size(); }
   static uint64_t FirstHashOfPart(size_t part) { return part << kPartShift; }
 
@@ -91,7 +97,7 @@ class HashStore {
     for (size_t i = 0; i < parts_.size(); ++i) ForEachRunOfPart(i, visit);
   }
 
-  // A copy in which no hash repeats.
+  // A copy in which no hash repeats. Needs Filing::kExact.
   HashStore Distinct() const;
 
  private:
@@ -113,10 +119,12 @@ class HashStore {
   };
 
   void GrowAndAdd(uint64_t hash);
+  void StartFiling();
   void SplitIntoParts();
   Chunk* NewChunk();
 
   std::vector<Part> parts_;
+  Filing filing_;
   uint64_t part_mask_ = 0;
   uint64_t size_ = 0;
   std::vector<std::unique_ptr<Chunk[]>> slabs_;

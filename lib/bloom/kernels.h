@@ -34,6 +34,13 @@ class LineKernels {
         __builtin_prefetch(lines[i]);
         __builtin_prefetch(lines[i] + kLineBytes - 1);
       }
+      // The usual single round gets a loop with nothing else in it.
+      if (probes <= kProbesPerRound) {
+        for (size_t i = 0; i < size; ++i) {
+          answers[done + i] = Isa::HasBits(lines[i], hashes[i], probes);
+        }
+        continue;
+      }
       for (size_t i = 0; i < size; ++i) {
         answers[done + i] = Matches(lines[i], hashes[i], probes);
       }
@@ -66,6 +73,8 @@ class LineKernels {
       for (size_t i = 0; i < size; ++i) {
         uint64_t hash = hashes[done + i];
         targets[i] = bytes + LineOffset(hash, lines);
+        __builtin_prefetch(targets[i], 1);
+        __builtin_prefetch(targets[i] + kLineBytes - 1, 1);
         for (uint32_t r = 0; __builtin_expect(r < round, 0); ++r)
           hash = NextRound(hash);
         Isa::Prepare(hash, &rounds[i]);

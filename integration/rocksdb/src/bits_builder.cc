@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "bloomline/hash.h"
+#include "bloomline/internal/key_hash.h"
 #include "bloomline/internal/stored_hashes.h"
 #include "bloomline/reader.h"
 
@@ -78,17 +79,32 @@ __attribute__((noinline)) uint64_t BitsBuilder::HashOfTransformed(
 }
 
 inline void BitsBuilder::Store(uint64_t hash) noexcept {
-  const size_t entries = entries_.load(std::memory_order_relaxed) + 1;
-  entries_.store(entries, std::memory_order_relaxed);
-  if (entries % kKeysPerChargeUpdate == 0) UpdateCharge();
-  builder_.AddHash(hash);
+  const size_t entries = entries_.load(std::memory_order_relaxed);
+  stage_[entries % stage_.size()] = hash;
+  entries_.store(entries + 1, std::memory_order_relaxed);
+  if ((entries + 1) % stage_.size() == 0) PassOnFullStage();
 }
 
-void BitsBuilder::AddKey(const rocksdb::Slice& key) {
+__attribute__((noinline)) void BitsBuilder::PassOnFullStage() noexcept {
+  builder_.AddHashBatch(stage_.data(), stage_.size());
+  if (EstimateEntriesAdded() % kKeysPerChargeUpdate == 0) UpdateCharge();
+}
+
+__attribute__((flatten)) void BitsBuilder::AddKey(const rocksdb::Slice& key) {
+  if (!IsShort(key.ToStringView()) || transform_ || carry_prefixes_) {
+    return AddUncommonKey(key);
+  }
+  const uint64_t hash = HashKey(key.ToStringView());
+  if (hash == last_key_) return;
+  last_key_ = hash;
+  Store(hash);
+}
+
+__attribute__((noinline)) void BitsBuilder::AddUncommonKey(
+    const rocksdb::Slice& key) noexcept {
   const uint64_t hash = HashOf(key);
   if (hash == last_key_) return;
-  if (carry_prefixes_) key_before_last_ = last_key_;
-  last_key_ = hash;
+  key_before_last_ = std::exchange(last_key_, hash);
   Store(hash);
 }
 
@@ -122,6 +138,7 @@ rocksdb::Slice BitsBuilder::Finish(std::unique_ptr<const char[]>* owner,
   if (carry_prefixes_) CarryPrefixes();
   const size_t entries = EstimateEntriesAdded();
   if (entries == 0) return {};
+  builder_.AddHashBatch(stage_.data(), entries % stage_.size());
 
   size_t size = 0;
   const Status written = WriteBlock(owner, &size);

@@ -50,7 +50,9 @@ class __attribute__((visibility("hidden"))) BitsBuilder final
  private:
   uint64_t HashOf(const rocksdb::Slice& key) noexcept;
   uint64_t HashOfTransformed(const rocksdb::Slice& key) noexcept;
+  void AddUncommonKey(const rocksdb::Slice& key) noexcept;
   void Store(uint64_t hash) noexcept;
+  void PassOnFullStage() noexcept;
   void CarryPrefixes() noexcept;
   Status WriteBlock(std::unique_ptr<const char[]>* owner, size_t* size);
   void ReportFailure(const Status& failure) noexcept;
@@ -66,8 +68,10 @@ class __attribute__((visibility("hidden"))) BitsBuilder final
   rocksdb::Logger* const log_;  // May be null.
   const std::shared_ptr<BuildTally> tally_;
 
-  // The block in progress. Other threads may read `entries_`.
+  // The block in progress. Other threads may read `entries_`. Hashes reach
+  // `builder_` a full stage at a time, so that most keys cost no further call.
   Builder builder_;
+  std::array<uint64_t, 128> stage_;
   std::atomic<size_t> entries_{0};
   std::optional<uint64_t> last_key_;
   std::optional<uint64_t> key_before_last_;  // Only if `carry_prefixes_`.
