@@ -56,6 +56,7 @@ fn folder_in_crate() -> Result<PathBuf> {
     fs::write(query.join("Cargo.toml"), MANIFEST)?;
     let output = Command::new(env::var_os("CARGO").ok_or("CARGO is not set")?)
         .args(["metadata", "--offline", "--format-version=1"])
+        .args(["--filter-platform", &env::var("HOST")?])
         .current_dir(&query)
         .output()?;
     if !output.status.success() {
