@@ -22,9 +22,11 @@ struct BlockedAdd : OnLine<Isa> {
   static BLOOMLINE_INLINE bool Apply(const View& view, uint64_t hash) {
     uint8_t* const line = BlockedAdd::Line(view, hash);
     uint64_t missing = 0;
-    ForEachPosition(hash, view.checks, [&](uint32_t position) {
-      uint8_t* const word = line + size_t{position / 64} * 8;
-      const uint64_t bit = uint64_t{1} << position % 64;
+    ForEachPosition(hash, view.checks, [&](size_t position) {
+      uint64_t bit = uint64_t{1} << position % 64;
+      // Fixes the order of the two shifts, which spares a copy for each probe.
+      asm("" : "+r"(position), "+r"(bit));
+      uint8_t* const word = line + position / 64 * 8;
       const auto bits = Load<uint64_t>(word);
       missing |= bit & ~bits;
       Store(word, bits | bit);
