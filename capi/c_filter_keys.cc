@@ -3,7 +3,6 @@
 #include "c_filter.h"
 #include "c_keys.h"
 
-using bloomline::Status;
 using namespace bloomline::capi;
 
 int32_t bloomline_filter_add(bloomline_filter* filter, const void* key,
