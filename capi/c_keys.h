@@ -21,27 +21,35 @@ inline std::string_view Bytes(const void* data, size_t size) {
   return {static_cast<const char*>(data), size};
 }
 
+inline bool IsAnyKeyMissing(const char* const* keys, const size_t* key_sizes,
+                            size_t count) {
+  if (IsMissing(keys, count) || IsMissing(key_sizes, count)) return true;
+  // NULL minus one is negative. Testing that once lets the loop vectorise.
+  intptr_t signs = 0;
+#pragma GCC unroll 4
+  for (size_t i = 0; i < count; ++i) {
+    signs |= static_cast<intptr_t>(reinterpret_cast<uintptr_t>(keys[i]) - 1);
+  }
+  for (size_t i = 0; signs < 0 && i < count; ++i) {
+    if (IsMissing(keys[i], key_sizes[i])) return true;
+  }
+  return false;
+}
+
 // Calls `visit(views, first, size)` for each stretch of a C batch, in order.
-// Stops and returns false at a stretch in which anything is missing.
+// Returns false, with no call, if anything is missing.
 template <typename Visit>
 bool VisitKeys(const char* const* keys, const size_t* key_sizes, size_t count,
                const Visit& visit) {
-  if (IsMissing(keys, count) || IsMissing(key_sizes, count)) return false;
+  if (IsAnyKeyMissing(keys, key_sizes, count)) return false;
   constexpr size_t kStretch = 128;
   // An array of views would be zeroed first, which a short batch would feel.
   alignas(std::string_view) std::byte room[kStretch * sizeof(std::string_view)];
   auto* const views = reinterpret_cast<std::string_view*>(room);
   for (size_t first = 0; first < count; first += kStretch) {
     const size_t size = std::min(kStretch, count - first);
-    // NULL minus one is negative. Testing that once lets the loop vectorise.
-    intptr_t signs = 0;
     for (size_t i = 0; i < size; ++i) {
-      const char* const key = keys[first + i];
-      signs |= static_cast<intptr_t>(reinterpret_cast<uintptr_t>(key) - 1);
-      new (views + i) std::string_view(key, key_sizes[first + i]);
-    }
-    for (size_t i = 0; signs < 0 && i < size; ++i) {
-      if (IsMissing(keys[first + i], key_sizes[first + i])) return false;
+      new (views + i) std::string_view(keys[first + i], key_sizes[first + i]);
     }
     visit(views, first, size);
   }

@@ -8,6 +8,10 @@
 #include "c_status.h"
 #include "c_storage.h"
 
+struct bloomline::internal::ViewAccess {
+  static const View& Of(const Reader& reader) { return reader.view_; }
+};
+
 namespace {
 
 using bloomline::Reader;
@@ -73,16 +77,14 @@ int32_t bloomline_reader_may_contain_batch(const bloomline_reader* reader,
                                            const char* const* keys,
                                            const size_t* key_sizes,
                                            size_t count, bool* answers) {
-  if (reader == nullptr || IsMissing(answers, count)) {
+  if (reader == nullptr || IsMissing(answers, count) ||
+      bloomline::capi::IsAnyKeyMissing(keys, key_sizes, count)) {
     return RefuseBatch(count, answers);
   }
-  const Reader& opened = ReaderOf(reader);
-  const bool complete = bloomline::capi::VisitKeys(
-      keys, key_sizes, count,
-      [&](const std::string_view* views, size_t first, size_t size) {
-        opened.MayContainBatch(views, size, answers + first);
-      });
-  return complete ? BLOOMLINE_OK : RefuseBatch(count, answers);
+  // Making views of the keys would add a tenth to the time.
+  const auto& view = bloomline::internal::ViewAccess::Of(ReaderOf(reader));
+  view.probes->split_keys(view, {keys, key_sizes}, count, answers);
+  return BLOOMLINE_OK;
 }
 
 int32_t bloomline_reader_may_contain_hash_batch(const bloomline_reader* reader,

@@ -51,10 +51,9 @@ extern "C" {
 #define BLOOMLINE_OUT_OF_MEMORY 2
 #define BLOOMLINE_LIMIT_EXCEEDED 3 /* Such as 4 billion keys in one block. */
 #define BLOOMLINE_BUFFER_TOO_SMALL 4
-#define BLOOMLINE_NOT_A_BLOCK 5 /* The bytes do not end in our magic number. \
-                                 */
-#define BLOOMLINE_CORRUPTION 6  /* A damaged footer or a wrong length. */
-#define BLOOMLINE_UNSUPPORTED 7 /* Written by a newer release. */
+#define BLOOMLINE_NOT_A_BLOCK 5        /* The bytes lack our magic number. */
+#define BLOOMLINE_CORRUPTION 6         /* A damaged footer or a wrong length. */
+#define BLOOMLINE_UNSUPPORTED 7        /* Written by a newer release. */
 #define BLOOMLINE_TRANSFORM_MISMATCH 8 /* Built under another key transform. \
                                         */
 
@@ -296,8 +295,7 @@ void bloomline_filter_destroy(bloomline_filter* filter);
  * same time can all get true; unless it is a false positive, at least one does.
  *
  * A batch is the same as `count` single calls in order, with their cache misses
- * overlapped. If one of its keys is NULL, some before it may have been added.
- */
+ * overlapped. One that fails adds nothing. */
 BLOOMLINE_NO_PLT int32_t bloomline_filter_add(bloomline_filter* filter,
                                               const void* key, size_t key_size,
                                               bool* was_new);

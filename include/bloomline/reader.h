@@ -15,12 +15,23 @@ namespace bloomline {
 namespace internal {
 
 struct View;
+struct ViewAccess;
+
+// A batch of keys as C passes it.
+struct SplitKeys {
+  std::string_view operator[](size_t i) const { return {data[i], sizes[i]}; }
+
+  const char* const* data;
+  const size_t* sizes;
+};
 
 struct Probes {
   bool (*key)(const View&, std::string_view) noexcept;
   bool (*hash)(const View&, uint64_t) noexcept;
   void (*keys)(const View&, const std::string_view*, size_t, bool*) noexcept;
   void (*hashes)(const View&, const uint64_t*, size_t, bool*) noexcept;
+  // Only the view of a Reader has this one.
+  void (*split_keys)(const View&, SplitKeys, size_t, bool*) noexcept = nullptr;
 };
 
 struct Layer {
@@ -88,6 +99,8 @@ class Reader {
   BlockInfo Info() const noexcept;
 
  private:
+  friend struct internal::ViewAccess;
+
   internal::View view_;
 };
 

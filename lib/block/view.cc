@@ -14,15 +14,16 @@ bool Answer(const View& /*view*/, Key /*key*/) noexcept {
   return kAnswer;
 }
 
-template <bool kAnswer, typename Key>
-void AnswerAll(const View& /*view*/, const Key* /*keys*/, size_t count,
+template <bool kAnswer, typename Keys>
+void AnswerAll(const View& /*view*/, Keys /*keys*/, size_t count,
                bool* answers) noexcept {
   std::fill_n(answers, count, kAnswer);
 }
 
 template <bool kAnswer>
 constexpr Probes kAlways = {Answer<kAnswer>, Answer<kAnswer>,
-                            AnswerAll<kAnswer>, AnswerAll<kAnswer>};
+                            AnswerAll<kAnswer>, AnswerAll<kAnswer>,
+                            AnswerAll<kAnswer>};
 
 }  // namespace
 

@@ -18,8 +18,8 @@ class LineKernels {
     return Matches(Line(view, hash), hash, view.checks);
   }
 
-  template <typename Key>
-  BLOOMLINE_KERNEL static void ProbeBatch(const View& view, const Key* keys,
+  template <typename Keys>
+  BLOOMLINE_KERNEL static void ProbeBatch(const View& view, Keys keys,
                                           size_t count,
                                           bool* answers) noexcept {
     const uint32_t probes = view.checks;

@@ -23,8 +23,8 @@ class ProbeKernels {
   }
 
   // Works layer by layer, so that the misses of bumped keys overlap too.
-  template <typename Key>
-  BLOOMLINE_KERNEL static void ProbeBatch(const View& view, const Key* keys,
+  template <typename Keys>
+  BLOOMLINE_KERNEL static void ProbeBatch(const View& view, Keys keys,
                                           size_t count,
                                           bool* answers) noexcept {
     const uint32_t bits = view.checks;

@@ -30,15 +30,21 @@ struct SingleProbes {
 template <typename Prober>
 constexpr Probes MakeProbes() {
   return {SingleProbes<Prober>::Key, SingleProbes<Prober>::Hash,
-          Prober::template ProbeBatch<std::string_view>,
-          Prober::template ProbeBatch<uint64_t>};
+          Prober::ProbeBatch, Prober::ProbeBatch};
+}
+
+template <typename Prober>
+constexpr Probes MakeReaderProbes() {
+  Probes probes = MakeProbes<Prober>();
+  probes.split_keys = Prober::ProbeBatch;
+  return probes;
 }
 
 template <typename Isa>
 constexpr Kernels MakeKernels(const char* name) {
   return {name,
-          MakeProbes<bloom::LineKernels<Isa>>(),
-          MakeProbes<compact::ProbeKernels<Isa>>(),
+          MakeReaderProbes<bloom::LineKernels<Isa>>(),
+          MakeReaderProbes<compact::ProbeKernels<Isa>>(),
           filter::ProbesOf<filter::BlockedProbe<Isa>>(),
           filter::AddersOf<filter::BlockedAdd<Isa>>(),
           bloom::LineKernels<Isa>::Fill,
