@@ -1,6 +1,8 @@
-#include <rocksdb/write_batch.h>
+#include <rocksdb/sst_file_writer.h>
 
 #include <algorithm>
+#include <memory_resource>
+#include <unordered_set>
 
 #include "database.h"
 #include "rocksdb_support.h"
@@ -10,6 +12,34 @@ namespace bloomline::cli {
 namespace {
 
 constexpr size_t kBlockCacheBytes = size_t{64} << 20;
+constexpr size_t kMaxRecentBytes = size_t{64} << 20;
+
+// The keys that are not in a table yet. A hash set takes and finds them several
+// times as fast as RocksDB's memtable, which keeps them in order.
+class RecentKeys {
+ public:
+  bool Contains(std::string_view key) const { return keys_.count(key) > 0; }
+
+  void Add(std::string_view key) {
+    constexpr size_t kBytesPerEntry = 64;
+    auto* const copy = static_cast<char*>(arena_.allocate(key.size() + 1, 1));
+    keys_.emplace(copy, key.copy(copy, key.size()));
+    bytes_ += key.size() + kBytesPerEntry;
+  }
+
+  bool full() const { return bytes_ >= kMaxRecentBytes; }
+
+  std::vector<std::string_view> Sorted() const {
+    std::vector<std::string_view> sorted(keys_.begin(), keys_.end());
+    std::sort(sorted.begin(), sorted.end());
+    return sorted;
+  }
+
+ private:
+  std::pmr::monotonic_buffer_resource arena_;
+  std::pmr::unordered_set<std::string_view> keys_{&arena_};
+  size_t bytes_ = 0;
+};
 
 class RocksDbStore : public ExactStore {
  public:
@@ -17,56 +47,60 @@ class RocksDbStore : public ExactStore {
     if (!folder_.Create(temp_dir)) return false;
     subject_ = "the exact store in " + folder_.path();
     rocksdb::BlockBasedTableOptions table;
-    if (!Check(UseFilter("bloomline.auto:10", kBlockCacheBytes, &table),
+    if (!Check(UseFilter("bloomline.compact:10", kBlockCacheBytes, &table),
                subject_)) {
       return false;
     }
-    rocksdb::Options options;
-    options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
-    options.create_if_missing = true;
-    // Nothing in the store outlives the command.
-    options.avoid_flush_during_shutdown = true;
-    write_options_.disableWAL = true;
+    options_.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
+    options_.create_if_missing = true;
+    options_.compression = rocksdb::kNoCompression;  // Each lookup would pay.
+    options_.max_open_files = 512;
 
     const auto open = [&](auto* db) {
-      return rocksdb::DB::Open(options, folder_.path() + "/keys", db);
+      return rocksdb::DB::Open(options_, folder_.path() + "/keys", db);
     };
     return Check(OpenDatabase(open, &db_), subject_);
   }
 
   bool Add(const std::vector<std::string_view>& keys,
            Answers* is_new) override {
-    // A key that is certainly new comes before all its repeats, so it can be
-    // written before any of them is looked up.
-    certain_.clear();
-    for (size_t i = 0; i < keys.size(); ++i) {
-      if ((*is_new)[i]) certain_.push_back(keys[i]);
-    }
-    std::sort(certain_.begin(), certain_.end());  // Faster to insert.
-    rocksdb::WriteBatch batch;
-    for (std::string_view key : certain_) {
-      if (!Check(batch.Put(key, {}), subject_)) return false;
-    }
-    if (!Check(db_->Write(write_options_, &batch), subject_)) return false;
-
+    if (recent_->full() && !Check(MoveRecentToTable(), subject_)) return false;
     std::string value;
     for (size_t i = 0; i < keys.size(); ++i) {
-      if ((*is_new)[i]) continue;
-      rocksdb::Status status = db_->Get(read_options_, keys[i], &value);
-      (*is_new)[i] = status.IsNotFound();
-      if ((*is_new)[i]) status = db_->Put(write_options_, keys[i], {});
-      if (!Check(status, subject_)) return false;
+      if (!(*is_new)[i] && !recent_->Contains(keys[i])) {
+        const rocksdb::Status status = db_->Get(read_options_, keys[i], &value);
+        if (!status.IsNotFound() && !Check(status, subject_)) return false;
+        (*is_new)[i] = status.IsNotFound();
+      }
+      if ((*is_new)[i]) recent_->Add(keys[i]);
     }
     return true;
   }
 
  private:
+  rocksdb::Status MoveRecentToTable() {
+    const std::string path = folder_.path() + "/recent.sst";
+    rocksdb::SstFileWriter writer(rocksdb::EnvOptions(), options_, nullptr,
+                                  /*invalidate_page_cache=*/false);
+    rocksdb::Status status = writer.Open(path);
+    for (std::string_view key : recent_->Sorted()) {
+      if (status.ok()) status = writer.Put(key, {});
+    }
+    if (status.ok()) status = writer.Finish();
+    if (!status.ok()) return status;
+    recent_ = std::make_unique<RecentKeys>();
+
+    rocksdb::IngestExternalFileOptions ingest;
+    ingest.move_files = true;
+    return db_->IngestExternalFile({path}, ingest);
+  }
+
   TempFolder folder_;
   std::unique_ptr<rocksdb::DB> db_;  // Closed before its folder is deleted.
+  std::unique_ptr<RecentKeys> recent_ = std::make_unique<RecentKeys>();
   std::string subject_;
+  rocksdb::Options options_;
   rocksdb::ReadOptions read_options_;
-  rocksdb::WriteOptions write_options_;
-  std::vector<std::string_view> certain_;
 };
 
 }  // namespace

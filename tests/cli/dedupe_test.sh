@@ -18,6 +18,13 @@ bloomline dedupe "${useless[@]}" <stream | cmp - expected
 exits 0 bloomline dedupe "${useless[@]}" --approximate stream
 said 'new lines were dropped'
 
+# 160 MB of distinct lines, so that the store writes tables and reads them.
+long_lines() {
+  awk 'BEGIN { print ""; pad = sprintf("%4000s", ""); for (i = 0; i < 40000; i++) print i pad }'
+}
+{ long_lines && long_lines; } | bloomline dedupe "${useless[@]}" | cmp - <(long_lines)
+refuses 'File too large' sh -c 'ulimit -f 2000 && bloomline dedupe >/dev/null' < <(long_lines)
+
 exits 0 bloomline dedupe --approximate --rate 1% --capacity 100 stream
 [[ -z $(sort out | uniq -d) ]]
 (($(wc -l <out) * 100 >= $(wc -l <expected) * 99))
