@@ -74,7 +74,10 @@ std::string FormatBytes(uint64_t bytes) {
   if (bytes < 1024) return fmt::format("{} B", bytes);
   double size = static_cast<double>(bytes) / 1024;
   const char* prefix = "KMGTPE";
-  for (; size >= 1024; size /= 1024) ++prefix;
+  while (size >= 1024) {
+    size /= 1024;
+    ++prefix;
+  }
   return fmt::format("{:.2f} {}iB", size, *prefix);
 }
 

@@ -11,7 +11,7 @@
 #include "bloomline_rocksdb.h"
 
 enum { kOurs, kStock, kOwnOrder, kFamilies };
-enum { kKeySize = 8, kKeys = 20000 };
+enum { kKeys = 20000 };
 
 static char* error = NULL;
 
@@ -69,9 +69,8 @@ int main(int argc, char** argv) {
     /* Two tables that overlap, so that a compaction has work to do. */
     for (int half = 0; half < 2; ++half) {
       for (int number = half; number < kKeys; number += 2) {
-        char key[16];
-        snprintf(key, sizeof key, "%0*d", kKeySize, number);
-        rocksdb_put_cf(db, write, families[i], key, kKeySize, "", 0, &error);
+        rocksdb_put_cf(db, write, families[i], (const char*)&number,
+                       sizeof number, "", 0, &error);
       }
       rocksdb_flush_cf(db, flush, families[i], &error);
     }
