@@ -25,10 +25,11 @@ class Calls {
     Pipeline<true>(view, keys, count, answers);
   }
 
-  // The usual add has no answer to work out, and no registers to save.
+  // The usual add has no answer to work out, and no registers to save. Aligned,
+  // its speed does not depend on where the linker puts it.
   template <typename Key>
-  BLOOMLINE_KERNEL static Status Add(const View& view, Key key,
-                                     bool* was_new) noexcept {
+  BLOOMLINE_KERNEL __attribute__((aligned(64))) static Status Add(
+      const View& view, Key key, bool* was_new) noexcept {
     if constexpr (std::is_same_v<Key, std::string_view>) {
       if (!IsShort(key)) return AddInFull(view, key, was_new);
     }

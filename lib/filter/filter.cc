@@ -48,7 +48,8 @@ Status Filter::Plan(const FilterOptions& options, FilterStats* stats) noexcept {
   });
 }
 
-Status Filter::Add(std::string_view key, bool* was_new) noexcept {
+__attribute__((aligned(64))) Status Filter::Add(std::string_view key,
+                                                bool* was_new) noexcept {
   if (read_only()) return kReadOnly;
   return body_->adders->key(*body_, key, was_new);
 }
