@@ -17,6 +17,7 @@ static_assert(Code{BLOOMLINE_NOT_A_BLOCK} == Code::kNotABlock);
 static_assert(Code{BLOOMLINE_CORRUPTION} == Code::kCorruption);
 static_assert(Code{BLOOMLINE_UNSUPPORTED} == Code::kUnsupported);
 static_assert(Code{BLOOMLINE_TRANSFORM_MISMATCH} == Code::kTransformMismatch);
+static_assert(Code{BLOOMLINE_IO_ERROR} == Code::kIoError);
 
 const char* bloomline_error_message(int32_t code) {
   // No default case, so that the compiler points here when a code is added.
@@ -39,6 +40,8 @@ const char* bloomline_error_message(int32_t code) {
       return "the filter was written by a newer release";
     case Code::kTransformMismatch:
       return "the filter was built under another key transform";
+    case Code::kIoError:
+      return "the operating system refused";
   }
   return "unknown error code";
 }

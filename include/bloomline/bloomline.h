@@ -52,10 +52,10 @@ extern "C" {
 #define BLOOMLINE_LIMIT_EXCEEDED 3 /* Such as 4 billion keys in one block. */
 #define BLOOMLINE_BUFFER_TOO_SMALL 4
 #define BLOOMLINE_NOT_A_BLOCK 5        /* The bytes lack our magic number. */
-#define BLOOMLINE_CORRUPTION 6         /* A damaged footer or a wrong length. */
+#define BLOOMLINE_CORRUPTION 6         /* Damage, or a wrong length. */
 #define BLOOMLINE_UNSUPPORTED 7        /* Written by a newer release. */
-#define BLOOMLINE_TRANSFORM_MISMATCH 8 /* Built under another key transform. \
-                                        */
+#define BLOOMLINE_TRANSFORM_MISMATCH 8 /* Built under another transform. */
+#define BLOOMLINE_IO_ERROR 9           /* The operating system refused. */
 
 /* A static description of a code. Never NULL. */
 const char* bloomline_error_message(int32_t code);

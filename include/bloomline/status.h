@@ -17,6 +17,7 @@ class [[nodiscard]] Status {
     kCorruption = 6,         // A damaged footer or a wrong length.
     kUnsupported = 7,        // Written by a newer release.
     kTransformMismatch = 8,  // Built under another key transform.
+    kIoError = 9,            // The operating system refused.
   };
 
   constexpr Status() = default;

@@ -150,7 +150,7 @@ TEST_CASE("What is no filter file is named") {
   Filter filter;
   const Status status = LoadFile(folder.Path("gone"), {}, &filter);
   const int number = errno;
-  CHECK(status.code() == kIoError);
+  CHECK(status.code() == Status::Code::kIoError);
   CHECK(number == ENOENT);
 }
 

@@ -44,7 +44,8 @@ TEST_CASE("A full disk leaves the old file whole, and no other") {
           const rlimit limit = {room, room};
           setrlimit(RLIMIT_FSIZE, &limit);
           std::signal(SIGXFSZ, SIG_IGN);
-          return SaveFile(filter, path, options).code() == kIoError &&
+          return SaveFile(filter, path, options).code() ==
+                     Status::Code::kIoError &&
                  errno == EFBIG;
         })) == 0);
   CHECK(folder.Read("f") == "old");
@@ -115,7 +116,7 @@ TEST_CASE("Only a regular file is replaced") {
   fs::create_symlink("loop", folder.Path("loop"));
   const Filter filter = FilterOf(1, 1);
   for (const char* name : {"", "pipe", "loop", "gone/f", "gone/"}) {
-    CHECK(SaveFile(filter, folder.Path(name)).code() == kIoError);
+    CHECK(SaveFile(filter, folder.Path(name)).code() == Status::Code::kIoError);
   }
   CHECK_FALSE(SaveFile(Filter(), folder.Path("f")).ok());
   CHECK(fs::is_fifo(folder.Path("pipe")));

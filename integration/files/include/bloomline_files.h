@@ -16,8 +16,7 @@ extern "C" {
 
 #pragma GCC visibility push(default)
 
-/* The operating system refused. The message says why, and so does errno. */
-#define BLOOMLINE_IO_ERROR 100
+/* After BLOOMLINE_IO_ERROR, errno says why, as the message does. */
 
 /* It grows as bloomline_filter_options does. NULL means the defaults. */
 typedef struct {

@@ -8,8 +8,6 @@
 namespace bloomline::internal {
 namespace {
 
-static_assert(static_cast<int>(kIoError) == BLOOMLINE_IO_ERROR);
-
 constexpr Status Invalid(const char* cause) {
   return {Status::Code::kInvalidArgument, cause};
 }

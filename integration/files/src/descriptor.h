@@ -11,11 +11,13 @@
 namespace bloomline::internal {
 
 // The status for errno. For a number that the system set, the text is static.
-inline Status SystemError() { return {kIoError, std::strerror(errno)}; }
+inline Status SystemError() {
+  return {Status::Code::kIoError, std::strerror(errno)};
+}
 
 inline Status SystemError(int number, const char* message) {
   errno = number;
-  return {kIoError, message};
+  return {Status::Code::kIoError, message};
 }
 
 // Keeps clean-up from hiding the cause of a failure.

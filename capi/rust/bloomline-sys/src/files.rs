@@ -7,8 +7,6 @@ use lz4_sys as _;
 
 use crate::{bloomline_filter, bloomline_load_options};
 
-pub const BLOOMLINE_IO_ERROR: i32 = 100;
-
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct bloomline_save_options {

@@ -2,6 +2,7 @@
 #define BLOOMLINE_FILES_H_
 
 // Filters of every kind in files. Any number of threads may make these calls.
+// After Status::Code::kIoError, errno says why, as the message does.
 
 #include <string>
 
@@ -9,10 +10,6 @@
 #include "bloomline/status.h"
 
 namespace bloomline {
-
-// The code of a call that the operating system refused. The message says why,
-// and so does errno.
-inline constexpr Status::Code kIoError{100};
 
 struct SaveOptions {
   FilterFormat format = FilterFormat::kContainer;
