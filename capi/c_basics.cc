@@ -33,7 +33,7 @@ const char* bloomline_error_message(int32_t code) {
     case Code::kBufferTooSmall:
       return "the buffer is too small";
     case Code::kNotABlock:
-      return "not a Bloomline filter block";
+      return "not a Bloomline filter";
     case Code::kCorruption:
       return "the filter is damaged or has the wrong length";
     case Code::kUnsupported:

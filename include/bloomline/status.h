@@ -13,8 +13,8 @@ class [[nodiscard]] Status {
     kOutOfMemory = 2,
     kLimitExceeded = 3,
     kBufferTooSmall = 4,
-    kNotABlock = 5,          // The bytes do not end in our magic number.
-    kCorruption = 6,         // A damaged footer or a wrong length.
+    kNotABlock = 5,          // The bytes lack our magic number.
+    kCorruption = 6,         // Damage, or a wrong length.
     kUnsupported = 7,        // Written by a newer release.
     kTransformMismatch = 8,  // Built under another key transform.
     kIoError = 9,            // The operating system refused.

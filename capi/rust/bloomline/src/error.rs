@@ -18,7 +18,7 @@ pub enum ErrorKind {
     LimitExceeded,
     /// The output does not fit in the buffer.
     BufferTooSmall,
-    /// The bytes do not end in Bloomline's magic number.
+    /// The bytes lack Bloomline's magic number.
     NotABlock,
     /// The bytes are damaged, or have the wrong length.
     Corruption,
