@@ -31,12 +31,12 @@ target_link_libraries(bloomline_bench_runs
 set_target_properties(bloomline_bench_runs PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 set_source_files_properties(boost_policy.cc heap_meter.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-add_executable(bloomline-bench main.cc)
+add_executable(bloomline-bench arguments.cc main.cc)
 bloomline_configure_target(bloomline-bench)
 target_link_libraries(bloomline-bench PRIVATE bloomline_bench_runs CLI11::CLI11)
 
 # Nothing in these is timed, and their libraries are slow to optimise.
-set_source_files_properties(main.cc report.cc PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(arguments.cc main.cc report.cc PROPERTIES COMPILE_OPTIONS -O0)
 
 # Boost.Bloom is an optional peer.
 find_path(BLOOMLINE_BOOST_INCLUDE_DIR boost/bloom.hpp DOC "Headers of Boost 1.90 or later")

@@ -1,0 +1,170 @@
+#include "arguments.h"
+
+#include <CLI/CLI.hpp>
+#include <cmath>
+
+#include "bloomline/version.h"
+
+namespace bloomline::bench {
+namespace {
+
+// Signed, so that a negative number is out of range rather than huge.
+CLI::Range Between(int64_t low, int64_t high) { return {low, high}; }
+
+void AddCommonOptions(CLI::App& command, size_t& rounds, uint64_t& seed,
+                      Arguments& arguments) {
+  command.add_option("--rounds", rounds, "Times to measure each figure")
+      ->check(Between(1, 1000));
+  command.add_option("--seed", seed, "Of the generated keys and the lookups");
+  command.add_option("--json", arguments.json_path,
+                     "Also write the results to this file");
+}
+
+// Returns the option for the key file.
+CLI::Option* AddLookupOptions(CLI::App& command,
+                              std::vector<std::string>& specs, double& misses,
+                              KeyArguments& keys) {
+  command.add_option("policies", specs,
+                     "Filter policies, as RocksDB's option strings name them");
+  command
+      .add_option("--misses", misses,
+                  "Share of lookups that are for absent keys")
+      ->check(CLI::Range(0.0, 1.0));
+  CLI::Option* const file = command.add_option(
+      "--key-file", keys.file,
+      "Take the keys from this file, or - for standard input");
+  command
+      .add_option(internal::kKeyFormatFlag, keys.format,
+                  "How the file spells keys")
+      ->check(CLI::IsMember({"lines", "nul", "hex"}))
+      ->needs(file);
+  command.add_option("--key-size", keys.size, "Bytes in a generated key")
+      ->check(Between(KeySet::kMinKeySize, 4096))
+      ->excludes(file);
+  return file;
+}
+
+CLI::App& AddFiltersCommand(CLI::App& app, Arguments& arguments) {
+  FiltersOptions& options = arguments.filters;
+  CLI::App& command = *app.add_subcommand(
+      "filters",
+      "Filters alone, through RocksDB's builder and reader interface");
+  AddLookupOptions(command, arguments.filter_specs, options.misses,
+                   arguments.keys);
+  command
+      .add_option("--keys", arguments.keys_per_filter,
+                  "Keys per filter, such as 100,4000 (default: 100000, or all "
+                  "of a key file)")
+      ->default_str("")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(Between(1, KeySet::kMaxKeys));
+  command
+      .add_option("--rate-probes", options.rate_probes,
+                  "Absent keys that measure the rate")
+      ->check(Between(1, 4'000'000'000));
+  command
+      .add_option(
+          "--ram-keys", options.ram_keys,
+          "Keys in all the filters that are probed from RAM; 0 skips that")
+      ->check(Between(0, 100'000'000'000));
+  command.add_option("--svg", arguments.svg_path,
+                     "Also draw size against time in this file");
+  AddCommonOptions(command, options.rounds, options.seed, arguments);
+  return command;
+}
+
+CLI::App& AddDatabaseCommand(CLI::App& app, Arguments& arguments) {
+  DatabaseOptions& options = arguments.database;
+  CLI::App& command = *app.add_subcommand(
+      "db", "A real LZ4-compressed database of several levels for each policy");
+  CLI::Option* const key_file = AddLookupOptions(
+      command, arguments.database_specs, options.misses, arguments.keys);
+  command.add_option("--keys", arguments.database_keys, "Keys to generate")
+      ->check(Between(1, KeySet::kMaxKeys))
+      ->excludes(key_file);
+  static const std::map<std::string, Load> loads = {
+      {"five-runs", Load::kFiveRuns},
+      {"random", Load::kRandom},
+      {"sequential", Load::kSequential}};
+  command
+      .add_option_function<std::string>(
+          "--load",
+          [&options](const std::string& name) {
+            options.load = loads.at(name);
+          },
+          "How the keys are written")
+      ->check(CLI::IsMember(loads))
+      ->default_str("five-runs");
+  command.add_option("--lookups", options.lookups, "Lookups in each timing")
+      ->check(Between(1, 100'000'000));
+  command.add_option("--value-size", options.value_size, "Bytes in a value")
+      ->check(Between(0, 1 << 20));
+  CLI::Option* const cache =
+      command
+          .add_option("--cache-size", options.cache_bytes,
+                      "Of each database's block cache, such as 64MiB")
+          ->transform(CLI::AsSizeValue(false).description("SIZE"));
+  command
+      .add_flag("--small-cache", options.small_cache,
+                "Partition the filters, and cache 10 bits per key: too little "
+                "for Bloom's")
+      ->excludes(cache);
+  command
+      .add_option(
+          "--folder", options.folder,
+          "Work in new folders inside this one (default: $TMPDIR or /tmp)")
+      ->check(CLI::ExistingDirectory);
+  AddCommonOptions(command, options.rounds, options.seed, arguments);
+  return command;
+}
+
+CLI::App& AddBlockedCommand(CLI::App& app, Arguments& arguments) {
+  BlockedOptions& options = arguments.blocked;
+  CLI::App& command = *app.add_subcommand(
+      "blocked",
+      "The filter that takes keys one at a time, beside Boost.Bloom");
+  command.add_option("--keys", arguments.blocked_keys, "Keys per filter")
+      ->delimiter(',')
+      ->check(Between(1, 100'000'000'000));
+  command
+      .add_option("--key-size", options.key_size, "Bytes in a generated key")
+      ->check(Between(KeySet::kMinKeySize, 256));
+  command
+      .add_option("--rate-probes", options.rate_probes,
+                  "Absent keys that measure the rate")
+      ->check(Between(1, 4'000'000'000));
+  command
+      .add_option("--threads", options.threads, "Writers to compare with one")
+      ->check(Between(2, 1024));
+  command.add_flag("--rate-only", options.rate_only,
+                   "Only check the keys, size and rate: no peers or timings");
+  AddCommonOptions(command, options.rounds, options.seed, arguments);
+  return command;
+}
+
+}  // namespace
+
+std::optional<int> ParseArguments(int argc, char** argv, Arguments& arguments) {
+  CLI::App app("Compares filters side by side.", "bloomline-bench");
+  app.option_defaults()->always_capture_default();
+  app.require_subcommand(1);
+  app.set_version_flag("--version", Version());
+  AddFiltersCommand(app, arguments);
+  const CLI::App& database = AddDatabaseCommand(app, arguments);
+  const CLI::App& blocked = AddBlockedCommand(app, arguments);
+  try {
+    app.parse(argc, argv);
+    // NaN passes a range check.
+    if (std::isnan(arguments.filters.misses + arguments.database.misses)) {
+      throw CLI::ValidationError("--misses", "must be a number from 0 to 1");
+    }
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : 2;
+  }
+  if (database.parsed()) arguments.command = Command::kDatabase;
+  if (blocked.parsed()) arguments.command = Command::kBlocked;
+  return std::nullopt;
+}
+
+}  // namespace bloomline::bench
