@@ -84,6 +84,7 @@ class BoostReader final : public rocksdb::FilterBitsReader {
   }
 
   void MayMatch(int count, rocksdb::Slice** keys, bool* answers) override {
+    if (count <= 0) return;
     uint64_t hashes[kBatchSize];
     for (int i = 0; i < count; ++i) {
       hashes[i] = internal::HashKey(keys[i]->ToStringView());
