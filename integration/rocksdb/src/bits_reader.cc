@@ -1,6 +1,7 @@
 #include "bits_reader.h"
 
 #include <algorithm>
+#include <cstddef>
 #include <new>
 #include <string>
 #include <string_view>
@@ -26,10 +27,15 @@ class PlainReader final : public rocksdb::FilterBitsReader {
   }
 
   void MayMatch(int count, rocksdb::Slice** keys, bool* answers) override {
-    std::string_view views[kBatchSize];
+    // An array of views would be zeroed first, for a tenth of the time.
+    alignas(std::string_view)
+        std::byte room[kBatchSize * sizeof(std::string_view)];
+    auto* const views = reinterpret_cast<std::string_view*>(room);
     for (int start = 0; start < count; start += kBatchSize) {
       const int size = std::min(kBatchSize, count - start);
-      for (int i = 0; i < size; ++i) views[i] = keys[start + i]->ToStringView();
+      for (int i = 0; i < size; ++i) {
+        new (views + i) std::string_view(keys[start + i]->ToStringView());
+      }
       reader_.MayContainBatch(views, size, answers + start);
     }
   }
