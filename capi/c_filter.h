@@ -4,12 +4,12 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <memory>
 #include <new>
 
 #include "bloomline/bloomline.h"
 #include "bloomline/filter.h"
+#include "bloomline/internal/c_structs.h"
 #include "c_status.h"
 
 struct bloomline_filter {
@@ -17,6 +17,9 @@ struct bloomline_filter {
 };
 
 namespace bloomline::capi {
+
+using internal::CheckOptions;
+using internal::InitStruct;
 
 inline constexpr Status kNullFilter = Invalid("filter is NULL");
 inline constexpr Status kNoMemoryForHandle(Status::Code::kOutOfMemory,
@@ -41,29 +44,6 @@ Enum ToEnum(int32_t number) {
 
 inline uint64_t MaxBytesOrDefault(uint64_t max_bytes) {
   return max_bytes != 0 ? max_bytes : kDefaultMaxFilterBytes;
-}
-
-template <typename Struct>
-void InitStruct(Struct* value, size_t struct_size) {
-  if (value == nullptr || struct_size < sizeof(value->struct_size)) return;
-  std::memset(value, 0, struct_size);
-  value->struct_size = struct_size;
-}
-
-// A newer caller's options may be longer, but must ask for nothing new.
-template <typename Options>
-Status CheckOptions(const Options& options) {
-  constexpr size_t kMaxStructSize = 4096;
-  if (options.struct_size < sizeof(options) ||
-      options.struct_size > kMaxStructSize) {
-    return Invalid("options needs its init call, with its size");
-  }
-  const auto* bytes = reinterpret_cast<const char*>(&options);
-  if (std::any_of(bytes + sizeof(options), bytes + options.struct_size,
-                  [](char byte) { return byte != 0; })) {
-    return {Status::Code::kUnsupported, "an option is newer than this release"};
-  }
-  return {};
 }
 
 }  // namespace bloomline::capi

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "bloomline/bloomline.h"
+#include "bloomline/internal/c_structs.h"
 #include "bloomline/reader.h"
 #include "c_keys.h"
 #include "c_status.h"
@@ -99,9 +100,7 @@ int32_t bloomline_reader_may_contain_hash_batch(const bloomline_reader* reader,
 }
 
 void bloomline_block_info_init(bloomline_block_info* info, size_t struct_size) {
-  if (info == nullptr || struct_size < sizeof(info->struct_size)) return;
-  std::memset(info, 0, struct_size);
-  info->struct_size = struct_size;
+  bloomline::internal::InitStruct(info, struct_size);
 }
 
 int32_t bloomline_reader_info(const bloomline_reader* reader,

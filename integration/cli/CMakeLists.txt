@@ -6,7 +6,7 @@ if(NOT CLI11_FOUND OR NOT nlohmann_json_FOUND OR NOT fmt_FOUND OR NOT TARGET blo
 (Debian: liblz4-dev libcli11-dev nlohmann-json3-dev libfmt-dev)")
 endif()
 
-# All but the use of RocksDB, so that the tests can also link it without.
+# All but the use of RocksDB and Redis, so that the tests can also link it without.
 add_library(bloomline_cli_objects OBJECT
   build.cc
   change.cc
@@ -20,14 +20,14 @@ add_library(bloomline_cli_objects OBJECT
   progress.cc
   query.cc
   report.cc
-  units.cc
+  selection.cc
   write_lock.cc)
 bloomline_configure_target(bloomline_cli_objects)
 target_link_libraries(bloomline_cli_objects
-  PUBLIC bloomline::files bloomline_key_reader
-  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json fmt::fmt)
+  PUBLIC bloomline::files bloomline_key_reader bloomline_units CLI11::CLI11
+  PRIVATE nlohmann_json::nlohmann_json fmt::fmt)
 # CLI11 and JSON are slow to optimise, and run once.
-set_source_files_properties(main.cc report.cc PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(main.cc redis_arguments.cc report.cc PROPERTIES COMPILE_OPTIONS -O0)
 
 add_executable(bloomline-cli)
 bloomline_configure_target(bloomline-cli)
@@ -41,6 +41,12 @@ if(TARGET bloomline::rocksdb)
 else()
   message(STATUS "Bloomline: without RocksDB, the command has no exact dedupe and inspects no database")
   target_sources(bloomline-cli PRIVATE without_rocksdb.cc)
+endif()
+if(TARGET bloomline::redis)
+  target_sources(bloomline-cli PRIVATE redis_arguments.cc redis_commands.cc source_command.cc)
+  target_link_libraries(bloomline-cli PRIVATE bloomline::redis)
+else()
+  target_sources(bloomline-cli PRIVATE without_redis.cc)
 endif()
 
 bloomline_install(cli TARGETS bloomline-cli)

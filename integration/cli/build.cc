@@ -8,11 +8,11 @@
 #include <filesystem>
 
 #include "bloomline/builder.h"
+#include "bloomline/internal/units.h"
 #include "commands.h"
 #include "console.h"
 #include "filter_file.h"
 #include "key_input.h"
-#include "units.h"
 #include "write_lock.h"
 
 namespace bloomline::cli {

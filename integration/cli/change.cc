@@ -3,11 +3,11 @@
 
 #include <algorithm>
 
+#include "bloomline/internal/units.h"
 #include "commands.h"
 #include "console.h"
 #include "filter_file.h"
 #include "key_input.h"
-#include "units.h"
 #include "write_lock.h"
 
 namespace bloomline::cli {

@@ -1,9 +1,9 @@
 #include "bloomline/filter.h"
+#include "bloomline/internal/units.h"
 #include "commands.h"
 #include "console.h"
 #include "database.h"
 #include "key_input.h"
-#include "units.h"
 
 namespace bloomline::cli {
 

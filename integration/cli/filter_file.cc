@@ -2,8 +2,8 @@
 
 #include <sys/stat.h>
 
+#include "bloomline/internal/units.h"
 #include "console.h"
-#include "units.h"
 
 namespace bloomline::cli {
 namespace {

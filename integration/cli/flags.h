@@ -1,14 +1,14 @@
 #ifndef BLOOMLINE_CLI_FLAGS_H_
 #define BLOOMLINE_CLI_FLAGS_H_
 
-// For main.cc alone, as CLI11 is slow to compile.
+// CLI11 is slow to compile, so only the files that declare arguments use this.
 
 #include <CLI/CLI.hpp>
 #include <optional>
 #include <string>
 
+#include "bloomline/internal/units.h"
 #include "commands.h"
-#include "units.h"
 
 namespace bloomline::cli {
 
@@ -33,10 +33,23 @@ class Flags {
         ->add_option("KEYS", options_->key_files,
                      "Files of keys; standard input if there is none, or for -")
         ->type_name("");
+    KeyFormat();
+  }
+
+  void KeyFormat() {
     Parsed(internal::kKeyFormatFlag, internal::kKeyFormatNames,
            "Keys are lines (default), end in NUL, or are lines of hex",
            internal::kKeyFormatNames, internal::ParseKeyFormat,
            &options_->key_format);
+  }
+
+  void Selection() {
+    Switch("-v,--invert-match", &Options::invert,
+           "Select the keys that are certainly absent");
+    Switch("-c,--count", &Options::count,
+           "Print only how many keys were selected");
+    Switch("-q,--quiet", &Options::quiet,
+           "Print nothing, and stop at the first selected key");
   }
 
   void FilterKind() {
@@ -54,10 +67,10 @@ class Flags {
                   ParseCount, &options_->capacity);
   }
 
-  void Rate(double fallback) {
+  void Rate(std::optional<double> fallback) {
     Parsed("-r,--rate", "RATE",
-           "False-positive rate, as 0.001 or 0.1% (default: " +
-               FormatRate(fallback) + ")",
+           "False-positive rate, as 0.001 or 0.1%" +
+               (fallback ? " (default: " + FormatRate(*fallback) + ")" : ""),
            "a rate from 1e-9 to 0.9, such as 0.01 or 1%", ParseRate,
            &options_->rate);
   }
@@ -103,6 +116,20 @@ class Flags {
 
   void Footer(const char* text) { command_->footer(text); }
 
+  template <typename Parse, typename Value>
+  CLI::Option* Parsed(const char* name, const char* type,
+                      const std::string& help, const std::string& expected,
+                      Parse* parse, Value* value) {
+    return command_->add_option(name, CLI::callback_t(), help)
+        ->type_name(type)
+        ->check([=](const std::string& text) {
+          const auto parsed = parse(text);
+          if (!parsed) return "'" + text + "' is not " + expected;
+          *value = *parsed;
+          return std::string();
+        });
+  }
+
  private:
   static std::optional<Kind> ParseKind(const std::string& name) {
     for (const Kind& kind : kKinds) {
@@ -116,20 +143,6 @@ class Flags {
       if (name == FormatName(format)) return format;
     }
     return std::nullopt;
-  }
-
-  template <typename Parse, typename Value>
-  CLI::Option* Parsed(const char* name, const char* type,
-                      const std::string& help, const std::string& expected,
-                      Parse* parse, Value* value) {
-    return command_->add_option(name, CLI::callback_t(), help)
-        ->type_name(type)
-        ->check([=](const std::string& text) {
-          const auto parsed = parse(text);
-          if (!parsed) return "'" + text + "' is not " + expected;
-          *value = *parsed;
-          return std::string();
-        });
   }
 
   CLI::App* command_;

@@ -8,6 +8,7 @@
 #include "commands.h"
 #include "console.h"
 #include "flags.h"
+#include "redis_arguments.h"
 
 namespace bloomline::cli {
 namespace {
@@ -30,12 +31,7 @@ void DeclareBuild(Flags flags) {
 void DeclareQuery(Flags flags) {
   flags.File("FILE", "The filter file");
   flags.Keys();
-  flags.Switch("-v,--invert-match", &Options::invert,
-               "Select the keys that are certainly absent");
-  flags.Switch("-c,--count", &Options::count,
-               "Print only how many keys were selected");
-  flags.Switch("-q,--quiet", &Options::quiet,
-               "Print nothing, and stop at the first selected key");
+  flags.Selection();
   flags.Switch("--skip-checksum", &Options::skip_checksum,
                "Start at once; damage to the file can then lose keys");
   flags.MaxBytes();
@@ -140,6 +136,8 @@ Exit Run(int argc, char** argv) {
     command.declare(
         Flags(app.add_subcommand(command.name, command.summary), &options));
   }
+  const auto run_redis = DeclareRedis(
+      app.add_subcommand("redis", "Work with a filter shared over Redis"));
   app.footer("Run 'bloomline SUBCOMMAND --help' for its options.");
 
   try {
@@ -149,14 +147,18 @@ Exit Run(int argc, char** argv) {
     app.exit(help_or_version, text);
     return ExitFor(Print(text.str()));
   } catch (const CLI::ParseError& error) {
-    const auto chosen = app.get_subcommands();
-    Say(std::string(error.what()) + "\nTry 'bloomline " +
-        (chosen.empty() ? "" : chosen[0]->get_name() + " ") + "--help'.");
+    std::string chosen;
+    for (const CLI::App* level = &app; !level->get_subcommands().empty();) {
+      level = level->get_subcommands()[0];
+      chosen += level->get_name() + " ";
+    }
+    Say(std::string(error.what()) + "\nTry 'bloomline " + chosen + "--help'.");
     return Exit::kError;
   }
   for (const Command& command : kCommands) {
     if (app.got_subcommand(command.name)) return command.run(options);
   }
+  if (app.got_subcommand("redis")) return run_redis();
   std::fputs(app.help().c_str(), stderr);
   return Exit::kError;
 }

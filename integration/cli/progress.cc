@@ -6,7 +6,7 @@
 #include <cstdio>
 #include <string>
 
-#include "units.h"
+#include "bloomline/internal/units.h"
 
 namespace bloomline::cli {
 namespace {

@@ -1,49 +1,17 @@
 #include "commands.h"
-#include "console.h"
 #include "filter_file.h"
-#include "key_input.h"
+#include "selection.h"
 
 namespace bloomline::cli {
 
 Exit Query(const Options& options) {
   FilterFile file{options.file};
   if (!file.Open(options)) return Exit::kError;
-
-  uint64_t keys = 0;
-  uint64_t selected = 0;
-  const auto select = [&](const KeyReader& batch, Answers* answers) {
-    const size_t count = batch.keys().size();
-    file.filter.MayContainBatch(batch.keys().data(), count, answers->data());
-    uint32_t in_batch = 0;
-    for (size_t i = 0; i < count; ++i) {
-      (*answers)[i] ^= options.invert;
-      in_batch += (*answers)[i];
-    }
-    keys += count;
-    selected += in_batch;
-    return true;
-  };
-  const auto count = [&](const KeyReader& batch) {
-    Answers answers;
-    return select(batch, &answers) && !(options.quiet && selected > 0);
-  };
-
-  bool ok = options.count || options.quiet || options.json
-                ? ForEachBatch(options, "querying", count)
-                : PrintSelected(options, "querying", select);
-  if (options.quiet) {
-    ok = ok || selected > 0;  // The first selected key ends the reading.
-  } else if (ok && options.json) {
-    const uint64_t maybe = options.invert ? keys - selected : selected;
-    Report report;
-    report.fields = {Field::Count("keys_read", keys),
-                     Field::Count("keys_maybe", maybe),
-                     Field::Count("keys_absent", keys - maybe)};
-    ok = PrintReport(report, /*json=*/true);
-  } else if (ok && options.count) {
-    ok = Print(std::to_string(selected) + "\n");
-  }
-  return ok && selected == 0 ? Exit::kNothingSelected : ExitFor(ok);
+  return SelectKeys(options, [&](const KeyReader& batch, Answers* maybe) {
+    file.filter.MayContainBatch(batch.keys().data(), batch.keys().size(),
+                                maybe->data());
+    return size_t{0};
+  });
 }
 
 }  // namespace bloomline::cli

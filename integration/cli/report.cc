@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "bloomline/internal/units.h"
 #include "console.h"
-#include "units.h"
 
 namespace bloomline::cli {
 namespace {

@@ -12,7 +12,8 @@ add_library(bloomline_files_objects OBJECT
   src/transfer.cc)
 bloomline_configure_target(bloomline_files_objects)
 target_include_directories(bloomline_files_objects PRIVATE include)
-target_link_libraries(bloomline_files_objects PRIVATE bloomline::bloomline LZ4Frame::LZ4Frame)
+target_link_libraries(bloomline_files_objects PRIVATE
+  bloomline::bloomline bloomline_internal LZ4Frame::LZ4Frame)
 
 # As in the core, the static library has C and C++ calls, and the shared one C.
 set(libraries bloomline_files)

@@ -1,42 +1,13 @@
 #include "filter/stats.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
+#include "bloomline/internal/census.h"
 #include "filter/kinds.h"
 
 namespace bloomline::internal::filter {
 namespace {
-
-// A filter that is just full must not be called saturated by chance.
-constexpr double kSaturatedLoad = 1.1;
-
-// The baseline x86 has no instruction for this, and compilers vectorise it.
-uint32_t CountBits(const uint8_t* bytes, size_t size) {
-  uint32_t sum = 0;
-  for (size_t i = 0; i < size; ++i) {
-    uint8_t byte = bytes[i];
-    byte -= byte >> 1 & 0x55;
-    byte = (byte & 0x33) + (byte >> 2 & 0x33);
-    sum += (byte + (byte >> 4)) & 0x0F;
-  }
-  return sum;
-}
-
-struct Census {
-  double bits = 0;
-  double set_bits = 0;
-  double rate = 0;
-  double hit_chance = 0;  // That one key sets a given bit.
-
-  // The number that is expected to leave this many bits clear. With none clear
-  // it is a lower bound.
-  double Keys() const {
-    return std::log1p(-std::min(set_bits, bits - 1) / bits) /
-           std::log1p(-hit_chance);
-  }
-};
 
 Census CensusOfArray(const FilterBody& body) {
   Census census;
@@ -49,26 +20,12 @@ Census CensusOfArray(const FilterBody& body) {
   return census;
 }
 
-// Lines are unevenly loaded, so the rate is the mean of theirs.
 Census CensusOfLines(const FilterBody& body, size_t index) {
-  std::array<uint32_t, bloom::kLineBits + 1> lines_by_fill = {};
+  LineCounter counter;
   ForEachPieceOfBits(body, index, [&](const uint8_t* bits, size_t size) {
-    for (size_t at = 0; at < size; at += bloom::kLineBytes) {
-      ++lines_by_fill[CountBits(bits + at, bloom::kLineBytes)];
-    }
+    counter.Count(bits, size);
   });
-  const uint32_t probes = body.stages[index].checks;
-  const auto lines = static_cast<double>(Units(body.stages[index]));
-  Census census;
-  census.bits = lines * bloom::kLineBits;
-  for (uint32_t fill = 1; fill <= bloom::kLineBits; ++fill) {
-    census.set_bits += 1.0 * lines_by_fill[fill] * fill;
-    census.rate += lines_by_fill[fill] / lines *
-                   std::pow(1.0 * fill / bloom::kLineBits, probes);
-  }
-  census.hit_chance =
-      (1 - std::pow(1 - 1.0 / bloom::kLineBits, probes)) / lines;
-  return census;
+  return counter.Of(Units(body.stages[index]), body.stages[index].checks);
 }
 
 FilterStats StatsOfBlock(const FilterBody& body) {
@@ -123,10 +80,7 @@ FilterStats StatsOf(const FilterBody& body) {
   }
   stats.fill = set_bits / bits;
   stats.estimated_keys = static_cast<uint64_t>(std::llround(keys));
-  const bool overfull =
-      set_bits == bits ||
-      keys > kSaturatedLoad * static_cast<double>(stats.capacity);
-  stats.saturated = overfull && stats.rate > stats.target_rate;
+  stats.saturated = IsSaturated(stats);
   return stats;
 }
 

@@ -4,7 +4,7 @@ list(TRANSFORM include_dirs PREPEND -I OUTPUT_VARIABLE flags)
 
 # A part's headers have its name in theirs.
 set(left_out "")
-foreach(part files rocksdb)
+foreach(part files redis rocksdb)
   if(NOT TARGET bloomline::${part})
     list(APPEND left_out ${part}[._/])
   endif()

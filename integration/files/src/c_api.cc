@@ -1,7 +1,5 @@
-#include <algorithm>
-#include <cstring>
-
 #include "bloomline/files.h"
+#include "bloomline/internal/c_structs.h"
 #include "bloomline_files.h"
 #include "transfer.h"
 
@@ -10,22 +8,6 @@ namespace {
 
 constexpr Status Invalid(const char* cause) {
   return {Status::Code::kInvalidArgument, cause};
-}
-
-template <typename Struct>
-bool IsInitialised(const Struct* value) {
-  constexpr size_t kMaxStructSize = 4096;
-  return value == nullptr || (value->struct_size >= sizeof(Struct) &&
-                              value->struct_size <= kMaxStructSize);
-}
-
-constexpr Status kNotInitialised =
-    Invalid("options needs its init call, with its size");
-
-bool AsksForMore(const bloomline_save_options& options) {
-  const auto* bytes = reinterpret_cast<const char*>(&options);
-  return std::any_of(bytes + sizeof(options), bytes + options.struct_size,
-                     [](char byte) { return byte != 0; });
 }
 
 // Takes the outcome of one call to the core. A callback can give the core only
@@ -60,9 +42,8 @@ struct CoreCall {
 Status Save(const bloomline_filter* filter, const char* path,
             const bloomline_save_options* options) {
   if (path == nullptr) return Invalid("path is NULL");
-  if (!IsInitialised(options)) return kNotInitialised;
-  if (options != nullptr && AsksForMore(*options)) {
-    return {Status::Code::kUnsupported, "an option is newer than this release"};
+  if (options != nullptr) {
+    if (Status status = CheckOptions(*options); !status.ok()) return status;
   }
   const auto chosen = options != nullptr ? *options : bloomline_save_options();
 
@@ -83,7 +64,8 @@ Status Read(const char* path, const bloomline_load_options* options, bool map,
   if (filter == nullptr) return Invalid("filter is NULL");
   *filter = nullptr;
   if (path == nullptr) return Invalid("path is NULL");
-  if (!IsInitialised(options) || !IsInitialised(saved_as)) {
+  if ((options != nullptr && !IsInitialised(*options)) ||
+      (saved_as != nullptr && !IsInitialised(*saved_as))) {
     return kNotInitialised;
   }
   const auto chosen = options != nullptr ? *options : bloomline_load_options();
@@ -127,9 +109,7 @@ namespace internal = bloomline::internal;
 
 void bloomline_save_options_init(bloomline_save_options* options,
                                  size_t struct_size) {
-  if (options == nullptr || struct_size < sizeof(options->struct_size)) return;
-  std::memset(options, 0, struct_size);
-  options->struct_size = struct_size;
+  internal::InitStruct(options, struct_size);
 }
 
 int32_t bloomline_save_file(const bloomline_filter* filter, const char* path,

@@ -2,6 +2,7 @@
 #include <cstring>
 #include <new>
 
+#include "bloomline/internal/c_structs.h"
 #include "bloomline/rocksdb.h"
 #include "bloomline/rocksdb_report.h"
 #include "bloomline_rocksdb.h"
@@ -172,9 +173,7 @@ int32_t bloomline_rocksdb_verify_db(
 
 void bloomline_rocksdb_report_init(bloomline_rocksdb_report* report,
                                    size_t struct_size) {
-  if (report == nullptr || struct_size < sizeof(report->struct_size)) return;
-  std::memset(report, 0, struct_size);
-  report->struct_size = struct_size;
+  bloomline::internal::InitStruct(report, struct_size);
 }
 
 int32_t bloomline_rocksdb_get_report(

@@ -1,0 +1,29 @@
+#ifndef BLOOMLINE_CLI_REDIS_COMMANDS_H_
+#define BLOOMLINE_CLI_REDIS_COMMANDS_H_
+
+#include <string>
+#include <vector>
+
+#include "bloomline/redis.h"
+#include "commands.h"
+
+namespace bloomline::cli {
+
+struct RedisOptions : Options {
+  redis::ClientOptions client;
+  std::string name;
+  redis::Trust trust = {};
+  std::vector<std::string> source;  // A command that prints every key.
+};
+
+using RedisCommand = Exit(const redis::SharedFilter&, const RedisOptions&);
+
+RedisCommand RedisCreate, RedisAdd, RedisQuery, RedisRebuild, RedisReset,
+    RedisDrop, RedisInspect;
+
+// Opens the filter, and runs `command` on it.
+Exit RunOnRedis(RedisCommand* command, RedisOptions options);
+
+}  // namespace bloomline::cli
+
+#endif  // BLOOMLINE_CLI_REDIS_COMMANDS_H_

@@ -1,0 +1,67 @@
+#ifndef BLOOMLINE_REDIS_CLUSTER_NODES_H_
+#define BLOOMLINE_REDIS_CLUSTER_NODES_H_
+
+#include <chrono>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cluster/connection.h"
+#include "cluster/node_info.h"
+
+namespace bloomline::redis::internal {
+
+using Clock = std::chrono::steady_clock;
+using Deadline = Clock::time_point;
+
+// Commands for one node, and what came of them.
+struct Pipeline {
+  explicit Pipeline(Address to) : address(std::move(to)) {}
+
+  void Append(std::string_view command) {
+    commands.append(command);
+    ++count;
+  }
+
+  Address address;
+  std::string commands;
+  size_t count = 0;
+  bool waits_for_replicas = false;
+
+  Status status;  // The rest is set only if this is OK.
+  std::vector<Reply> replies;
+  std::shared_ptr<const NodeInfo> node;
+  bool is_cluster = false;
+};
+
+// Pooled connections to servers, by address. Safe for many threads.
+class Nodes {
+ public:
+  explicit Nodes(const ClientOptions& options);
+
+  // Runs the pipelines side by side. A command may run twice, so each must be
+  // safe to repeat.
+  void Run(std::vector<Pipeline>* pipelines, Deadline deadline);
+
+  // One command on one node. Throws if the node cannot be reached.
+  Pipeline RunOne(const Address& address, std::string_view command,
+                  Deadline deadline);
+
+ private:
+  class Exchange;
+
+  std::unique_ptr<Connection> TakeIdle(const Address& address);
+  void Release(const Address& address, std::unique_ptr<Connection> connection);
+
+  std::optional<TlsContext> tls_;
+  std::string login_;
+  std::mutex mutex_;
+  std::map<Address, std::vector<std::unique_ptr<Connection>>> idle_;
+};
+
+}  // namespace bloomline::redis::internal
+
+#endif  // BLOOMLINE_REDIS_CLUSTER_NODES_H_

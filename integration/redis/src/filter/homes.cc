@@ -1,0 +1,95 @@
+#include "filter/homes.h"
+
+#include <algorithm>
+#include <thread>
+
+#include "failure.h"
+
+namespace bloomline::redis::internal {
+
+void CheckHeirsHaveWrites(const Home& home, const NodeInfo& node) {
+  for (const Heir& heir : home.heirs) {
+    const auto confirms = [&](const NodeInfo::Replica& replica) {
+      return replica.has_writes && replica.address.ToString() == heir.address;
+    };
+    if (std::none_of(node.replicas.begin(), node.replicas.end(), confirms)) {
+      throw Failure(Code::kUnavailable,
+                    "the replica at " + heir.address +
+                        " did not confirm the write; if it is gone for good, "
+                        "rebuild the filter");
+    }
+  }
+}
+
+Home HomeFinder::HomeOn(const NodeInfo& node) {
+  const std::pair moment = {node.history, node.offset};
+  if (const auto found = homes_.find(moment); found != homes_.end()) {
+    return found->second;
+  }
+  Home home = {node.history, {}, {}};
+  if (trust_ == Trust::kReplicas) {
+    for (const NodeInfo::Replica& replica : node.replicas) {
+      home.heirs.push_back(AwaitHeir(node, replica.address));
+    }
+  }
+  return homes_[moment] = home;
+}
+
+// Only the replica itself can say that this very process has caught up.
+Heir HomeFinder::AwaitHeir(const NodeInfo& node, const Address& replica) const {
+  constexpr std::chrono::milliseconds kPause{2};
+  for (; Clock::now() + kPause < deadline_;
+       std::this_thread::sleep_for(kPause)) {
+    const auto seen =
+        cluster_->nodes().RunOne(replica, Encode({"PING"}), deadline_).node;
+    if (seen->history == node.history && seen->offset >= node.offset) {
+      return {replica.ToString(), seen->run_id};
+    }
+  }
+  throw Failure(Code::kUnavailable, "the replica at " + replica.ToString() +
+                                        " lags behind its primary");
+}
+
+Home HomeFinder::Follow(const Home& home, const RedisKey& key,
+                        const NodeInfo& node) {
+  if (home.lost() || node.history == home.history ||
+      node.history == home.former) {
+    return home;
+  }
+  if (node.previous_history == home.history) {
+    // A primary that restarted from a snapshot looks the same, but is no heir.
+    Home successor = {node.history, {}, home.history};
+    for (const Heir& heir : home.heirs) {
+      if (heir.run_id != node.run_id) successor.heirs.push_back(heir);
+    }
+    return successor.heirs.size() < home.heirs.size() ? successor : Home();
+  }
+  // If its primary lives on and has given the key away, the key was migrated.
+  // No add has been acknowledged since, as that needs a new home first.
+  const std::optional<Address> source = PrimaryWith(home.history);
+  if (!source) return {};
+  const Pipeline asked = cluster_->nodes().RunOne(
+      *source, Encode({"EXISTS", key.name}), deadline_);
+  const redisReply& reply = *asked.replies[0];
+  const bool gave_away = asked.node->is_primary &&
+                         asked.node->history == home.history &&
+                         (IsError(reply, "MOVED") || IsError(reply, "ASK"));
+  return gave_away ? HomeOn(node) : home;
+}
+
+std::optional<Address> HomeFinder::PrimaryWith(const std::string& history) {
+  if (primaries_.empty()) {
+    std::map<std::string, Address> found;
+    for (const Address& address : cluster_->Primaries(deadline_)) {
+      const auto node =
+          cluster_->nodes().RunOne(address, Encode({"PING"}), deadline_).node;
+      found[node->history] = address;
+    }
+    primaries_ = std::move(found);
+  }
+  const auto found = primaries_.find(history);
+  if (found == primaries_.end()) return std::nullopt;
+  return found->second;
+}
+
+}  // namespace bloomline::redis::internal

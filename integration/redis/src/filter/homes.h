@@ -1,0 +1,45 @@
+#ifndef BLOOMLINE_REDIS_FILTER_HOMES_H_
+#define BLOOMLINE_REDIS_FILTER_HOMES_H_
+
+// Decides which primary's copy of a Redis key can be believed.
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "cluster/cluster.h"
+#include "filter/key_names.h"
+#include "filter/manifest.h"
+
+namespace bloomline::redis::internal {
+
+// Throws unless each heir has confirmed what was just written to `node`.
+void CheckHeirsHaveWrites(const Home& home, const NodeInfo& node);
+
+// For keys that were all read at about the same time. It keeps what it learns.
+class HomeFinder {
+ public:
+  HomeFinder(Cluster* cluster, Trust trust, Deadline deadline)
+      : cluster_(cluster), trust_(trust), deadline_(deadline) {}
+
+  // For a key that is known to be complete on `node`.
+  Home HomeOn(const NodeInfo& node);
+
+  // For a key that had `home` and was found on `node`: the home that it has
+  // now, which may be the same or lost.
+  Home Follow(const Home& home, const RedisKey& key, const NodeInfo& node);
+
+ private:
+  Heir AwaitHeir(const NodeInfo& node, const Address& replica) const;
+  std::optional<Address> PrimaryWith(const std::string& history);
+
+  Cluster* cluster_;
+  Trust trust_;
+  Deadline deadline_;
+  std::map<std::pair<std::string, uint64_t>, Home> homes_;
+  std::map<std::string, Address> primaries_;
+};
+
+}  // namespace bloomline::redis::internal
+
+#endif  // BLOOMLINE_REDIS_FILTER_HOMES_H_

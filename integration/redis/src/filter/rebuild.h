@@ -1,0 +1,50 @@
+#ifndef BLOOMLINE_REDIS_FILTER_REBUILD_H_
+#define BLOOMLINE_REDIS_FILTER_REBUILD_H_
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "filter/state.h"
+
+namespace bloomline::redis::internal {
+
+// Fills the manifest's next generation, and makes it the active one.
+class RebuildState {
+ public:
+  RebuildState(std::shared_ptr<FilterState> filter, const Generation& next);
+
+  static std::shared_ptr<RebuildState> Resume(
+      std::shared_ptr<FilterState> filter, std::string_view id);
+
+  uint64_t id() const { return id_; }
+
+  void Add(const std::string_view* keys, size_t count);
+  void Flush();
+  void Commit();
+  void Abort();
+
+ private:
+  // A shard's keys that have not been sent: a few hashes, or else an image.
+  struct Unsent {
+    std::vector<uint64_t> hashes;
+    std::string image;
+  };
+
+  void AddHash(uint64_t hash);
+  void Send(uint32_t first_shard, uint32_t end_shard);
+  const Generation& NextOf(const Manifest& manifest) const;
+
+  const std::shared_ptr<FilterState> filter_;
+  const uint64_t id_;
+  const Shape shape_;
+  std::vector<Unsent> unsent_;
+  bool has_unsent_ = false;
+  bool is_incomplete_ = false;  // An Add() has failed.
+};
+
+}  // namespace bloomline::redis::internal
+
+#endif  // BLOOMLINE_REDIS_FILTER_REBUILD_H_

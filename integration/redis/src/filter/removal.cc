@@ -1,0 +1,110 @@
+#include "filter/removal.h"
+
+#include "filter/manifest_store.h"
+
+namespace bloomline::redis::internal {
+namespace {
+
+void Unlink(const FilterState& filter, const std::vector<RedisKey>& keys) {
+  std::vector<Request> requests;
+  requests.reserve(keys.size());
+  for (const RedisKey& key : keys) {
+    requests.push_back({key.slot, {"UNLINK", key.name}});
+  }
+  filter.cluster().Run(&requests, filter.StepDeadline());
+  for (const Request& request : requests) request.Result();
+}
+
+std::vector<KeyNames::FoundShard> ScanForShards(const FilterState& filter) {
+  std::vector<KeyNames::FoundShard> shards;
+  Cluster& cluster = filter.cluster();
+  for (const Address& primary : cluster.Primaries(filter.StepDeadline())) {
+    std::string cursor = "0";
+    do {
+      const Pipeline scan = cluster.nodes().RunOne(
+          primary,
+          Encode({"SCAN", cursor, "MATCH", filter.names().Pattern(), "COUNT",
+                  "2000"}),
+          filter.StepDeadline());
+      cursor = TextOf(ElementOf(*scan.replies[0], 0));
+      const redisReply& names = ElementOf(*scan.replies[0], 1);
+      for (size_t i = 0; i < LengthOf(names); ++i) {
+        auto shard = filter.names().ParseShard(TextOf(ElementOf(names, i)));
+        if (shard) shards.push_back(std::move(*shard));
+      }
+    } while (cursor != "0");
+  }
+  return shards;
+}
+
+}  // namespace
+
+void DeleteShards(const FilterState& filter, const Generation& generation) {
+  std::vector<RedisKey> keys;
+  for (uint32_t shard = 0; shard < generation.shape().shards; ++shard) {
+    keys.push_back(filter.names().Shard(generation, shard));
+  }
+  Unlink(filter, keys);
+}
+
+size_t SweepShards(const FilterState& filter) {
+  // In this order, as a generation is claimed before its shards are made.
+  const std::vector<KeyNames::FoundShard> shards = ScanForShards(filter);
+  const StoredManifest stored = ReadManifest(filter, filter.StepDeadline());
+  std::vector<uint64_t> kept;
+  if (stored.text) {
+    const Manifest manifest = Manifest::Parse(*stored.text);
+    kept.push_back(manifest.claim.id);
+    if (manifest.active) kept.push_back(manifest.active->id());
+    if (manifest.next) kept.push_back(manifest.next->id());
+  }
+  std::vector<RedisKey> orphans;
+  for (const KeyNames::FoundShard& shard : shards) {
+    if (std::count(kept.begin(), kept.end(), shard.generation) == 0) {
+      orphans.push_back(shard.key);
+    }
+  }
+  Unlink(filter, orphans);
+  return orphans.size();
+}
+
+void RetireOld(FilterState& filter, const Manifest& manifest) {
+  if (manifest.old.empty()) return;
+  for (const Generation& old : manifest.old) DeleteShards(filter, old);
+  ChangeManifest(filter, [&](Manifest* latest) {
+    const auto is_deleted = [&](const Generation& generation) {
+      return std::any_of(
+          manifest.old.begin(), manifest.old.end(),
+          [&](const Generation& old) { return old.id() == generation.id(); });
+    };
+    std::vector<Generation>& old = latest->old;
+    old.erase(std::remove_if(old.begin(), old.end(), is_deleted), old.end());
+  });
+}
+
+std::vector<Generation> GenerationsOf(const Manifest& manifest) {
+  std::vector<Generation> generations = manifest.old;
+  if (manifest.active) generations.push_back(*manifest.active);
+  if (manifest.next) generations.push_back(*manifest.next);
+  return generations;
+}
+
+void DropFilter(FilterState& filter) {
+  const StoredManifest stored = ReadManifest(filter, filter.StepDeadline());
+  filter.Forget();
+  if (stored.text) {
+    // By name too, since SCAN can miss a key that is migrating. A manifest that
+    // cannot be read is dropped all the same.
+    std::vector<Generation> generations;
+    (void)Attempt(
+        [&] { generations = GenerationsOf(Manifest::Parse(*stored.text)); });
+    // Shards first: while one is left, stale clients go on using it.
+    for (const Generation& each : generations) DeleteShards(filter, each);
+    Unlink(filter, {filter.names().manifest()});
+  }
+  if (SweepShards(filter) == 0 && !stored.text) {
+    throw Failure(Code::kNotFound, "there is no such filter");
+  }
+}
+
+}  // namespace bloomline::redis::internal

@@ -1,0 +1,28 @@
+#ifndef BLOOMLINE_REDIS_FILTER_REMOVAL_H_
+#define BLOOMLINE_REDIS_FILTER_REMOVAL_H_
+
+// Deletes shards. A client that finds one gone loads the manifest again.
+
+#include <vector>
+
+#include "filter/state.h"
+
+namespace bloomline::redis::internal {
+
+void DeleteShards(const FilterState& filter, const Generation& generation);
+
+// Deletes every shard that the manifest does not call claimed, next or active.
+// Returns how many it found.
+size_t SweepShards(const FilterState& filter);
+
+// Deletes the manifest's old generations, and then strikes them from it.
+void RetireOld(FilterState& filter, const Manifest& manifest);
+
+// Active, next and old.
+std::vector<Generation> GenerationsOf(const Manifest& manifest);
+
+void DropFilter(FilterState& filter);
+
+}  // namespace bloomline::redis::internal
+
+#endif  // BLOOMLINE_REDIS_FILTER_REMOVAL_H_

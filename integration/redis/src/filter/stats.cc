@@ -1,0 +1,81 @@
+#include "filter/stats.h"
+
+#include "bloomline/internal/census.h"
+#include "filter/manifest_store.h"
+#include "filter/survey.h"
+
+namespace bloomline::redis::internal {
+namespace {
+
+constexpr uint32_t kSampledLines = (1 << 20) / kLineBytes;
+
+// Returns true if a repair may let more shards answer.
+bool Measure(const FilterState& filter, const Generation& generation,
+             Deadline deadline, SharedFilterStats* stats) {
+  const Shape& shape = generation.shape();
+  const std::vector<Sighting> sightings =
+      Survey(filter, generation, Halfway(deadline),
+             std::max(kSampledLines / shape.shards, 1U));
+  bloomline::internal::LineCounter counter;
+  bool misplaced = false;
+  stats->replicas = UINT32_MAX;
+  for (uint32_t shard = 0; shard < shape.shards; ++shard) {
+    const Sighting& seen = sightings[shard];
+    const Home& home = generation.HomeOf(shard);
+    stats->replicas =
+        std::min(stats->replicas, static_cast<uint32_t>(home.heirs.size()));
+    if (!seen.IsWholeAt(home) || seen.lines().empty()) {
+      misplaced |= !seen.failed() && !home.lost();
+      continue;
+    }
+    --stats->unknown_shards;
+    std::vector<uint8_t> lines(seen.lines().begin(), seen.lines().end());
+    for (uint8_t& byte : lines) byte = ~byte;
+    counter.Count(lines.data(), lines.size());
+  }
+  if (stats->unknown_shards == shape.shards) return misplaced;
+  const auto census = counter.Of(shape.lines(), shape.probes);
+  stats->filter.fill = census.set_bits / census.bits;
+  stats->filter.estimated_keys = std::llround(census.Keys());
+  stats->filter.rate = census.rate;
+  stats->filter.saturated = bloomline::internal::IsSaturated(stats->filter);
+  return misplaced;
+}
+
+SharedFilterStats Describe(const Manifest& manifest) {
+  const SharedFilterOptions& options =
+      (manifest.active ? manifest.active->claim() : manifest.claim).options;
+  const Shape shape =
+      manifest.active ? manifest.active->shape()
+                      : Shape::For(options.capacity, options.rate, UINT64_MAX);
+  SharedFilterStats stats;
+  stats.filter.kind = FilterKind::kBlocked;
+  stats.filter.probes = shape.probes;
+  stats.filter.stages = 1;
+  stats.filter.bytes = shape.shards * shape.shard_bytes();
+  stats.filter.capacity = options.capacity;
+  stats.filter.target_rate = options.rate;
+  stats.trust = options.trust;
+  stats.shards = stats.unknown_shards = shape.shards;
+  stats.rebuilding = manifest.next.has_value();
+  return stats;
+}
+
+}  // namespace
+
+SharedFilterStats StatsOf(FilterState& filter) {
+  const Deadline deadline = filter.ChunkDeadline();
+  for (;; CheckTime(deadline)) {
+    const Snapshot manifest = LoadManifest(filter, deadline);
+    SharedFilterStats stats = Describe(*manifest);
+    bool repaired = false;
+    if (manifest->active &&
+        Measure(filter, *manifest->active, deadline, &stats)) {
+      (void)Attempt(
+          [&] { repaired = RepairManifest(filter, *manifest, deadline); });
+    }
+    if (!repaired) return stats;
+  }
+}
+
+}  // namespace bloomline::redis::internal

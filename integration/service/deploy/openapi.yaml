@@ -1,0 +1,236 @@
+openapi: 3.0.3
+info:
+  title: bloomline-serve
+  version: "1"
+  description: >
+    Membership filters shared over Redis. Once an add has succeeded, no query
+    answers "absent" for its keys. Treat "unknown", and any error, as "maybe".
+  license: {name: Apache-2.0}
+servers: [{url: "http://127.0.0.1:8080"}]
+security: [{token: []}]
+
+paths:
+  /v1/filters/{name}:
+    parameters: [$ref: "#/components/parameters/name"]
+    put:
+      operationId: create
+      summary: Make an empty filter (admin). It needs a capacity.
+      requestBody: {$ref: "#/components/requestBodies/Settings"}
+      responses:
+        "201": {description: Created.}
+        default: {$ref: "#/components/responses/Error"}
+    get:
+      operationId: inspect
+      summary: Read a filter's statistics.
+      responses:
+        "200":
+          description: The fill, keys and rate come from a sample, and are null if no shard answers.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  bytes: {type: integer}
+                  capacity: {type: integer}
+                  estimated_keys: {type: integer, nullable: true}
+                  probes: {type: integer}
+                  fill: {type: number, nullable: true}
+                  target_rate: {type: number}
+                  rate: {type: number, nullable: true}
+                  saturated: {type: boolean}
+                  trust: {type: string, enum: [primary, replicas]}
+                  shards: {type: integer}
+                  unknown_shards: {type: integer}
+                  replicas: {type: integer}
+                  rebuilding: {type: boolean}
+        default: {$ref: "#/components/responses/Error"}
+    delete:
+      operationId: drop
+      summary: Delete a filter (admin).
+      responses:
+        "204": {description: Deleted.}
+        default: {$ref: "#/components/responses/Error"}
+
+  /v1/filters/{name}/add:
+    parameters: [$ref: "#/components/parameters/name"]
+    post:
+      operationId: add
+      summary: Add keys, after writing them to your source of truth. It is safe to repeat.
+      requestBody: {$ref: "#/components/requestBodies/Keys"}
+      responses:
+        "200": {$ref: "#/components/responses/Added"}
+        default: {$ref: "#/components/responses/Error"}
+
+  /v1/filters/{name}/query:
+    parameters: [$ref: "#/components/parameters/name"]
+    post:
+      operationId: query
+      summary: Ask which keys may be present.
+      requestBody: {$ref: "#/components/requestBodies/Keys"}
+      responses:
+        "200":
+          description: One answer for each key, in order, even while Redis is down.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [answers]
+                properties:
+                  answers:
+                    type: array
+                    items: {type: string, enum: [absent, maybe, unknown]}
+                  cause: {type: string, description: Why some answer is unknown.}
+        default: {$ref: "#/components/responses/Error"}
+
+  /v1/filters/{name}/reset:
+    parameters: [$ref: "#/components/parameters/name"]
+    post:
+      operationId: reset
+      summary: Forget all keys (admin).
+      responses:
+        "204": {description: Emptied.}
+        default: {$ref: "#/components/responses/Error"}
+
+  /v1/filters/{name}/rebuilds:
+    parameters: [$ref: "#/components/parameters/name"]
+    post:
+      operationId: begin_rebuild
+      summary: Begin a rebuild, and end any other (admin). Read your source only after this returns.
+      requestBody: {$ref: "#/components/requestBodies/Settings"}
+      responses:
+        "201":
+          description: Begun. The Location header is the rebuild's path.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [id]
+                properties:
+                  id: {type: string}
+        default: {$ref: "#/components/responses/Error"}
+
+  /v1/filters/{name}/rebuilds/{id}/keys:
+    parameters: [$ref: "#/components/parameters/name", $ref: "#/components/parameters/id"]
+    post:
+      operationId: add_to_rebuild
+      summary: Send a batch of the source's keys (admin). Batches may be repeated, or sent side by side.
+      requestBody: {$ref: "#/components/requestBodies/Keys"}
+      responses:
+        "200": {$ref: "#/components/responses/Added"}
+        default: {$ref: "#/components/responses/Error"}
+
+  /v1/filters/{name}/rebuilds/{id}/commit:
+    parameters: [$ref: "#/components/parameters/name", $ref: "#/components/parameters/id"]
+    post:
+      operationId: commit_rebuild
+      summary: Switch to the new contents, once every batch has succeeded (admin).
+      responses:
+        "204": {description: Switched.}
+        default: {$ref: "#/components/responses/Error"}
+
+  /v1/filters/{name}/rebuilds/{id}:
+    parameters: [$ref: "#/components/parameters/name", $ref: "#/components/parameters/id"]
+    delete:
+      operationId: abort_rebuild
+      summary: Discard the new contents (admin).
+      responses:
+        "204": {description: Discarded.}
+        default: {$ref: "#/components/responses/Error"}
+
+  /metrics:
+    get:
+      operationId: metrics
+      summary: Read the metrics.
+      responses:
+        "200": {description: Prometheus's text format.}
+        default: {$ref: "#/components/responses/Error"}
+
+  /healthz:
+    get:
+      operationId: health
+      summary: Check that the process is serving.
+      security: []
+      responses:
+        "200": {description: It is.}
+
+  /readyz:
+    get:
+      operationId: ready
+      summary: Check that Redis can be reached.
+      security: []
+      responses:
+        "200": {description: A node answers.}
+        "503": {$ref: "#/components/responses/Error"}
+
+components:
+  securitySchemes:
+    token: {type: http, scheme: bearer}
+
+  parameters:
+    name:
+      name: name
+      in: path
+      required: true
+      schema: {type: string, pattern: "^[A-Za-z0-9_-][A-Za-z0-9._-]{0,99}$"}
+    id:
+      name: id
+      in: path
+      required: true
+      schema: {type: string, pattern: "^[0-9a-f]{16}$"}
+
+  requestBodies:
+    Keys:
+      required: true
+      description: By default at most 10,000 keys and 4 MiB.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [keys]
+            additionalProperties: false
+            properties:
+              keys:
+                type: array
+                items: {type: string}
+              key_format:
+                type: string
+                enum: [text, hex]
+                default: text
+                description: A key is the string's UTF-8 bytes, or the bytes that its hex digits spell.
+    Settings:
+      description: What is left out stays as it is. A new filter has a rate of 0.01 and trusts primaries.
+      content:
+        application/json:
+          schema:
+            type: object
+            additionalProperties: false
+            properties:
+              capacity: {type: integer, minimum: 1}
+              rate: {type: number, minimum: 1.0e-9, maximum: 0.9}
+              trust: {type: string, enum: [primary, replicas]}
+
+  responses:
+    Added:
+      description: Every key is in.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [added]
+            properties:
+              added: {type: integer}
+    Error:
+      description: Later releases may add codes.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [code, message]
+            properties:
+              code:
+                type: string
+                description: >
+                  invalid_argument (400), limit_exceeded (400, 413), unauthorized (401), forbidden (403),
+                  not_found and no_such_route (404), wrong_method (405), already_exists and superseded (409),
+                  misconfigured (502), unavailable and needs_rebuild (503).
+              message: {type: string, description: Names the cause.}

@@ -1,0 +1,33 @@
+#include "filters.h"
+
+namespace bloomline::service {
+
+redis::Status Filters::Open(const std::string& name,
+                            std::shared_ptr<ServedFilter>* served) {
+  constexpr size_t kMaxKept = 1000;
+  const std::lock_guard lock(mutex_);
+  if (const auto found = kept_.find(name); found != kept_.end()) {
+    *served = found->second;
+    return {};
+  }
+  *served = std::make_shared<ServedFilter>();
+  (*served)->name = name;
+  redis::Status status = client_.Open(name, &(*served)->filter);
+  if (status.ok() && kept_.size() < kMaxKept) kept_[name] = *served;
+  return status;
+}
+
+void Filters::Forget(const std::string& name) {
+  const std::lock_guard lock(mutex_);
+  kept_.erase(name);
+}
+
+std::vector<std::shared_ptr<ServedFilter>> Filters::Kept() const {
+  const std::lock_guard lock(mutex_);
+  std::vector<std::shared_ptr<ServedFilter>> kept;
+  kept.reserve(kept_.size());
+  for (const auto& [name, served] : kept_) kept.push_back(served);
+  return kept;
+}
+
+}  // namespace bloomline::service

@@ -1,0 +1,233 @@
+#include "routes.h"
+
+#include <optional>
+#include <string_view>
+
+#include "bodies.h"
+
+namespace bloomline::service {
+namespace {
+
+using Code = redis::Status::Code;
+
+// The parts of a path that vary.
+struct Names {
+  std::string filter;
+  std::string rebuild;
+};
+
+class Call {
+ public:
+  Call(Service* service, const Names& names, const std::string& body)
+      : service_(service), names_(names), body_(body) {
+    if (!names.filter.empty())
+      Check(service->filters.Open(names.filter, &served_));
+  }
+
+  Response Health() { return {200, "ok\n", "text/plain"}; }
+
+  Response Ready() {
+    // Anyone may ask, so the answer names no address.
+    if (service_->filters.client().Ping().ok()) return Health();
+    throw Refusal(503, "unavailable", "Redis cannot be reached");
+  }
+
+  Response Scrape() {
+    return {200, service_->metrics.Collect(&service_->filters),
+            "text/plain; version=0.0.4"};
+  }
+
+  Response Create() {
+    Check(filter().Create(ReadFilterOptions(body_)));
+    return {201, "{}\n"};
+  }
+
+  Response Inspect() {
+    redis::SharedFilterStats stats;
+    Check(filter().Stats(&stats));
+    return {200, WriteStats(stats)};
+  }
+
+  Response Drop() {
+    return WithoutBody([&] { return filter().Drop(); });
+  }
+  Response Reset() {
+    return WithoutBody([&] { return filter().Reset(); });
+  }
+
+  Response Add() {
+    const std::vector<std::string_view> keys = Keys();
+    Check(filter().AddBatch(keys.data(), keys.size()));
+    served_->added += keys.size();
+    return {200, WriteAdded(keys.size())};
+  }
+
+  Response Query() {
+    const std::vector<std::string_view> keys = Keys();
+    std::vector<redis::Answer> answers(keys.size());
+    const redis::Status cause =
+        filter().QueryBatch(keys.data(), keys.size(), answers.data());
+    if (cause.code() == Code::kNotFound) Check(cause);
+    for (const auto answer : answers)
+      ++served_->answers[static_cast<size_t>(answer)];
+    return {200, WriteAnswers(answers, cause)};
+  }
+
+  Response BeginRebuild() {
+    redis::Rebuild rebuild;
+    Check(filter().BeginRebuild(ReadFilterOptions(body_), &rebuild));
+    Response response = {201, WriteRebuild(rebuild.id())};
+    response.headers = {{"Location", "/v1/filters/" + names_.filter +
+                                         "/rebuilds/" + rebuild.id()}};
+    return response;
+  }
+
+  Response AddToRebuild() {
+    const std::vector<std::string_view> keys = Keys();
+    redis::Rebuild rebuild = Resume();
+    Check(rebuild.AddBatch(keys.data(), keys.size()));
+    Check(rebuild.Flush());
+    return {200, WriteAdded(keys.size())};
+  }
+
+  Response Commit() {
+    return WithoutBody([&] { return Resume().Commit(); });
+  }
+  Response Abort() {
+    return WithoutBody([&] { return Resume().Abort(); });
+  }
+
+ private:
+  const redis::SharedFilter& filter() const { return served_->filter; }
+
+  std::vector<std::string_view> Keys() {
+    keys_ = ReadKeys(body_, service_->max_keys);
+    return {keys_.begin(), keys_.end()};
+  }
+
+  redis::Rebuild Resume() {
+    redis::Rebuild rebuild;
+    Check(filter().ResumeRebuild(names_.rebuild, &rebuild));
+    return rebuild;
+  }
+
+  Response WithoutBody(const std::function<redis::Status()>& act) {
+    ReadNothing(body_);
+    Check(act());
+    return {204};
+  }
+
+  void Check(const redis::Status& status) {
+    const std::string& cause = status.message();
+    switch (status.code()) {
+      case Code::kOk:
+        return;
+      case Code::kInvalidArgument:
+        throw Refusal(400, "invalid_argument", cause);
+      case Code::kLimitExceeded:
+        throw Refusal(400, "limit_exceeded", cause);
+      case Code::kNotFound:
+        service_->filters.Forget(names_.filter);
+        throw Refusal(404, "not_found", cause);
+      case Code::kAlreadyExists:
+        throw Refusal(409, "already_exists", cause);
+      case Code::kSuperseded:
+        throw Refusal(409, "superseded", cause);
+      case Code::kNeedsRebuild:
+      case Code::kCorruption:
+        throw Refusal(503, "needs_rebuild", cause);
+      case Code::kUnavailable:
+      case Code::kOutOfMemory:
+        throw Refusal(503, "unavailable", cause);
+      case Code::kDenied:
+      case Code::kUnsupported:
+        throw Refusal(502, "misconfigured", cause);
+    }
+  }
+
+  Service* service_;
+  const Names& names_;
+  const std::string& body_;
+  std::shared_ptr<ServedFilter> served_;
+  std::vector<std::string> keys_;
+};
+
+struct Entry {
+  const char* name;
+  std::string_view method;
+  std::string_view path;  // With '*' for each of the Names, in order.
+  Role role;
+  Response (Call::*handle)();
+};
+
+constexpr Entry kRoutes[] = {
+    {"query", "POST", "/v1/filters/*/query", Role::kUser, &Call::Query},
+    {"add", "POST", "/v1/filters/*/add", Role::kUser, &Call::Add},
+    {"inspect", "GET", "/v1/filters/*", Role::kUser, &Call::Inspect},
+    {"create", "PUT", "/v1/filters/*", Role::kAdmin, &Call::Create},
+    {"drop", "DELETE", "/v1/filters/*", Role::kAdmin, &Call::Drop},
+    {"reset", "POST", "/v1/filters/*/reset", Role::kAdmin, &Call::Reset},
+    {"begin_rebuild", "POST", "/v1/filters/*/rebuilds", Role::kAdmin,
+     &Call::BeginRebuild},
+    {"add_to_rebuild", "POST", "/v1/filters/*/rebuilds/*/keys", Role::kAdmin,
+     &Call::AddToRebuild},
+    {"commit_rebuild", "POST", "/v1/filters/*/rebuilds/*/commit", Role::kAdmin,
+     &Call::Commit},
+    {"abort_rebuild", "DELETE", "/v1/filters/*/rebuilds/*", Role::kAdmin,
+     &Call::Abort},
+    {"metrics", "GET", "/metrics", Role::kUser, &Call::Scrape},
+    {"health", "GET", "/healthz", Role::kAnyone, &Call::Health},
+    {"ready", "GET", "/readyz", Role::kAnyone, &Call::Ready},
+};
+
+std::optional<Names> Match(std::string_view pattern, std::string_view path) {
+  Names names;
+  for (const char expected : pattern) {
+    if (path.empty()) return std::nullopt;
+    const size_t size =
+        expected == '*' ? std::min(path.find('/'), path.size()) : 1;
+    if (expected == '*' ? size == 0 : path[0] != expected) return std::nullopt;
+    if (expected == '*') {
+      (names.filter.empty() ? names.filter : names.rebuild) =
+          path.substr(0, size);
+    }
+    path.remove_prefix(size);
+  }
+  if (!path.empty()) return std::nullopt;
+  return names;
+}
+
+}  // namespace
+
+Dispatch Route(Service* service, const Request& request) {
+  const std::string method = request.method == "HEAD" ? "GET" : request.method;
+  std::string allowed;
+  for (const Entry& entry : kRoutes) {
+    std::optional<Names> names = Match(entry.path, request.path);
+    if (!names) continue;
+    if (entry.method != method) {
+      allowed.append(allowed.empty() ? "" : ", ").append(entry.method);
+      continue;
+    }
+    try {
+      service->tokens.Check(request.authorization, entry.role);
+    } catch (const Refusal& refusal) {
+      return {entry.name, nullptr, refusal.ToResponse()};
+    }
+    return {entry.name,
+            [service, &entry, found = *names](const std::string& body) {
+              return (Call(service, found, body).*entry.handle)();
+            }};
+  }
+  if (allowed.empty()) {
+    return {
+        "none", nullptr,
+        Refusal(404, "no_such_route", "there is no such route").ToResponse()};
+  }
+  Response response =
+      Refusal(405, "wrong_method", "this route takes " + allowed).ToResponse();
+  response.headers = {{"Allow", allowed}};
+  return {"none", nullptr, response};
+}
+
+}  // namespace bloomline::service

@@ -1,0 +1,176 @@
+#include "server.h"
+
+#include <sys/socket.h>
+
+#include <cstdlib>
+#include <cstring>
+#include <thread>
+
+#include "bloomline/internal/secrets.h"
+#include "listener.h"
+
+namespace bloomline::service {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr unsigned kIdleSeconds = 120;
+
+std::string ReadPem(const std::string& path) {
+  std::string text;
+  const redis::Status status = redis::internal::ReadSecret(path, "", &text);
+  if (!status.ok()) throw std::runtime_error(status.message());
+  return text + "\n";
+}
+
+size_t LeaveEscaped(void* /*context*/, MHD_Connection* /*connection*/,
+                    char* text) {
+  return std::strlen(text);
+}
+
+const char* HeaderOf(MHD_Connection* connection, const char* name) {
+  const char* const value =
+      MHD_lookup_connection_value(connection, MHD_HEADER_KIND, name);
+  return value != nullptr ? value : "";
+}
+
+}  // namespace
+
+struct Server::Exchange {
+  Clock::time_point start = Clock::now();
+  Dispatch dispatch;
+  std::string body;
+  uint64_t received = 0;
+};
+
+Server::Server(const ServerOptions& options, Service* service)
+    : service_(service), max_body_bytes_(options.max_body_bytes) {
+  const bool tls = !options.cert_file.empty();
+  if (tls) {
+    certificate_ = ReadPem(options.cert_file);
+    private_key_ = ReadPem(options.key_file);
+  }
+  const Listener listener = Listen(
+      options.host, options.port,
+      tls || options.allow_plain_http ? Reach::kAny : Reach::kLoopbackOnly);
+  url_ = (tls ? "https://" : "http://") + listener.address;
+
+  // Without TLS the list ends before that part.
+  daemon_ = MHD_start_daemon(
+      MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD |
+          MHD_USE_ITC | (tls ? MHD_USE_TLS : 0),
+      0, nullptr, nullptr, OnRequest, this,                  //
+      MHD_OPTION_LISTEN_SOCKET, listener.socket,             //
+      MHD_OPTION_CONNECTION_LIMIT, options.max_connections,  //
+      MHD_OPTION_CONNECTION_TIMEOUT, kIdleSeconds,           //
+      MHD_OPTION_NOTIFY_COMPLETED, OnEnd, this,              //
+      MHD_OPTION_UNESCAPE_CALLBACK, LeaveEscaped, nullptr,   //
+      tls ? MHD_OPTION_HTTPS_MEM_CERT : MHD_OPTION_END, certificate_.c_str(),
+      MHD_OPTION_HTTPS_MEM_KEY, private_key_.c_str(),  //
+      MHD_OPTION_HTTPS_PRIORITIES, "NORMAL:-VERS-TLS1.0:-VERS-TLS1.1",
+      MHD_OPTION_END);
+  if (daemon_ == nullptr) {
+    throw std::runtime_error(
+        tls ? options.cert_file + " and " + options.key_file +
+                  " are not a certificate and its key, in PEM form"
+            : "cannot start the HTTP server");
+  }
+}
+
+void Server::Drain(std::chrono::seconds limit) {
+  draining_ = true;
+  // Closing the socket must wait until the daemon has stopped.
+  shutdown(MHD_quiesce_daemon(daemon_), SHUT_RDWR);
+  for (const auto end = Clock::now() + limit;
+       in_flight_ > 0 && Clock::now() < end;) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+}
+
+// Called for the headers, for each piece of the body, and once more at its end.
+MHD_Result Server::OnRequest(void* server, MHD_Connection* connection,
+                             const char* path, const char* method,
+                             const char* /*version*/, const char* piece,
+                             size_t* piece_size, void** exchange) try {
+  auto* const self = static_cast<Server*>(server);
+  auto* current = static_cast<Exchange*>(*exchange);
+  if (current == nullptr) {
+    *exchange = current = new Exchange;
+    ++self->in_flight_;
+    return self->Begin(connection, method, path, current);
+  }
+  if (*piece_size == 0) return self->Finish(connection, *current);
+  const size_t size = std::exchange(*piece_size, 0);
+  current->received += size;
+  if (current->received <= self->max_body_bytes_)
+    current->body.append(piece, size);
+  // A chunked body can be refused only at its end, which may never come.
+  return current->received / 16 <= self->max_body_bytes_ ? MHD_YES : MHD_NO;
+} catch (const std::exception&) {
+  return MHD_NO;  // Out of memory: the connection is closed.
+}
+
+void Server::OnEnd(void* server, MHD_Connection* /*connection*/,
+                   void** exchange, MHD_RequestTerminationCode /*why*/) {
+  if (*exchange == nullptr) return;
+  delete static_cast<Exchange*>(std::exchange(*exchange, nullptr));
+  --static_cast<Server*>(server)->in_flight_;
+}
+
+MHD_Result Server::Begin(MHD_Connection* connection, const char* method,
+                         const char* path, Exchange* exchange) {
+  exchange->dispatch =
+      Route(service_, {method, path, HeaderOf(connection, "Authorization")});
+  if (!exchange->dispatch.handle) {
+    return Respond(connection, *exchange, exchange->dispatch.refusal);
+  }
+  if (std::strtoull(HeaderOf(connection, "Content-Length"), nullptr, 10) >
+      max_body_bytes_) {
+    return Respond(connection, *exchange, BodyTooLarge());
+  }
+  return MHD_YES;
+}
+
+MHD_Result Server::Finish(MHD_Connection* connection,
+                          const Exchange& exchange) {
+  if (exchange.received > max_body_bytes_) {
+    return Respond(connection, exchange, BodyTooLarge());
+  }
+  try {
+    return Respond(connection, exchange,
+                   exchange.dispatch.handle(exchange.body));
+  } catch (const Refusal& refusal) {
+    return Respond(connection, exchange, refusal.ToResponse());
+  }
+}
+
+MHD_Result Server::Respond(MHD_Connection* connection, const Exchange& exchange,
+                           const Response& response) {
+  service_->metrics.Observe(
+      exchange.dispatch.route, response.status,
+      std::chrono::duration<double>(Clock::now() - exchange.start).count());
+  MHD_Response* const reply = MHD_create_response_from_buffer(
+      response.body.size(), const_cast<char*>(response.body.data()),
+      MHD_RESPMEM_MUST_COPY);
+  if (reply == nullptr) return MHD_NO;
+  if (!response.body.empty()) {
+    MHD_add_response_header(reply, "Content-Type", response.content_type);
+  }
+  for (const auto& [name, value] : response.headers) {
+    MHD_add_response_header(reply, name, value.c_str());
+  }
+  if (draining_) MHD_add_response_header(reply, "Connection", "close");
+  const MHD_Result result =
+      MHD_queue_response(connection, response.status, reply);
+  MHD_destroy_response(reply);
+  return result;
+}
+
+Response Server::BodyTooLarge() const {
+  return Refusal(413, "limit_exceeded",
+                 "the body is larger than the limit of " +
+                     std::to_string(max_body_bytes_) + " bytes")
+      .ToResponse();
+}
+
+}  // namespace bloomline::service

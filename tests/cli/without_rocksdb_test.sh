@@ -1,9 +1,0 @@
-#!/usr/bin/env bash
-# A build without RocksDB says what it lacks, and does the rest.
-# shellcheck source-path=SCRIPTDIR
-source "$(dirname "$0")/common.sh"
-
-refuses librocksdb-dev bloomline inspect .
-refuses librocksdb-dev bloomline dedupe keys
-said --approximate
-prints $'b\na' bloomline dedupe --approximate <<<$'b\na\nb\na'

@@ -1,0 +1,151 @@
+#include "redis/keys.h"
+#include "redis/servers.h"
+
+namespace bloomline::redis::test {
+namespace {
+
+using Code = Status::Code;
+
+struct Fixture {
+  Fixture() {
+    REQUIRE_OK(RebuildWith(admin, first, {100'000, 1e-6}));
+    // Both now hold a manifest that the test makes stale.
+    REQUIRE(first.AreAllIn(writer));
+    REQUIRE(first.AreAllIn(reader));
+  }
+
+  SharedFilterStats Stats() const {
+    SharedFilterStats stats;
+    REQUIRE_OK(admin.Stats(&stats));
+    return stats;
+  }
+
+  Server server;
+  const SharedFilter admin = Open(server.Options());
+  const SharedFilter writer = Open(server.Options());
+  const SharedFilter reader = Open(server.Options());
+  const Keys first = Keys(0, 100);
+  const Keys later = Keys(1'000'000, 100);
+  Rebuild rebuild;
+};
+
+TEST_CASE_METHOD(Fixture, "A rebuild keeps adds that its source lacks") {
+  // A few keys go as commands, and many as images.
+  const Keys source(50, GENERATE(10, 50'000));
+  REQUIRE_OK(admin.BeginRebuild({300'000}, &rebuild));
+  CHECK(Stats().rebuilding);
+  REQUIRE_OK(later.AddTo(writer));
+  REQUIRE_OK(source.AddTo(rebuild));
+  CHECK(first.AreAllIn(reader));
+  CHECK(later.AreAllIn(reader));
+  REQUIRE_OK(rebuild.Commit());
+  REQUIRE_OK(rebuild.Commit());
+
+  CHECK(source.AreAllIn(reader));
+  CHECK(later.AreAllIn(reader));
+  CHECK(Keys(0, 50).Ask(reader).absent == 50);
+  CHECK(Stats().filter.capacity == 300'000);
+  CHECK(Stats().filter.target_rate == 1e-6);
+  CHECK(Stats().shards == ShardsOn(server).size());
+  CHECK_FALSE(Stats().rebuilding);
+}
+
+TEST_CASE_METHOD(Fixture, "A writer that slept through a rebuild follows it") {
+  REQUIRE_OK(RebuildWith(admin, first, {7000}));
+  REQUIRE_OK(later.AddTo(writer));
+  CHECK(later.AreAllIn(admin));
+  CHECK(Stats().shards == ShardsOn(server).size());
+}
+
+TEST_CASE_METHOD(Fixture,
+                 "Old shards get adds for as long as they can be read") {
+  // A rebuilder that dies just after its switch.
+  server.Call(
+      {"ACL", "SETUSER", "dying", "on", ">pass", "~*", "+@all", "-unlink"});
+  ClientOptions options = server.Options();
+  options.user = "dying";
+  options.password = "pass";
+  REQUIRE_OK(Open(options).Reset());
+  REQUIRE(ShardsOn(server).size() == 2 * Stats().shards);
+
+  REQUIRE_OK(later.AddTo(Open(server.Options())));
+  CHECK(later.AreAllIn(reader));
+  REQUIRE_OK(admin.Reset());
+  CHECK(ShardsOn(server).size() == Stats().shards);
+}
+
+TEST_CASE_METHOD(Fixture, "A later rebuild ends an earlier one") {
+  Rebuild earlier;
+  REQUIRE_OK(admin.BeginRebuild({}, &earlier));
+  REQUIRE_OK(writer.Add("knows of the earlier one"));
+  REQUIRE_OK(Open(server.Options()).BeginRebuild({}, &rebuild));
+  REQUIRE_OK(later.AddTo(writer));
+  CHECK(earlier.Flush().code() == Code::kSuperseded);
+  CHECK(earlier.Commit().code() == Code::kSuperseded);
+  REQUIRE_OK(earlier.Abort());
+  REQUIRE_OK(rebuild.Commit());
+  CHECK(later.AreAllIn(reader));
+  CHECK(rebuild.Abort().code() == Code::kSuperseded);
+}
+
+TEST_CASE_METHOD(Fixture, "An aborted rebuild changes nothing") {
+  REQUIRE_OK(admin.BeginRebuild({5000, 0.1}, &rebuild));
+  REQUIRE_OK(rebuild.Abort());
+  CHECK(rebuild.Commit().code() == Code::kSuperseded);
+  CHECK(first.AreAllIn(reader));
+  CHECK(Stats().shards == ShardsOn(server).size());
+  REQUIRE_OK(admin.Reset());
+  CHECK(Stats().filter.capacity == 100'000);
+}
+
+TEST_CASE_METHOD(Fixture, "Several processes can fill one rebuild") {
+  REQUIRE_OK(admin.BeginRebuild({}, &rebuild));
+  Rebuild part;
+  CHECK(writer.ResumeRebuild("x", &part).code() == Code::kInvalidArgument);
+  CHECK(writer.ResumeRebuild("0123456789abcdef", &part).code() ==
+        Code::kSuperseded);
+  REQUIRE_OK(writer.ResumeRebuild(rebuild.id(), &part));
+  REQUIRE_OK(Keys(0, 20'000).AddTo(part));
+  REQUIRE_OK(part.Flush());
+  REQUIRE_OK(Keys(20'000, 20'000).AddTo(rebuild));
+  REQUIRE_OK(rebuild.Commit());
+  CHECK(Keys(0, 40'000).AreAllIn(reader));
+  REQUIRE_OK(later.AddTo(part));
+  CHECK(part.Flush().code() == Code::kSuperseded);
+}
+
+TEST_CASE_METHOD(Fixture, "A rebuild that loses a shard is not committed") {
+  const Words active = ShardsOn(server);
+  REQUIRE_OK(admin.BeginRebuild({}, &rebuild));
+  REQUIRE_OK(Keys(0, GENERATE(0, 50'000)).AddTo(rebuild));
+  const Words all = ShardsOn(server);
+  server.Call(
+      {"DEL", all.front() == active.front() ? all.back() : all.front()});
+  CHECK(rebuild.Commit().code() == Code::kNeedsRebuild);
+  CHECK(first.AreAllIn(reader));
+}
+
+TEST_CASE_METHOD(Fixture,
+                 "A rebuild that does not fit leaves the filter as it is") {
+  server.Call({"CONFIG", "SET", "maxmemory", "20mb"});
+  CHECK_THAT(admin.BeginRebuild({50'000'000}, &rebuild).message(),
+             HasSubstring("OOM"));
+  CHECK(Stats().shards == ShardsOn(server).size());
+  REQUIRE_OK(later.AddTo(writer));
+  CHECK(later.AreAllIn(reader));
+}
+
+TEST_CASE("A first rebuild takes adds, and answers unknown until its commit") {
+  Server server;
+  const SharedFilter filter = Open(server.Options());
+  Rebuild rebuild;
+  REQUIRE_OK(Open(server.Options()).BeginRebuild({1000}, &rebuild));
+  REQUIRE_OK(filter.Add("a"));
+  CHECK(filter.Query("b") == Answer::kUnknown);
+  REQUIRE_OK(rebuild.Commit());
+  CHECK(filter.Query("a") == Answer::kMaybe);
+  CHECK(filter.Query("b") == Answer::kAbsent);
+}
+
+}  // namespace
+}  // namespace bloomline::redis::test

@@ -1,0 +1,31 @@
+find_program(CURL_PROGRAM curl)
+find_program(JQ jq)
+if(NOT CURL_PROGRAM OR NOT JQ)
+  bloomline_leave_out("the service's tests" "curl and jq (Debian: curl jq)")
+endif()
+
+function(bloomline_add_service_test name)
+  add_test(NAME service_${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.sh"
+           $<TARGET_FILE:bloomline-serve> "${PROJECT_SOURCE_DIR}/integration/service/deploy")
+  set_tests_properties(service_${name} PROPERTIES TIMEOUT 120)
+endfunction()
+
+foreach(name routes refusals running)
+  bloomline_add_service_test(${name})
+endforeach()
+
+# Run by hand: see docs/benchmarks.md.
+find_package(CURL QUIET)
+if(CURL_FOUND)
+  add_executable(redis_benchmark benchmark.cc http_load.cc)
+  bloomline_configure_target(redis_benchmark)
+  target_link_libraries(redis_benchmark PRIVATE redis_test_support CURL::libcurl)
+  target_compile_definitions(redis_benchmark PRIVATE SERVE="$<TARGET_FILE:bloomline-serve>")
+  add_dependencies(redis_benchmark bloomline-serve)
+endif()
+
+find_program(PROMTOOL promtool)
+if(NOT PROMTOOL)
+  bloomline_leave_out("the test of metrics and alerts" "promtool (Debian: prometheus)")
+endif()
+bloomline_add_service_test(monitoring)

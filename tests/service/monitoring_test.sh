@@ -1,0 +1,35 @@
+#!/usr/bin/env bash
+source "$(dirname "$0")/common.sh"
+
+has() { grep -Eqx -- "$1" out || fail "expected '$1' in: $(grep -v duration out)"; }
+
+serve
+call 201 PUT f '{"capacity": 1000, "trust": "replicas"}'
+jq -n '{keys: [range(5000) | tostring]}' >batch
+call 200 POST f/add '{"keys": ["a"]}'
+answers f '["a", "b", "c"]' '["maybe", "absent", "absent"]'
+call 200 POST f/add @batch
+call 404 POST missing/query '{"keys": ["a"]}'
+call 200 GET /metrics
+promtool check metrics <out
+has 'bloomline_answers_total\{answer="absent",filter="f"\} 2'
+has 'bloomline_answers_total\{answer="unknown",filter="f"\} 0'
+has 'bloomline_added_keys_total\{filter="f"\} 5001'
+has 'bloomline_http_requests_total\{route="query",status="404"\} 1'
+has 'bloomline_http_request_duration_seconds_count\{route="add"\} 2'
+has 'bloomline_filter_target_rate\{filter="f"\} 0.01'
+has 'bloomline_filter_rate\{filter="f"\} 0.0[4-7].*'
+has 'bloomline_filter_fill_ratio\{filter="f"\} 0.6.*'
+if grep -q missing out; then fail "a name that is no filter's has metrics"; fi
+
+promtool check rules "$2/alerts.yaml"
+grep -o 'bloomline_[a-z_]*' "$2/alerts.yaml" | while read -r name; do has "$name\{.*"; done
+cp "$2/alerts.yaml" "$here/alerts_test.yaml" .
+promtool test rules alerts_test.yaml
+
+kill "$redis_pid"
+wait "$redis_pid"
+answers f '["a"]' '["unknown"]'
+call 200 GET /metrics
+has 'bloomline_answers_total\{answer="unknown",filter="f"\} 1'
+has 'bloomline_filter_up\{filter="f"\} 0'

@@ -1,0 +1,67 @@
+#!/usr/bin/env bash
+source "$(dirname "$0")/common.sh"
+
+serve
+other=$url
+serve
+one=$url
+call 200 GET /healthz
+call 200 GET /readyz
+
+refuses 404 'no such filter' POST users/query '{"keys": ["a"]}'
+call 201 PUT users '{"capacity": 1e4, "rate": 0.001}'
+refuses 409 exists PUT users '{"capacity": 5}'
+call 200 POST users/add '{"keys": ["ann", "", "é\u0000\n"]}'
+shows '.added == 3'
+call 200 POST users/add '{"keys": ["00FF"], "key_format": "hex"}'
+url=$other answers users '["ann", "bob", "", "\u00e9\u0000\n", "é"]' \
+  '["maybe", "absent", "maybe", "maybe", "absent"]'
+call 200 POST users/query $'\xef\xbb\xbf{"keys": ["616e6e", "00ff", "00"],\r\n"key_format": "hex"}\r\n'
+shows '.answers == ["maybe", "maybe", "absent"]'
+answers users '[]' '[]'
+call 200 GET users
+shows '.capacity == 10000 and .target_rate == 0.001 and .estimated_keys == 4'
+
+# Any copy can take any step of a rebuild.
+refuses 400 'after it has begun' POST users/rebuilds '{"keys": ["too early"]}'
+call 201 POST users/rebuilds
+first=users/rebuilds/$(jq -r .id out)
+call 201 POST users/rebuilds '{"capacity": 50000}'
+rebuild=users/rebuilds/$(jq -r .id out)
+grep -qF "Location: /v1/filters/$rebuild" headers
+refuses 409 'later one' POST "$first/keys" '{"keys": ["a"]}'
+url=$other call 200 POST users/add '{"keys": ["meanwhile"]}'
+jq -n '{keys: [range(10000) | tostring]}' >batch
+url=$other call 200 POST "$rebuild/keys" @batch
+url=$one call 200 POST "$rebuild/keys" '{"keys": ["bob"]}'
+answers users '["ann", "bob"]' '["maybe", "absent"]'
+refuses 400 'takes no keys' POST "$rebuild/commit" '{"keys": ["too late"]}'
+call 204 POST "$rebuild/commit"
+refuses 409 committed POST "$rebuild/commit"
+url=$other answers users '["ann", "bob", "meanwhile"]' '["absent", "maybe", "maybe"]'
+call 200 POST users/query @batch
+shows '.answers | length == 10000 and all(. == "maybe")'
+
+call 201 POST users/rebuilds '{"rate": 0.1}'
+call 204 DELETE "users/rebuilds/$(jq -r .id out)"
+call 200 GET users
+shows '.capacity == 50000 and .target_rate == 0.001 and .rebuilding == false'
+call 204 POST users/reset
+answers users '["bob"]' '["absent"]'
+call 204 DELETE users
+refuses 404 'no such filter' GET users
+
+# Each route is in the OpenAPI file, whose operations are named as the metrics'.
+call 200 GET /metrics
+call 200 GET /metrics
+diff <(grep -o 'route="[a-z_]*"' out | cut -d '"' -f 2 | sort -u) \
+  <(sed -n 's/.*operationId: //p' "$2/openapi.yaml" | sort)
+
+call 201 PUT users '{"capacity": 10}'
+kill "$redis_pid"
+wait "$redis_pid"
+answers users '["a"]' '["unknown"]'
+shows '.cause | contains("127.0.0.1")'
+refuses 503 127.0.0.1 POST users/add '{"keys": ["a"]}'
+call 503 GET /readyz
+call 200 GET /healthz
