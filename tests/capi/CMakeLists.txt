@@ -38,7 +38,7 @@ bloomline_configure_target(capi_abi_library)
 set_target_properties(capi_abi_library PROPERTIES EXPORT_COMPILE_COMMANDS OFF
   LINK_DEPENDS "${PROJECT_SOURCE_DIR}/capi/exports.map")
 target_compile_options(capi_abi_library PRIVATE -g -O0)
-target_link_libraries(capi_abi_library PRIVATE bloomline::bloomline)
+target_link_libraries(capi_abi_library PRIVATE bloomline::bloomline bloomline_internal)
 target_link_options(capi_abi_library PRIVATE $<TARGET_PROPERTY:bloomline_shared,LINK_OPTIONS>)
 
 set(abi "${CMAKE_CURRENT_SOURCE_DIR}/abi")

@@ -1,6 +1,7 @@
 rule_files: [alerts.yaml]
 tests:
-  - input_series:
+  - interval: 1m
+    input_series:
       - {series: 'bloomline_filter_rate{filter="full"}', values: 0.02x90}
       - {series: 'bloomline_filter_target_rate{filter="full"}', values: 0.01x90}
       - {series: 'bloomline_filter_rate{filter="fine"}', values: 0.01x90}

@@ -1,0 +1,55 @@
+#ifndef BLOOMLINE_TESTS_STRESS_SETTINGS_H_
+#define BLOOMLINE_TESTS_STRESS_SETTINGS_H_
+
+#include <rocksdb/options.h>
+
+#include <cstdint>
+#include <random>
+#include <string>
+
+namespace bloomline::stress {
+
+class Random {
+ public:
+  explicit Random(uint64_t seed) : engine_(seed) {}
+
+  uint64_t Next() { return engine_(); }
+  uint64_t Below(uint64_t end) { return Next() % end; }
+  bool OneIn(uint64_t times) { return Below(times) == 0; }
+
+  template <typename Value>
+  Value Of(std::initializer_list<Value> values) {
+    return values.begin()[Below(values.size())];
+  }
+
+ private:
+  std::mt19937_64 engine_;
+};
+
+inline constexpr size_t kPrefixBytes = 4;
+
+// What stays the same for as long as a pair of databases lives.
+struct Life {
+  static Life Choose(Random& random, bool plants_lost_key);
+
+  // Keys of several lengths that share prefixes. Some are too short for one.
+  std::string Key(uint64_t number, Random& random) const;
+
+  rocksdb::CompactionStyle style;
+  uint64_t keys;
+  bool is_case_blind;
+  bool plants_lost_key;
+};
+
+// What changes at each reopening.
+struct Settings {
+  static Settings Choose(const Life& life, Random& random);
+
+  rocksdb::Options subject;
+  rocksdb::Options reference;  // No filter, and no prefix extractor.
+  std::string policy;
+};
+
+}  // namespace bloomline::stress
+
+#endif  // BLOOMLINE_TESTS_STRESS_SETTINGS_H_
