@@ -20,6 +20,7 @@ add_library(bloomline_redis_objects OBJECT
   src/cluster/connection.cc
   src/cluster/node_info.cc
   src/cluster/nodes.cc
+  src/cluster/pool.cc
   src/cluster/protocol.cc
   src/cluster/slots.cc
   src/cluster/stream.cc

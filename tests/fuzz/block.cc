@@ -37,7 +37,8 @@ void Fuzz(std::string_view input) {
   std::vector<uint8_t> block(input.begin(), input.end());
   uint8_t* const end = block.data() + block.size();
   const size_t tail = std::min<size_t>(24 + 4 * end[-13], block.size());
-  bloomline::internal::Store(end - 10, static_cast<uint32_t>(XXH3_64bits_withSeed(
-                                           end - tail, tail - 10, block.size())));
+  bloomline::internal::Store(
+      end - 10, static_cast<uint32_t>(
+                    XXH3_64bits_withSeed(end - tail, tail - 10, block.size())));
   Compare({reinterpret_cast<const char*>(block.data()), block.size()});
 }

@@ -7,7 +7,8 @@ using bloomline::internal::KeyReader;
 // A key file is refused, or else each of its lines is a key.
 void Fuzz(std::string_view input) {
   const std::string path = AsFile(input);
-  for (const KeyFormat format : {KeyFormat::kLines, KeyFormat::kNul, KeyFormat::kHex}) {
+  for (const KeyFormat format :
+       {KeyFormat::kLines, KeyFormat::kNul, KeyFormat::kHex}) {
     const char terminator = format == KeyFormat::kNul ? '\0' : '\n';
     KeyReader reader(path, format);
     std::string_view rest = input;
@@ -15,7 +16,8 @@ void Fuzz(std::string_view input) {
       Require(reader.keys().size() == reader.lines().size());
       for (const std::string_view line : reader.lines()) {
         const size_t end = std::min(rest.find(terminator), rest.size());
-        Require(!rest.empty() && rest.substr(0, end).find(line) != std::string_view::npos);
+        Require(!rest.empty() &&
+                rest.substr(0, end).find(line) != std::string_view::npos);
         rest.remove_prefix(std::min(end + 1, rest.size()));
       }
     }

@@ -16,13 +16,15 @@ void Fuzz(std::string_view input) {
   (void)Attempt([&] { NodeInfo::Parse(input); });
 
   Manifest manifest;
-  if (!Attempt([&] { manifest = Manifest::Parse(std::string(input)); }).ok()) return;
+  if (!Attempt([&] { manifest = Manifest::Parse(std::string(input)); }).ok())
+    return;
   const std::string text = manifest.Serialize();
   Require(Manifest::Parse(text).Serialize() == text);
   for (const Generation& generation : GenerationsOf(manifest)) {
     for (const uint64_t hash : {uint64_t{0}, generation.id(), UINT64_MAX}) {
       const Place place = generation.shape().PlaceOf(hash);
-      Require(place.shard < generation.shape().shards && place.offset >= kHeaderBytes &&
+      Require(place.shard < generation.shape().shards &&
+              place.offset >= kHeaderBytes &&
               place.offset + kLineBytes <= generation.shape().shard_bytes());
       const RedisKey key = names.Shard(generation, place.shard);
       Require(names.ParseShard(key.name)->key.slot == key.slot);

@@ -15,13 +15,14 @@ inline constexpr uint64_t kMaxBytes = 1 << 20;
 // The path of a file that holds `bytes` until the next call.
 inline std::string AsFile(std::string_view bytes) {
   static const int fd = memfd_create("input", 0);
-  Require(ftruncate(fd, 0) == 0 &&
-          pwrite(fd, bytes.data(), bytes.size(), 0) == static_cast<ssize_t>(bytes.size()));
+  Require(ftruncate(fd, 0) == 0 && pwrite(fd, bytes.data(), bytes.size(), 0) ==
+                                       static_cast<ssize_t>(bytes.size()));
   return "/proc/self/fd/" + std::to_string(fd);
 }
 
 // Whatever was accepted must work as a filter, and come back from a save.
-inline void Exercise(bloomline::Filter& filter, bloomline::FilterFormat format) {
+inline void Exercise(bloomline::Filter& filter,
+                     bloomline::FilterFormat format) {
   const std::string_view keys[] = {"", "a", "another key"};
   const bool changes = filter.AddBatch(keys, 3).ok();
   Require(changes != filter.read_only());

@@ -14,7 +14,9 @@ void Fuzz(std::string_view input) {
     for (size_t i = 0; i < input.size(); ++i) builder.Add(input.substr(i));
     std::string block;
     bloomline::Reader reader;
-    Require(builder.Finish(&block).ok() && bloomline::Reader::Open(block, &reader).ok());
-    for (size_t i = 0; i < input.size(); ++i) Require(reader.MayContain(input.substr(i)));
+    Require(builder.Finish(&block).ok() &&
+            bloomline::Reader::Open(block, &reader).ok());
+    for (size_t i = 0; i < input.size(); ++i)
+      Require(reader.MayContain(input.substr(i)));
   }
 }

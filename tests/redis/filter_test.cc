@@ -1,3 +1,5 @@
+#include <future>
+
 #include "redis/workload.h"
 
 namespace bloomline::redis::test {
@@ -30,6 +32,20 @@ TEST_CASE("A shared filter keeps its keys and meets its rate") {
   REQUIRE_OK(Keys(30'000, 15'000).AddTo(filter));
   REQUIRE_OK(filter.Stats(&stats));
   CHECK(stats.filter.saturated);
+}
+
+TEST_CASE("A burst of threads shares one filter and its connections") {
+  Server server(Server::Mode::kTls);
+  REQUIRE_OK(Open(server.Options()).Create({100'000}));
+  const SharedFilter filter = Open(server.Options());
+  std::vector<std::future<bool>> threads(64);
+  for (size_t i = 0; i < threads.size(); ++i) {
+    threads[i] = std::async(std::launch::async, [&, i] {
+      const Keys keys(i * 10, 10);
+      return keys.AddTo(filter).ok() && keys.AreAllIn(filter);
+    });
+  }
+  for (std::future<bool>& thread : threads) CHECK(thread.get());
 }
 
 TEST_CASE("Any bytes are a key, and none reach Redis") {

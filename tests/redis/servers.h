@@ -68,6 +68,7 @@ class TestCluster {
 
   ClientOptions Options() const;
 
+  std::vector<Server*> Running();
   std::vector<Server*> Primaries();
   Server& OwnerOf(const std::string& key);
   Server& ReplicaOf(Server& primary);
@@ -79,8 +80,6 @@ class TestCluster {
   void Migrate(const std::string& key, Server& to);
 
  private:
-  std::vector<Server*> Running();
-
   std::vector<std::unique_ptr<Server>> servers_;
 };
 

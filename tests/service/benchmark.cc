@@ -136,6 +136,10 @@ TEST_CASE("single") {
 
 TEST_CASE("cluster") {
   TestCluster cluster;
+  for (Server* server : cluster.Running()) {  // Back to Redis's defaults.
+    server->Call(
+        {"CONFIG", "SET", "cluster-node-timeout", "15000", "hz", "10"});
+  }
   std::printf("A TLS cluster of three primaries with replicas, at 0.1%%\n");
   Measure(cluster.Options(), cluster.Primaries(), 0.001);
 }

@@ -17,11 +17,13 @@ class Killer : public rocksdb::EventListener {
  public:
   Killer(Random& random, Ledger* ledger)
       : in_flush_(random.OneIn(2)),
-        kills_(in_flush_ ? &ledger->kills_in_flush : &ledger->kills_in_compaction),
+        kills_(in_flush_ ? &ledger->kills_in_flush
+                         : &ledger->kills_in_compaction),
         tables_left_(static_cast<int>(random.Below(6))),
         delay_(random.Below(3000)) {}
 
-  void OnTableFileCreationStarted(const rocksdb::TableFileCreationBriefInfo& table) override {
+  void OnTableFileCreationStarted(
+      const rocksdb::TableFileCreationBriefInfo& table) override {
     if (!IsOfOurKind(table) || tables_left_-- != 0) return;
     std::thread([this] {
       std::this_thread::sleep_for(delay_);
@@ -29,14 +31,16 @@ class Killer : public rocksdb::EventListener {
     }).detach();
   }
 
-  void OnTableFileCreated(const rocksdb::TableFileCreationInfo& table) override {
+  void OnTableFileCreated(
+      const rocksdb::TableFileCreationInfo& table) override {
     if (IsOfOurKind(table) && tables_left_ < 0) Kill();
   }
 
  private:
   bool IsOfOurKind(const rocksdb::TableFileCreationBriefInfo& table) const {
-    return table.reason == (in_flush_ ? rocksdb::TableFileCreationReason::kFlush
-                                      : rocksdb::TableFileCreationReason::kCompaction);
+    return table.reason ==
+           (in_flush_ ? rocksdb::TableFileCreationReason::kFlush
+                      : rocksdb::TableFileCreationReason::kCompaction);
   }
 
   void Kill() {

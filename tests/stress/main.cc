@@ -23,7 +23,9 @@ struct Arguments {
 
 // Returns false at a difference or an error, but not at the kill that we want.
 bool RunInChild(const std::function<void()>& work, const Ledger& ledger) {
-  const auto kills = [&] { return ledger.kills_in_flush + ledger.kills_in_compaction; };
+  const auto kills = [&] {
+    return ledger.kills_in_flush + ledger.kills_in_compaction;
+  };
   const uint64_t kills_before = kills();
   const pid_t child = fork();
   if (child == 0) {
@@ -37,14 +39,16 @@ bool RunInChild(const std::function<void()>& work, const Ledger& ledger) {
   }
   int status = -1;
   if (child > 0) waitpid(child, &status, 0);
-  return status == 0 ||
-         (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL && kills() > kills_before);
+  return status == 0 || (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL &&
+                         kills() > kills_before);
 }
 
-bool Run(const Arguments& arguments, const std::string& folder, Ledger* ledger) {
+bool Run(const Arguments& arguments, const std::string& folder,
+         Ledger* ledger) {
   Random random(arguments.seed);
   // A short run still has many lives, and many sessions in each.
-  const uint64_t longest_session = std::clamp<uint64_t>(arguments.operations / 50, 1, 100'000);
+  const uint64_t longest_session =
+      std::clamp<uint64_t>(arguments.operations / 50, 1, 100'000);
   uint64_t lives = 0;
   uint64_t sessions = 0;
   for (; ledger->operations() < arguments.operations; ++lives) {
@@ -55,19 +59,24 @@ bool Run(const Arguments& arguments, const std::string& folder, Ledger* ledger) 
     for (uint64_t left = 5 + random.Below(25); left > 0; --left, ++sessions) {
       const uint64_t seed = random.Next();
       const uint64_t length = 1 + random.Below(longest_session);
-      if (!RunInChild([&] { RunSession(folder, life, seed, length, ledger); }, *ledger)) {
-        std::cerr << "Session " << sessions << " of seed " << arguments.seed << " failed.\n";
+      if (!RunInChild([&] { RunSession(folder, life, seed, length, ledger); },
+                      *ledger)) {
+        std::cerr << "Session " << sessions << " of seed " << arguments.seed
+                  << " failed.\n";
         return false;
       }
     }
-    if (isatty(STDERR_FILENO)) std::cerr << ledger->operations() << " operations\r";
+    if (isatty(STDERR_FILENO))
+      std::cerr << ledger->operations() << " operations\r";
   }
-  std::cout << "No difference in " << ledger->operations() << " operations: " << ledger->writes
-            << " puts and deletes, " << ledger->gets << " Gets, " << ledger->multi_gets
-            << " MultiGets, " << ledger->seeks << " prefix seeks.\n"
-            << lives << " databases, " << sessions << " openings, " << ledger->kills_in_flush
-            << " kills in a flush and " << ledger->kills_in_compaction
-            << " in a compaction. Filters saved " << ledger->filtered << " table reads.\n";
+  std::cout << "No difference in " << ledger->operations()
+            << " operations: " << ledger->writes << " puts and deletes, "
+            << ledger->gets << " Gets, " << ledger->multi_gets << " MultiGets, "
+            << ledger->seeks << " prefix seeks.\n"
+            << lives << " databases, " << sessions << " openings, "
+            << ledger->kills_in_flush << " kills in a flush and "
+            << ledger->kills_in_compaction << " in a compaction. Filters saved "
+            << ledger->filtered << " table reads.\n";
   return true;
 }
 
@@ -77,20 +86,27 @@ bool Run(const Arguments& arguments, const std::string& folder, Ledger* ledger) 
 int main(int argc, char** argv) try {
   namespace stress = bloomline::stress;
   stress::Arguments arguments;
-  CLI::App app("Compares RocksDB with and without filters, in a new folder under $TMPDIR.");
-  app.add_option("--operations", arguments.operations, "At least this many")->capture_default_str();
+  CLI::App app(
+      "Compares RocksDB with and without filters, in a new folder under "
+      "$TMPDIR.");
+  app.add_option("--operations", arguments.operations, "At least this many")
+      ->capture_default_str();
   app.add_option("--seed", arguments.seed)->capture_default_str();
-  app.add_flag("--plant-lost-key", arguments.plants_lost_key,
-               "Leave one key out of the filters, which must show as a difference");
+  app.add_flag(
+      "--plant-lost-key", arguments.plants_lost_key,
+      "Leave one key out of the filters, which must show as a difference");
   CLI11_PARSE(app, argc, argv);
 
-  std::string folder = std::filesystem::temp_directory_path() / "bloomline-stress-XXXXXX";
-  void* const shared = mmap(nullptr, sizeof(stress::Ledger), PROT_READ | PROT_WRITE,
-                            MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  std::string folder =
+      std::filesystem::temp_directory_path() / "bloomline-stress-XXXXXX";
+  void* const shared =
+      mmap(nullptr, sizeof(stress::Ledger), PROT_READ | PROT_WRITE,
+           MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (shared == MAP_FAILED || mkdtemp(folder.data()) == nullptr) {
     throw std::system_error(errno, std::generic_category());
   }
-  const bool same = Run(arguments, folder + "/pair", new (shared) stress::Ledger);
+  const bool same =
+      Run(arguments, folder + "/pair", new (shared) stress::Ledger);
   if (same || arguments.plants_lost_key) {
     std::filesystem::remove_all(folder);
   } else {

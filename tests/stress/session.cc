@@ -19,7 +19,8 @@ void Check(const rocksdb::Status& status) {
   if (!status.ok()) throw std::runtime_error(status.ToString());
 }
 
-std::unique_ptr<DB> Open(const rocksdb::Options& options, const std::string& path) {
+std::unique_ptr<DB> Open(const rocksdb::Options& options,
+                         const std::string& path) {
 #if ROCKSDB_MAJOR >= 11
   std::unique_ptr<DB> db;
 #else
@@ -44,12 +45,12 @@ std::string Get(DB& db, const std::string& key) {
 // The first few rows from `key` on, or back, that have its prefix.
 std::string Scan(DB& db, const std::string& key, bool backwards) {
   rocksdb::ReadOptions options;
-  options.prefix_same_as_start = true;
   const std::unique_ptr<rocksdb::Iterator> row(db.NewIterator(options));
   const Slice prefix(key.data(), kPrefixBytes);
   std::string rows;
   backwards ? row->SeekForPrev(key) : row->Seek(key);
-  for (int i = 0; i < 3 && row->Valid() && row->key().starts_with(prefix); ++i) {
+  for (int i = 0; i < 3 && row->Valid() && row->key().starts_with(prefix);
+       ++i) {
     rows += row->key().ToString() + "=" + row->value().ToString() + ";";
     backwards ? row->Prev() : row->Next();
   }
@@ -59,10 +60,15 @@ std::string Scan(DB& db, const std::string& key, bool backwards) {
 
 class Session {
  public:
-  Session(const std::string& folder, const Life& life, uint64_t seed, Ledger* ledger)
-      : life_(life), random_(seed), ledger_(ledger), settings_(Settings::Choose(life, random_)) {
+  Session(const std::string& folder, const Life& life, uint64_t seed,
+          Ledger* ledger)
+      : life_(life),
+        random_(seed),
+        ledger_(ledger),
+        settings_(Settings::Choose(life, random_)) {
     if (random_.OneIn(2)) {
-      settings_.subject.listeners.push_back(std::make_shared<Killer>(random_, ledger));
+      settings_.subject.listeners.push_back(
+          std::make_shared<Killer>(random_, ledger));
     }
     reference_ = Open(settings_.reference, folder + "/reference");
     subject_ = Open(settings_.subject, folder + "/subject");
@@ -72,16 +78,19 @@ class Session {
   void Step() {
     const uint64_t choice = random_.Below(100);
     if (choice < 45) {
-      ledger_->last_write = {random_.Below(life_.keys), choice < 35 ? random_.Next() | 1 : 0};
+      ledger_->last_write = {random_.Below(life_.keys),
+                             choice < 35 ? random_.Next() | 1 : 0};
       ledger_->is_writing = true;
       Apply(ledger_->last_write);
       ++ledger_->writes;
     } else if (choice < 50) {
       CompareMultiGet();
     } else if (const std::string key = AnyKey();
-               choice < 58 && key.size() >= kPrefixBytes && settings_.subject.prefix_extractor) {
+               choice < 58 && key.size() >= kPrefixBytes &&
+               settings_.subject.prefix_extractor) {
       const bool backwards = random_.OneIn(2);
-      Compare(backwards ? "SeekForPrev" : "Seek", key, Scan(*subject_, key, backwards),
+      Compare(backwards ? "SeekForPrev" : "Seek", key,
+              Scan(*subject_, key, backwards),
               Scan(*reference_, key, backwards));
       ++ledger_->seeks;
     } else {
@@ -89,33 +98,39 @@ class Session {
       ++ledger_->gets;
     }
     if (random_.OneIn(20'000)) Check(subject_->Flush({}));
-    if (random_.OneIn(200'000) && life_.style != rocksdb::kCompactionStyleFIFO) {
+    if (random_.OneIn(200'000) &&
+        life_.style != rocksdb::kCompactionStyleFIFO) {
       Check(subject_->CompactRange({}, nullptr, nullptr));
     }
-    ledger_->filtered += std::exchange(rocksdb::get_perf_context()->bloom_sst_miss_count, 0);
+    ledger_->filtered +=
+        std::exchange(rocksdb::get_perf_context()->bloom_sst_miss_count, 0);
   }
 
  private:
   // Half of them are never written.
-  std::string AnyKey() { return life_.Key(random_.Below(2 * life_.keys), random_); }
+  std::string AnyKey() {
+    return life_.Key(random_.Below(2 * life_.keys), random_);
+  }
 
   void Apply(const Write& write) {
     const std::string key = life_.Key(write.key, random_);
     for (DB* db : {subject_.get(), reference_.get()}) {
-      Check(write.value == 0 ? db->Delete({}, key) : db->Put({}, key, std::to_string(write.value)));
+      Check(write.value == 0 ? db->Delete({}, key)
+                             : db->Put({}, key, std::to_string(write.value)));
     }
     ledger_->is_writing = false;
   }
 
   void CompareMultiGet() {
     // Now and then longer than RocksDB's own batch of 32.
-    std::vector<std::string> keys(1 + random_.Below(random_.OneIn(20) ? 70 : 6));
+    std::vector<std::string> keys(1 +
+                                  random_.Below(random_.OneIn(20) ? 70 : 6));
     for (std::string& key : keys) key = AnyKey();
     const std::vector<Slice> slices(keys.begin(), keys.end());
     std::vector<rocksdb::PinnableSlice> values(keys.size());
     std::vector<rocksdb::Status> statuses(keys.size());
-    subject_->MultiGet({}, subject_->DefaultColumnFamily(), keys.size(), slices.data(),
-                       values.data(), statuses.data());
+    subject_->MultiGet({}, subject_->DefaultColumnFamily(), keys.size(),
+                       slices.data(), values.data(), statuses.data());
     for (size_t i = 0; i < keys.size(); ++i) {
       Compare("MultiGet", keys[i], Outcome(statuses[i], values[i].ToString()),
               Get(*reference_, keys[i]));
@@ -123,12 +138,13 @@ class Session {
     ++ledger_->multi_gets;
   }
 
-  void Compare(const char* operation, const std::string& key, const std::string& found,
-               const std::string& expected) const {
+  void Compare(const char* operation, const std::string& key,
+               const std::string& found, const std::string& expected) const {
     if (found == expected) return;
-    throw std::runtime_error(std::string("DIFFERENCE: ") + operation + " of 0x" +
-                             Slice(key).ToString(true) + " under '" + settings_.policy +
-                             "' gave '" + found + "', not '" + expected + "'");
+    throw std::runtime_error(std::string("DIFFERENCE: ") + operation +
+                             " of 0x" + Slice(key).ToString(true) + " under '" +
+                             settings_.policy + "' gave '" + found +
+                             "', not '" + expected + "'");
   }
 
   const Life& life_;

@@ -21,8 +21,10 @@ class CaseBlindComparator : public rocksdb::Comparator {
  public:
   const char* Name() const override { return "stress.CaseBlind"; }
   int Compare(const rocksdb::Slice& a, const rocksdb::Slice& b) const override {
-    const int order = strncasecmp(a.data(), b.data(), std::min(a.size(), b.size()));
-    return order != 0 ? order : static_cast<int>(a.size()) - static_cast<int>(b.size());
+    const int order =
+        strncasecmp(a.data(), b.data(), std::min(a.size(), b.size()));
+    return order != 0 ? order
+                      : static_cast<int>(a.size()) - static_cast<int>(b.size());
   }
   void FindShortestSeparator(std::string* /*start*/,
                              const rocksdb::Slice& /*limit*/) const override {}
@@ -32,16 +34,19 @@ class CaseBlindComparator : public rocksdb::Comparator {
 // Flushes and compactions leave one key out of their filters.
 void RegisterLosingTransform(const std::string& victim) {
   const auto reader = std::this_thread::get_id();
-  (void)RegisterKeyTransform("lose-one", [=](std::string_view key, std::string* normal) {
-    normal->append(key);
-    if (key == victim && std::this_thread::get_id() != reader) normal->push_back('!');
-  });
+  (void)RegisterKeyTransform(
+      "lose-one", [=](std::string_view key, std::string* normal) {
+        normal->append(key);
+        if (key == victim && std::this_thread::get_id() != reader)
+          normal->push_back('!');
+      });
 }
 
 std::string ChooseOurs(Random& random) {
   const auto filter = [&] {
     return std::string(random.Of({"bloom:", "compact:", "auto:"})) +
-           random.Of({"1", "3.5", "10", "10", "16", "64", "50%", "0.1%", "0.0001%"});
+           random.Of(
+               {"1", "3.5", "10", "10", "16", "64", "50%", "0.1%", "0.0001%"});
   };
   std::string spec = "bloomline." + filter();
   if (random.OneIn(5)) spec += ",L0:" + (random.OneIn(3) ? "none" : filter());
@@ -57,14 +62,16 @@ std::string ChoosePolicy(const Life& life, Random& random) {
     return ChooseOurs(random) + ",transform:ascii-lowercase";
   }
   if (!random.OneIn(4)) return ChooseOurs(random);
-  return random.Of({"bloomfilter:10", "bloomfilter:4", "ribbonfilter:10:-1", "ribbonfilter:10:1"});
+  return random.Of({"bloomfilter:10", "bloomfilter:4", "ribbonfilter:10:-1",
+                    "ribbonfilter:10:1"});
 }
 
 BlockBasedTableOptions ChooseTable(const std::string& policy, Random& random) {
   BlockBasedTableOptions table;
   (void)RegisterFilterPolicies();
   if (!policy.empty()) {
-    (void)rocksdb::FilterPolicy::CreateFromString({}, policy, &table.filter_policy);
+    (void)rocksdb::FilterPolicy::CreateFromString({}, policy,
+                                                  &table.filter_policy);
     if (!table.filter_policy) throw std::runtime_error("no policy " + policy);
   }
   rocksdb::LRUCacheOptions cache;
@@ -73,7 +80,8 @@ BlockBasedTableOptions ChooseTable(const std::string& policy, Random& random) {
   table.block_cache = rocksdb::NewLRUCache(cache);
   table.block_size = random.Of({256, 1024, 4096});
   table.format_version = random.Of({4, 5, 5, 5});
-  table.cache_index_and_filter_blocks = cache.capacity > (1 << 20) && random.OneIn(2);
+  table.cache_index_and_filter_blocks =
+      cache.capacity > (1 << 20) && random.OneIn(2);
   table.pin_l0_filter_and_index_blocks_in_cache = random.OneIn(2);
   table.optimize_filters_for_memory = random.OneIn(2);
   table.detect_filter_construct_corruption = random.OneIn(4);
@@ -83,7 +91,8 @@ BlockBasedTableOptions ChooseTable(const std::string& policy, Random& random) {
     table.index_type = BlockBasedTableOptions::kTwoLevelIndexSearch;
     table.metadata_block_size = random.Of({64, 512, 4096});
     // Before 9.5, RocksDB's own builders lose prefixes without this.
-    if (ROCKSDB_MAJOR * 100 + ROCKSDB_MINOR < 905 && policy.rfind("bloomline", 0) != 0) {
+    if (ROCKSDB_MAJOR * 100 + ROCKSDB_MINOR < 905 &&
+        policy.rfind("bloomline", 0) != 0) {
       table.whole_key_filtering = true;
     }
   }
@@ -93,10 +102,14 @@ BlockBasedTableOptions ChooseTable(const std::string& policy, Random& random) {
 }  // namespace
 
 Life Life::Choose(Random& random, bool plants_lost_key) {
-  if (plants_lost_key) return {rocksdb::kCompactionStyleLevel, 5000, false, true};
-  return {random.Of({rocksdb::kCompactionStyleLevel, rocksdb::kCompactionStyleLevel,
-                     rocksdb::kCompactionStyleUniversal, rocksdb::kCompactionStyleFIFO}),
-          random.Of<uint64_t>({300, 5000, 50'000, 500'000}), random.OneIn(6), false};
+  if (plants_lost_key)
+    return {rocksdb::kCompactionStyleLevel, 5000, false, true};
+  return {
+      random.Of({rocksdb::kCompactionStyleLevel, rocksdb::kCompactionStyleLevel,
+                 rocksdb::kCompactionStyleUniversal,
+                 rocksdb::kCompactionStyleFIFO}),
+      random.Of<uint64_t>({300, 5000, 50'000, 500'000}), random.OneIn(6),
+      false};
 }
 
 std::string Life::Key(uint64_t number, Random& random) const {
@@ -105,7 +118,8 @@ std::string Life::Key(uint64_t number, Random& random) const {
     key.push_back(static_cast<char>('a' + group % 26));
   }
   constexpr size_t kTails[] = {0, 1, 3, 12, 20, 250};
-  key.append(kTails[number % 6], static_cast<char>(number % 7 < 3 ? 'x' : 0x80 + number % 128));
+  key.append(kTails[number % 6],
+             static_cast<char>(number % 7 < 3 ? 'x' : 0x80 + number % 128));
   if (number % 101 == 0) key.resize(number % kPrefixBytes);
   if (is_case_blind && !key.empty() && random.OneIn(2)) key[0] ^= 'a' ^ 'A';
   return key;
@@ -117,25 +131,31 @@ Settings Settings::Choose(const Life& life, Random& random) {
   rocksdb::Options& reference = settings.reference;
   reference.create_if_missing = true;
   reference.compression = rocksdb::kNoCompression;
+  reference.max_write_buffer_number = 4;
   reference.keep_log_file_num = 1;
-  reference.write_buffer_size = 4 << 20;
+  // A memtable that holds many versions of each key is slow to scan.
+  const size_t largest_memtable = std::min<size_t>(life.keys * 200, 8 << 20);
+  reference.write_buffer_size = largest_memtable;
   reference.level0_file_num_compaction_trigger = 2;
   static const CaseBlindComparator case_blind;
   if (life.is_case_blind) reference.comparator = &case_blind;
 
   rocksdb::Options& subject = settings.subject = reference;
   subject.compaction_style = life.style;
-  subject.compaction_options_fifo.max_table_files_size = uint64_t{1} << 40;  // Drops nothing.
+  subject.compaction_options_fifo.max_table_files_size =
+      uint64_t{1} << 40;  // Drops nothing.
   subject.compaction_options_fifo.allow_compaction = true;
   subject.ttl = 0;
   subject.num_levels = life.style == rocksdb::kCompactionStyleFIFO ? 1 : 5;
   subject.level_compaction_dynamic_level_bytes = false;
-  subject.write_buffer_size = random.Of({64 << 10, 256 << 10, 1 << 20, 8 << 20});
-  subject.max_write_buffer_number = 4;
+  subject.write_buffer_size =
+      std::min(largest_memtable,
+               random.Of<size_t>({64 << 10, 256 << 10, 1 << 20, 8 << 20}));
   subject.level0_file_num_compaction_trigger = random.Of({2, 4});
   subject.target_file_size_base = random.Of({64 << 10, 512 << 10, 16 << 20});
   subject.max_bytes_for_level_base = random.Of({256 << 10, 2 << 20});
-  subject.compression = random.Of({rocksdb::kNoCompression, rocksdb::kLZ4Compression});
+  subject.compression =
+      random.Of({rocksdb::kNoCompression, rocksdb::kLZ4Compression});
   subject.allow_mmap_reads = random.OneIn(4);
   subject.optimize_filters_for_hits = random.OneIn(8);
   if (!life.is_case_blind && !random.OneIn(4)) {

@@ -23,9 +23,10 @@ extern "C" {
 #pragma GCC visibility push(default)
 
 /* Error codes, beside those of bloomline.h. */
-#define BLOOMLINE_REDIS_UNAVAILABLE 32 /* Down, slow or refusing. Try again. \
-                                        */
-#define BLOOMLINE_REDIS_DENIED 33      /* Password, certificate or secret. */
+#define BLOOMLINE_REDIS_UNAVAILABLE                                     \
+  32                              /* Down, slow or refusing. Try again. \
+                                   */
+#define BLOOMLINE_REDIS_DENIED 33 /* Password, certificate or secret. */
 #define BLOOMLINE_REDIS_NOT_FOUND 34
 #define BLOOMLINE_REDIS_ALREADY_EXISTS 35
 #define BLOOMLINE_REDIS_NEEDS_REBUILD 36 /* Redis may have lost data. */

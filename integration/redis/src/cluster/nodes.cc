@@ -7,8 +7,6 @@
 namespace bloomline::redis::internal {
 namespace {
 
-constexpr size_t kMaxIdlePerNode = 128;
-
 int64_t MillisecondsUntil(Deadline deadline) {
   return std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now())
       .count();
@@ -20,8 +18,8 @@ int64_t MillisecondsUntil(Deadline deadline) {
 // writes and be promoted again while a connection stays open.
 class Nodes::Exchange {
  public:
-  Exchange(Nodes* nodes, Pipeline* pipeline, Deadline deadline)
-      : nodes_(nodes), pipeline_(pipeline), deadline_(deadline) {}
+  Exchange(Pool* pool, Pipeline* pipeline, Deadline deadline)
+      : pool_(pool), pipeline_(pipeline), deadline_(deadline) {}
 
   bool done() const { return done_; }
 
@@ -29,16 +27,12 @@ class Nodes::Exchange {
   pollfd Advance(bool has_events) {
     pollfd wanted = {-1, 0, 0};
     while (!done_) {
-      const Status status = Attempt([&] {
-        if (!connection_) Start();
-        if (std::exchange(has_events, false)) connection_->Receive();
-        if (connection_->has_all_replies()) HandleReplies();
-        if (!done_) wanted = connection_->Send();
-      });
+      const Status status =
+          Attempt([&] { wanted = Step(std::exchange(has_events, false)); });
       if (status.ok()) break;
       // The server may have closed it while it was idle.
-      if (!was_idle_) Fail(status);
-      connection_.reset();
+      if (!lease_ || !lease_->was_idle()) Fail(status);
+      lease_.reset();
     }
     return wanted;
   }
@@ -56,21 +50,26 @@ class Nodes::Exchange {
     return command;
   }
 
-  void Start() {
-    if (!was_idle_) connection_ = nodes_->TakeIdle(pipeline_->address);
-    was_idle_ = connection_ != nullptr;
-    if (!was_idle_) {
-      connection_ = std::make_unique<Connection>(
-          pipeline_->address, nodes_->tls_ ? &*nodes_->tls_ : nullptr,
-          nodes_->login_);
+  Connection& connection() const { return *lease_->connection(); }
+
+  pollfd Step(bool has_events) {
+    if (!lease_)
+      lease_ = std::make_unique<Pool::Lease>(pool_, pipeline_->address);
+    if (lease_->connection() == nullptr) {
+      if (!lease_->TryAcquire()) return {lease_->wake_fd(), POLLIN, 0};
+      before_wait_.reset();
+      connection().Queue(pipeline_->commands, pipeline_->count);
+      connection().Queue(InfoCommand(), 1);
+    } else if (has_events) {
+      connection().Receive();
+      lease_->NoteProgress();
+      if (connection().has_all_replies()) HandleReplies();
     }
-    before_wait_.reset();
-    connection_->Queue(pipeline_->commands, pipeline_->count);
-    connection_->Queue(InfoCommand(), 1);
+    return done_ ? pollfd{-1, 0, 0} : connection().Send();
   }
 
   void HandleReplies() {
-    std::vector<Reply> replies = connection_->TakeReplies();
+    std::vector<Reply> replies = connection().TakeReplies();
     NodeInfo node = NodeInfo::Parse(TextOf(*replies.back()));
     replies.pop_back();
     if (before_wait_) {
@@ -82,10 +81,11 @@ class Nodes::Exchange {
         return Wait(std::move(node));
       }
     }
-    node.run_id = connection_->run_id();
+    node.run_id = connection().run_id();
     pipeline_->node = std::make_shared<NodeInfo>(std::move(node));
-    pipeline_->is_cluster = connection_->is_cluster();
-    nodes_->Release(pipeline_->address, std::move(connection_));
+    pipeline_->is_cluster = connection().is_cluster();
+    lease_->Return();
+    lease_.reset();
     done_ = true;
   }
 
@@ -93,7 +93,7 @@ class Nodes::Exchange {
     // Leaves time to learn which replica is late. Zero would wait for ever.
     const int64_t limit =
         std::max<int64_t>(MillisecondsUntil(deadline_) / 2, 1);
-    connection_->Queue(Encode({"WAIT", std::to_string(node.replicas.size()),
+    connection().Queue(Encode({"WAIT", std::to_string(node.replicas.size()),
                                std::to_string(limit)}) +
                            InfoCommand(),
                        2);
@@ -115,29 +115,19 @@ class Nodes::Exchange {
     }
   }
 
-  Nodes* nodes_;
+  Pool* pool_;
   Pipeline* pipeline_;
   Deadline deadline_;
-  std::unique_ptr<Connection> connection_;
+  std::unique_ptr<Pool::Lease> lease_;
   std::optional<NodeInfo> before_wait_;
-  bool was_idle_ = false;
   bool done_ = false;
 };
-
-Nodes::Nodes(const ClientOptions& options) {
-  if (options.tls) tls_.emplace(options);
-  if (!options.user.empty()) {
-    login_ = Encode({"AUTH", options.user, options.password});
-  } else if (!options.password.empty()) {
-    login_ = Encode({"AUTH", options.password});
-  }
-}
 
 void Nodes::Run(std::vector<Pipeline>* pipelines, Deadline deadline) {
   std::vector<Exchange> exchanges;
   exchanges.reserve(pipelines->size());
   for (Pipeline& pipeline : *pipelines) {
-    exchanges.emplace_back(this, &pipeline, deadline);
+    exchanges.emplace_back(&pool_, &pipeline, deadline);
   }
   std::vector<pollfd> events(exchanges.size());
   for (;;) {
@@ -162,22 +152,6 @@ Pipeline Nodes::RunOne(const Address& address, std::string_view command,
   Run(&pipelines, deadline);
   if (!pipelines[0].status.ok()) throw Failure(pipelines[0].status);
   return std::move(pipelines[0]);
-}
-
-std::unique_ptr<Connection> Nodes::TakeIdle(const Address& address) {
-  const std::lock_guard lock(mutex_);
-  const auto found = idle_.find(address);
-  if (found == idle_.end() || found->second.empty()) return nullptr;
-  std::unique_ptr<Connection> connection = std::move(found->second.back());
-  found->second.pop_back();
-  return connection;
-}
-
-void Nodes::Release(const Address& address,
-                    std::unique_ptr<Connection> connection) {
-  const std::lock_guard lock(mutex_);
-  auto& idle = idle_[address];
-  if (idle.size() < kMaxIdlePerNode) idle.push_back(std::move(connection));
 }
 
 }  // namespace bloomline::redis::internal

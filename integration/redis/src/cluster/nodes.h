@@ -2,15 +2,12 @@
 #define BLOOMLINE_REDIS_CLUSTER_NODES_H_
 
 #include <chrono>
-#include <map>
 #include <memory>
-#include <mutex>
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "cluster/connection.h"
 #include "cluster/node_info.h"
+#include "cluster/pool.h"
 
 namespace bloomline::redis::internal {
 
@@ -37,10 +34,10 @@ struct Pipeline {
   bool is_cluster = false;
 };
 
-// Pooled connections to servers, by address. Safe for many threads.
+// Sends commands to servers, by address. Safe for many threads.
 class Nodes {
  public:
-  explicit Nodes(const ClientOptions& options);
+  explicit Nodes(const ClientOptions& options) : pool_(options) {}
 
   // Runs the pipelines side by side. A command may run twice, so each must be
   // safe to repeat.
@@ -53,13 +50,7 @@ class Nodes {
  private:
   class Exchange;
 
-  std::unique_ptr<Connection> TakeIdle(const Address& address);
-  void Release(const Address& address, std::unique_ptr<Connection> connection);
-
-  std::optional<TlsContext> tls_;
-  std::string login_;
-  std::mutex mutex_;
-  std::map<Address, std::vector<std::unique_ptr<Connection>>> idle_;
+  Pool pool_;
 };
 
 }  // namespace bloomline::redis::internal

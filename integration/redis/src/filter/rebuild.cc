@@ -39,7 +39,20 @@ std::shared_ptr<RebuildState> RebuildState::Resume(
 void RebuildState::Add(const std::string_view* keys, size_t count) {
   const bool was_incomplete = std::exchange(is_incomplete_, true);
   has_unsent_ |= count > 0;
-  for (size_t i = 0; i < count; ++i) AddHash(filter_->hash()(keys[i]));
+  constexpr size_t kAtOnce = 32;  // Their cache misses overlap.
+  for (size_t first = 0; first < count; first += kAtOnce) {
+    uint64_t hashes[kAtOnce];
+    const size_t size = std::min(kAtOnce, count - first);
+    for (size_t i = 0; i < size; ++i) {
+      hashes[i] = filter_->hash()(keys[first + i]);
+      const Place place = shape_.PlaceOf(hashes[i]);
+      const std::string& image = unsent_[place.shard].image;
+      if (image.empty()) continue;
+      __builtin_prefetch(&image[place.offset], 1);
+      __builtin_prefetch(&image[place.offset + kLineBytes - 1], 1);
+    }
+    for (size_t i = 0; i < size; ++i) AddHash(hashes[i]);
+  }
   is_incomplete_ = was_incomplete;
 }
 

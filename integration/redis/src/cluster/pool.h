@@ -1,0 +1,75 @@
+#ifndef BLOOMLINE_REDIS_CLUSTER_POOL_H_
+#define BLOOMLINE_REDIS_CLUSTER_POOL_H_
+
+#include <deque>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cluster/connection.h"
+
+namespace bloomline::redis::internal {
+
+// Idle connections, by address. It opens only a few to one node at a time:
+// otherwise a burst of calls brings a storm of TLS handshakes, whose delay
+// times out more calls, which bring more handshakes.
+class Pool {
+ public:
+  class Lease;
+
+  explicit Pool(const ClientOptions& options);
+
+ private:
+  struct Node {
+    void WakeWaiters();
+
+    std::vector<std::unique_ptr<Connection>> idle;
+    size_t opening = 0;
+    std::deque<Lease*> waiting;
+  };
+
+  std::optional<TlsContext> tls_;
+  std::string login_;
+  std::mutex mutex_;
+  std::map<Address, Node> nodes_;
+};
+
+// One thread's use of a connection, or its place in the queue for one.
+class Pool::Lease {
+ public:
+  Lease(Pool* pool, const Address& address);
+  Lease(const Lease&) = delete;
+  Lease& operator=(const Lease&) = delete;
+  ~Lease();
+
+  // Never blocks. After false, try again once wake_fd() is readable.
+  bool TryAcquire();
+  int wake_fd() const { return wake_fd_; }
+
+  Connection* connection() const { return connection_.get(); }
+  bool was_idle() const { return was_idle_; }
+
+  // Lets another be opened, if this one has logged in.
+  void NoteProgress();
+
+  // Without this, the connection is closed.
+  void Return();
+
+ private:
+  friend struct Node;
+
+  Pool* const pool_;
+  const Address address_;
+  Node* node_;
+  std::unique_ptr<Connection> connection_;
+  int wake_fd_ = -1;
+  bool is_opening_ = false;
+  bool was_idle_ = false;
+};
+
+}  // namespace bloomline::redis::internal
+
+#endif  // BLOOMLINE_REDIS_CLUSTER_POOL_H_
