@@ -112,7 +112,7 @@ CLI::App& AddDatabaseCommand(CLI::App& app, Arguments& arguments) {
       ->excludes(cache);
   command
       .add_option(
-          "--folder", options.folder,
+          "--temp-dir", options.folder,
           "Work in new folders inside this one (default: $TMPDIR or /tmp)")
       ->check(CLI::ExistingDirectory);
   AddCommonOptions(command, options.rounds, options.seed, arguments);

@@ -42,7 +42,7 @@ foreach(name rocksdb rocksdb_shared)
   set_target_properties(bloomline_${name} PROPERTIES
     OUTPUT_NAME bloomline_rocksdb EXPORT_NAME ${name})
   target_include_directories(bloomline_${name} PUBLIC
-    "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
+    "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include;${PROJECT_SOURCE_DIR}/include>"
     "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
   target_link_libraries(bloomline_${name}
     PUBLIC RocksDB::RocksDB PRIVATE bloomline::bloomline Threads::Threads)

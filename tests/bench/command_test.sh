@@ -31,7 +31,7 @@ refuses() {
 leaves_only_my_file() { [[ $(ls -A parent) == keep ]] || fail "parent holds $(ls -A parent)"; }
 
 quick_filters=(filters --rounds 2 --rate-probes 300000 --ram-keys 100000)
-quick_db=(db --rounds 1 --lookups 10000 --folder parent)
+quick_db=(db --rounds 1 --lookups 10000 --temp-dir parent)
 
 run "${quick_filters[@]}" --keys 100,50000 --svg out.svg bloomfilter:10 bloomline.compact:10
 holds '(.tables | length) == 2 and .rocksdb_version != "" and .instruction_set != ""'
@@ -80,7 +80,7 @@ refuses --misses db --misses nan
 BLOOMLINE_ISA=mmx refuses "BLOOMLINE_ISA is 'mmx'" filters
 
 # An interrupted run cleans up too.
-"$bench" db --rounds 1000 --keys 20000 --folder parent >out.txt 2>err.txt &
+"$bench" db --rounds 1000 --keys 20000 --temp-dir parent >out.txt 2>err.txt &
 until compgen -G 'parent/bloomline-bench-*' >/dev/null; do
   kill -0 $! || fail "the run ended early: $(cat err.txt)"
   sleep 0.05

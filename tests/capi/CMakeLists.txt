@@ -30,17 +30,32 @@ if(NOT ABIDIFF OR NOT CMAKE_SIZEOF_VOID_P EQUAL 8)
   bloomline_leave_out("the ABI check" "a 64-bit system with abidiff (Debian: abigail-tools)")
 endif()
 
-# libbloomline.so again, with the debug information that abidiff reads.
-get_target_property(shims bloomline SOURCES)
-list(FILTER shims INCLUDE REGEX "capi/[^/]+$")
-add_library(capi_abi_library MODULE ${shims})
-bloomline_configure_target(capi_abi_library)
-set_target_properties(capi_abi_library PROPERTIES EXPORT_COMPILE_COMMANDS OFF
-  LINK_DEPENDS "${PROJECT_SOURCE_DIR}/capi/exports.map")
-target_compile_options(capi_abi_library PRIVATE -g -O0)
-target_link_libraries(capi_abi_library PRIVATE bloomline::bloomline bloomline_internal)
-target_link_options(capi_abi_library PRIVATE $<TARGET_PROPERTY:bloomline_shared,LINK_OPTIONS>)
-
+# Compiles a library's C calls again, with the debug information that abidiff
+# reads. The baseline lies in the library's `folder`.
 set(abi "${CMAKE_CURRENT_SOURCE_DIR}/abi")
-add_test(NAME capi_abi COMMAND "${abi}" check $<TARGET_FILE:capi_abi_library>)
-add_custom_target(abi_baseline COMMAND "${abi}" update $<TARGET_FILE:capi_abi_library>)
+add_custom_target(abi_baseline)
+function(bloomline_add_abi_test library folder headers)
+  set(module ${library}_abi)
+  set(folder "${PROJECT_SOURCE_DIR}/${folder}")
+  file(GLOB shims "${folder}/c_*.cc" "${folder}/src/c_api.cc")
+  add_library(${module} MODULE ${shims})
+  bloomline_configure_target(${module})
+  set_target_properties(${module} PROPERTIES
+    EXPORT_COMPILE_COMMANDS OFF LINK_DEPENDS "${folder}/exports.map")
+  target_compile_options(${module} PRIVATE -g -O0)
+  target_link_libraries(${module} PRIVATE ${library} bloomline_internal ${ARGN})
+  target_link_options(${module} PRIVATE
+    "LINKER:--version-script=${folder}/exports.map" "LINKER:--allow-multiple-definition")
+  set(arguments $<TARGET_FILE:${module}> "${PROJECT_SOURCE_DIR}/${headers}" "${folder}/lib${library}.abi")
+  add_test(NAME abi_${library} COMMAND "${abi}" check ${arguments})
+  add_custom_target(${module}_baseline COMMAND "${abi}" update ${arguments})
+  add_dependencies(abi_baseline ${module}_baseline)
+endfunction()
+
+bloomline_add_abi_test(bloomline capi include/bloomline)
+foreach(part files redis rocksdb)
+  if(TARGET bloomline::${part})
+    bloomline_add_abi_test(bloomline_${part} integration/${part} integration/${part}/include
+                           $<TARGET_NAME_IF_EXISTS:bloomline_${part}_private>)
+  endif()
+endforeach()

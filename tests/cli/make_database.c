@@ -39,7 +39,7 @@ int main(int argc, char** argv) {
   for (int i = 0; i < kFamilies; ++i) options[i] = rocksdb_options_create();
 
   if (bloomline_rocksdb_use_filter(options[kOurs], "bloomline.compact:10", 0,
-                                   NULL, 0) != BLOOMLINE_ROCKSDB_OK) {
+                                   NULL) != BLOOMLINE_OK) {
     return 1;
   }
   rocksdb_get_options_from_string(

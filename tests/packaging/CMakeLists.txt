@@ -25,6 +25,11 @@ if(TARGET bloomline::files)
   target_link_libraries(packaging_consumers PRIVATE bloomline::files)
 endif()
 
+if(TARGET bloomline::redis)
+  target_sources(packaging_consumers PRIVATE shared_filter.c)
+  target_link_libraries(packaging_consumers PRIVATE bloomline::redis)
+endif()
+
 set(rocksdb_standard "")
 if(TARGET bloomline::rocksdb)
   target_sources(packaging_consumers PRIVATE policy.c policy.cc)

@@ -39,6 +39,10 @@ fi
 compile_and_run "$libdir" block.c bloomline
 compile_and_run "$libdir" block.cc bloomline-static -std=c++17
 ((with_files == 0)) || compile_and_run "$libdir" file.c bloomline-files
+if [[ -e $libdir/libbloomline_redis.a ]]; then
+  [[ -x build-C/shared_filter_c_redis ]] || fail "the CMake package lacks the component redis"
+  compile_and_run "$libdir" shared_filter.c bloomline-redis
+fi
 if [[ -n $rocksdb ]]; then
   compile_and_run "$libdir" policy.c bloomline-rocksdb
   compile_and_run "$libdir" policy.cc bloomline-rocksdb "-std=c++$rocksdb"

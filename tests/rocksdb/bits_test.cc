@@ -68,6 +68,14 @@ TEST_CASE("Keys and prefixes that repeat are stored once") {
 }
 #endif
 
+TEST_CASE("A block is sized for the keys added, not for those expected") {
+  const Filters filters(GENERATE(from_range(kEveryKindOfSpec)));
+  const auto builder = filters.NewBuilder();
+  CHECK(builder->ApproximateNumEntries(125'000'064) >= 100'000'000);
+  for (int i = 0; i < 1000; ++i) builder->AddKey(std::to_string(i));
+  CHECK(FinishBlock(*builder).size() < 1400);
+}
+
 TEST_CASE("A builder's estimates fit what it builds") {
   const Filters filters(GENERATE(from_range(kEveryKindOfSpec)));
   const auto builder = filters.NewBuilder();

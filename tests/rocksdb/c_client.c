@@ -9,7 +9,7 @@
 
 #define KEYS 5000
 
-static char why[200];
+static const char* why = "";
 static char* error;
 
 #define CHECK(condition) Check(condition, #condition, __LINE__)
@@ -32,49 +32,43 @@ static rocksdb_options_t* OptionsFrom(const char* text) {
 }
 
 static void BadArgumentsAreRefused(void) {
-  const int32_t invalid = BLOOMLINE_ROCKSDB_INVALID_ARGUMENT;
+  const int32_t invalid = BLOOMLINE_INVALID_ARGUMENT;
   rocksdb_options_t* options = OptionsFrom("");
-  char tiny[4];
 
-  CHECK(bloomline_rocksdb_use_filter(options, "bloomline.auto:99", 0, why,
-                                     sizeof why) == invalid);
+  CHECK(bloomline_rocksdb_use_filter(options, "bloomline.auto:99", 0, &why) ==
+        invalid);
   CHECK(strstr(why, "from 1 to 64") != NULL);
-  CHECK(bloomline_rocksdb_verify_spec("blomline.auto:10", tiny, sizeof tiny) ==
+  CHECK(bloomline_rocksdb_verify_spec("blomline.auto:10", NULL) == invalid);
+  CHECK(bloomline_rocksdb_use_filter(NULL, "bloomline.auto:10", 0, NULL) ==
         invalid);
-  CHECK(strlen(tiny) == 3);
-  CHECK(bloomline_rocksdb_use_filter(NULL, "bloomline.auto:10", 0, NULL, 9) ==
-        invalid);
-  CHECK(bloomline_rocksdb_use_filter(options, NULL, 0, why, 0) == invalid);
-  CHECK(bloomline_rocksdb_verify_spec(NULL, NULL, 0) == invalid);
-  CHECK(bloomline_rocksdb_verify_options(NULL, NULL, 0) == invalid);
-  CHECK(bloomline_rocksdb_verify_db(NULL, NULL, NULL, 0) == invalid);
-  CHECK(bloomline_rocksdb_get_report(NULL, NULL, NULL, NULL, 0) == invalid);
-  CHECK(strcmp(bloomline_rocksdb_error_message(invalid),
-               bloomline_rocksdb_error_message(-1)) != 0);
+  CHECK(bloomline_rocksdb_use_filter(options, NULL, 0, &why) == invalid);
+  CHECK(bloomline_rocksdb_verify_spec(NULL, NULL) == invalid);
+  CHECK(bloomline_rocksdb_verify_options(NULL, NULL) == invalid);
+  CHECK(bloomline_rocksdb_verify_db(NULL, NULL, NULL) == invalid);
+  CHECK(bloomline_rocksdb_get_report(NULL, NULL, NULL, NULL) == invalid);
   rocksdb_options_destroy(options);
 
   options = OptionsFrom("table_factory=PlainTable");
-  CHECK(bloomline_rocksdb_use_filter(options, "bloomline.auto:10", 0, why,
-                                     sizeof why) == invalid);
+  CHECK(bloomline_rocksdb_use_filter(options, "bloomline.auto:10", 0, &why) ==
+        invalid);
   CHECK(strstr(why, "not block-based") != NULL);
   rocksdb_options_destroy(options);
 }
 
 static int32_t VerifyOptionString(const char* text) {
   rocksdb_options_t* options = OptionsFrom(text);
-  const int32_t code =
-      bloomline_rocksdb_verify_options(options, why, sizeof why);
+  const int32_t code = bloomline_rocksdb_verify_options(options, &why);
   rocksdb_options_destroy(options);
   return code;
 }
 
 static void ADroppedPolicyIsAnError(void) {
-  CHECK(bloomline_rocksdb_verify_spec("bloomline.auto:10", why, sizeof why) ==
-        BLOOMLINE_ROCKSDB_OK);
-  CHECK(why[0] == '\0');
+  CHECK(bloomline_rocksdb_verify_spec("bloomline.auto:10", &why) ==
+        BLOOMLINE_OK);
+  CHECK(strcmp(why, "ok") == 0);
   CHECK(VerifyOptionString(
             "block_based_table_factory={filter_policy=bloomline.auto:10}") ==
-        BLOOMLINE_ROCKSDB_OK);
+        BLOOMLINE_OK);
   CHECK(VerifyOptionString(
             "block_based_table_factory={filter_policy=blomline.auto:10}") ==
         BLOOMLINE_ROCKSDB_NOT_IN_FORCE);
@@ -110,12 +104,11 @@ static void CheckReport(rocksdb_t* db) {
   bloomline_rocksdb_report* report = &longer.known;
 
   memset(&longer, 0, sizeof longer);
-  CHECK(bloomline_rocksdb_get_report(db, NULL, report, why, sizeof why) ==
-        BLOOMLINE_ROCKSDB_INVALID_ARGUMENT);
+  CHECK(bloomline_rocksdb_get_report(db, NULL, report, &why) ==
+        BLOOMLINE_INVALID_ARGUMENT);
   longer.later_field = 7;
   bloomline_rocksdb_report_init(report, sizeof longer);
-  CHECK(bloomline_rocksdb_get_report(db, NULL, report, why, sizeof why) ==
-        BLOOMLINE_ROCKSDB_OK);
+  CHECK(bloomline_rocksdb_get_report(db, NULL, report, &why) == BLOOMLINE_OK);
   CHECK(longer.later_field == 0);
   CHECK(report->files == 1 && report->bloomline_files == 1);
   CHECK(report->files_without_filter == 0);
@@ -131,17 +124,16 @@ static void ThePolicyIsInForce(const char* folder) {
   rocksdb_t* db;
 
   CHECK(bloomline_rocksdb_use_filter(options, "bloomline.compact:2%", 8 << 20,
-                                     why, sizeof why) == BLOOMLINE_ROCKSDB_OK);
+                                     &why) == BLOOMLINE_OK);
   rocksdb_destroy_db(options, folder, &error);
   db = rocksdb_open(options, folder, &error);
   CHECK(db != NULL);
-  CHECK(bloomline_rocksdb_verify_db(db, NULL, why, sizeof why) ==
-        BLOOMLINE_ROCKSDB_OK);
+  CHECK(bloomline_rocksdb_verify_db(db, NULL, &why) == BLOOMLINE_OK);
   WriteAndRead(db);
   CheckReport(db);
 
   other = rocksdb_create_column_family(db, plain, "other", &error);
-  CHECK(bloomline_rocksdb_verify_db(db, other, why, sizeof why) ==
+  CHECK(bloomline_rocksdb_verify_db(db, other, &why) ==
         BLOOMLINE_ROCKSDB_NOT_IN_FORCE);
   rocksdb_column_family_handle_destroy(other);
   rocksdb_close(db);
@@ -151,12 +143,12 @@ static void ThePolicyIsInForce(const char* folder) {
 }
 
 int main(int argc, char** argv) {
-  const int32_t code = bloomline_rocksdb_register(why, sizeof why);
+  const int32_t code = bloomline_rocksdb_register(&why);
   if (code == BLOOMLINE_ROCKSDB_VERSION_MISMATCH) {
     printf("refused: %s\n", why);
     return EXIT_FAILURE;
   }
-  CHECK(code == BLOOMLINE_ROCKSDB_OK);
+  CHECK(code == BLOOMLINE_OK);
   CHECK(argc == 2);
   BadArgumentsAreRefused();
   ADroppedPolicyIsAnError();

@@ -1,23 +1,22 @@
 /* Bloomline's filter policies for programs that use RocksDB's C API.
  *
- *   char why[256];
+ *   const char* why;
  *   int32_t code = bloomline_rocksdb_use_filter(
- *       options, "bloomline.auto:10", 1 << 30, why, sizeof why);
- *   if (code != BLOOMLINE_ROCKSDB_OK) fprintf(stderr, "%s\n", why);
+ *       options, "bloomline.auto:10", 1 << 30, &why);
+ *   if (code != BLOOMLINE_OK) fprintf(stderr, "%s\n", why);
  *
  * A spec such as "bloomline.auto:10" is NUL-terminated; docs/rocksdb.md has the
- * grammar. Each call that can fail returns one of the codes below, and writes
- * the cause to `message`: NUL-terminated, cut to `message_size` bytes, and
- * empty after success. `message` may be NULL. No call throws or aborts, and all
- * are thread-safe as far as the RocksDB objects passed to them are.
+ * grammar. The conventions are those of bloomline.h, but a message lasts only
+ * until the thread's next call to this library. All calls are thread-safe as
+ * far as the RocksDB objects passed to them are.
  */
 
 #ifndef BLOOMLINE_ROCKSDB_C_H_
 #define BLOOMLINE_ROCKSDB_C_H_
 
 #include <rocksdb/c.h>
-#include <stddef.h>
-#include <stdint.h>
+
+#include "bloomline/bloomline.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -25,10 +24,8 @@ extern "C" {
 
 #pragma GCC visibility push(default)
 
-/* These numbers never change. */
-#define BLOOMLINE_ROCKSDB_OK 0
-#define BLOOMLINE_ROCKSDB_INVALID_ARGUMENT 1
-#define BLOOMLINE_ROCKSDB_OUT_OF_MEMORY 2
+/* Error codes, beside those of bloomline.h. */
+
 /* The RocksDB in this process is not the one Bloomline was compiled for. */
 #define BLOOMLINE_ROCKSDB_VERSION_MISMATCH 100
 /* The options hold no Bloomline policy. */
@@ -36,39 +33,35 @@ extern "C" {
 /* RocksDB reported an error, say while reading a file. */
 #define BLOOMLINE_ROCKSDB_ENGINE_ERROR 102
 
-/* A static description of a code. Never NULL. */
-const char* bloomline_rocksdb_error_message(int32_t code);
-
 /* Sets the filter policy of `options` and keeps its other table options. Call
  * it after rocksdb_options_set_block_based_table_factory(), which would undo
  * it. Unless `block_cache_bytes` is 0, it also sets a new LRU block cache that
  * aligns blocks to cache lines. After an error, `options` is unchanged. */
 int32_t bloomline_rocksdb_use_filter(rocksdb_options_t* options,
                                      const char* spec, size_t block_cache_bytes,
-                                     char* message, size_t message_size);
+                                     const char** message);
 
 /* Lets option strings and OPTIONS files name our policies. Loading the shared
  * library does so too, as do the calls that take a spec; calling it again is
  * harmless. */
-int32_t bloomline_rocksdb_register(char* message, size_t message_size);
+int32_t bloomline_rocksdb_register(const char** message);
 
 /* RocksDB drops a mistyped or unregistered policy from an option string or an
  * OPTIONS file without an error. These three calls make that an error. */
 
 /* Succeeds if an option string that names `spec` will get that policy. It
  * serves bindings that do not give out RocksDB's C handles. */
-int32_t bloomline_rocksdb_verify_spec(const char* spec, char* message,
-                                      size_t message_size);
+int32_t bloomline_rocksdb_verify_spec(const char* spec, const char** message);
 
 /* Succeeds if `options` holds a Bloomline policy. */
 int32_t bloomline_rocksdb_verify_options(const rocksdb_options_t* options,
-                                         char* message, size_t message_size);
+                                         const char** message);
 
 /* Succeeds if an open column family writes its files under a Bloomline policy.
  * A NULL `column_family` means the default one. */
 int32_t bloomline_rocksdb_verify_db(
-    rocksdb_t* db, rocksdb_column_family_handle_t* column_family, char* message,
-    size_t message_size);
+    rocksdb_t* db, rocksdb_column_family_handle_t* column_family,
+    const char** message);
 
 /* The filters that a column family's live files have. Later releases may add
  * fields at the end. */
@@ -91,7 +84,7 @@ void bloomline_rocksdb_report_init(bloomline_rocksdb_report* report,
  * that we wrote. A NULL `column_family` means the default one. */
 int32_t bloomline_rocksdb_get_report(
     rocksdb_t* db, rocksdb_column_family_handle_t* column_family,
-    bloomline_rocksdb_report* report, char* message, size_t message_size);
+    bloomline_rocksdb_report* report, const char** message);
 
 #pragma GCC visibility pop
 

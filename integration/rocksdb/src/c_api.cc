@@ -1,5 +1,4 @@
 #include <cstdio>
-#include <cstring>
 #include <new>
 
 #include "bloomline/internal/c_structs.h"
@@ -30,42 +29,38 @@ ROCKSDB_NAMESPACE::ColumnFamilyHandle* Unwrap(
                 : Unwrap(db).DefaultColumnFamily();
 }
 
-// The caller's buffer for the cause of an error.
-struct Message {
-  int32_t Fail(int32_t code, const char* cause = nullptr) const {
-    if (text != nullptr) {
-      std::snprintf(text, size, "%s",
-                    cause ? cause : bloomline_rocksdb_error_message(code));
-    }
-    return code;
-  }
+int32_t Report(const char** message, int32_t code, const char* cause) {
+  thread_local char kept[1024];
+  std::snprintf(kept, sizeof(kept), "%s", cause);
+  if (message != nullptr) *message = kept;
+  return code;
+}
 
-  // Gives `code` unless `status` is OK.
-  int32_t Check(const ROCKSDB_NAMESPACE::Status& status, int32_t code) const {
-    return status.ok() ? Fail(BLOOMLINE_ROCKSDB_OK, "")
-                       : Fail(code, status.getState());
-  }
-
-  char* text;
-  size_t size;
-};
+// Gives `code` unless `status` is OK.
+int32_t Report(const char** message, int32_t code,
+               const ROCKSDB_NAMESPACE::Status& status) {
+  if (status.ok()) return Report(message, BLOOMLINE_OK, "ok");
+  const char* const cause = status.getState();
+  return Report(message, code, cause ? cause : status.ToString().c_str());
+}
 
 // Runs `call`, whose errors all mean `code`, unless RocksDB is another release.
 template <typename Call>
-int32_t Guard(Message message, int32_t code, const Call& call) noexcept try {
+int32_t Guard(const char** message, int32_t code, const Call& call) noexcept
+    try {
   const ROCKSDB_NAMESPACE::Status version =
       bloomline::internal::CheckRocksDbVersion();
   return version.ok()
-             ? message.Check(call(), code)
-             : message.Check(version, BLOOMLINE_ROCKSDB_VERSION_MISMATCH);
+             ? Report(message, code, call())
+             : Report(message, BLOOMLINE_ROCKSDB_VERSION_MISMATCH, version);
 } catch (const std::bad_alloc&) {
-  return message.Fail(BLOOMLINE_ROCKSDB_OUT_OF_MEMORY);
+  return Report(message, BLOOMLINE_OUT_OF_MEMORY, "out of memory");
 } catch (...) {
-  return message.Fail(BLOOMLINE_ROCKSDB_ENGINE_ERROR);
+  return Report(message, BLOOMLINE_ROCKSDB_ENGINE_ERROR, "RocksDB threw");
 }
 
-int32_t Refuse(Message message, const char* cause) {
-  return message.Fail(BLOOMLINE_ROCKSDB_INVALID_ARGUMENT, cause);
+int32_t Refuse(const char** message, const char* cause) {
+  return Report(message, BLOOMLINE_INVALID_ARGUMENT, cause);
 }
 
 ROCKSDB_NAMESPACE::Status UseFilterIn(ROCKSDB_NAMESPACE::Options& options,
@@ -107,65 +102,41 @@ bloomline_rocksdb_report Total(const bloomline::FilterReport& report) {
 
 }  // namespace
 
-const char* bloomline_rocksdb_error_message(int32_t code) {
-  switch (code) {
-    case BLOOMLINE_ROCKSDB_OK:
-      return "ok";
-    case BLOOMLINE_ROCKSDB_INVALID_ARGUMENT:
-      return "invalid argument";
-    case BLOOMLINE_ROCKSDB_OUT_OF_MEMORY:
-      return "out of memory";
-    case BLOOMLINE_ROCKSDB_VERSION_MISMATCH:
-      return "Bloomline was compiled for another release of RocksDB";
-    case BLOOMLINE_ROCKSDB_NOT_IN_FORCE:
-      return "Bloomline is not in force";
-    case BLOOMLINE_ROCKSDB_ENGINE_ERROR:
-      return "RocksDB reported an error";
-    default:
-      return "unknown error code";
-  }
-}
-
 int32_t bloomline_rocksdb_use_filter(rocksdb_options_t* options,
                                      const char* spec, size_t block_cache_bytes,
-                                     char* message, size_t message_size) {
-  const Message out{message, message_size};
-  if (options == nullptr) return Refuse(out, "options is NULL");
-  if (spec == nullptr) return Refuse(out, "spec is NULL");
-  return Guard(out, BLOOMLINE_ROCKSDB_INVALID_ARGUMENT, [&] {
+                                     const char** message) {
+  if (options == nullptr) return Refuse(message, "options is NULL");
+  if (spec == nullptr) return Refuse(message, "spec is NULL");
+  return Guard(message, BLOOMLINE_INVALID_ARGUMENT, [&] {
     return UseFilterIn(Unwrap(options), spec, block_cache_bytes);
   });
 }
 
-int32_t bloomline_rocksdb_register(char* message, size_t message_size) {
-  return Guard({message, message_size}, BLOOMLINE_ROCKSDB_VERSION_MISMATCH,
+int32_t bloomline_rocksdb_register(const char** message) {
+  return Guard(message, BLOOMLINE_ROCKSDB_VERSION_MISMATCH,
                bloomline::RegisterFilterPolicies);
 }
 
-int32_t bloomline_rocksdb_verify_spec(const char* spec, char* message,
-                                      size_t message_size) {
-  const Message out{message, message_size};
-  if (spec == nullptr) return Refuse(out, "spec is NULL");
-  return Guard(out, BLOOMLINE_ROCKSDB_INVALID_ARGUMENT, [&] {
+int32_t bloomline_rocksdb_verify_spec(const char* spec, const char** message) {
+  if (spec == nullptr) return Refuse(message, "spec is NULL");
+  return Guard(message, BLOOMLINE_INVALID_ARGUMENT, [&] {
     std::shared_ptr<const ROCKSDB_NAMESPACE::FilterPolicy> policy;
     return bloomline::NewFilterPolicy(spec, &policy);
   });
 }
 
 int32_t bloomline_rocksdb_verify_options(const rocksdb_options_t* options,
-                                         char* message, size_t message_size) {
-  const Message out{message, message_size};
-  if (options == nullptr) return Refuse(out, "options is NULL");
-  return Guard(out, BLOOMLINE_ROCKSDB_NOT_IN_FORCE,
+                                         const char** message) {
+  if (options == nullptr) return Refuse(message, "options is NULL");
+  return Guard(message, BLOOMLINE_ROCKSDB_NOT_IN_FORCE,
                [&] { return bloomline::VerifyFilterPolicy(Unwrap(options)); });
 }
 
 int32_t bloomline_rocksdb_verify_db(
-    rocksdb_t* db, rocksdb_column_family_handle_t* column_family, char* message,
-    size_t message_size) {
-  const Message out{message, message_size};
-  if (db == nullptr) return Refuse(out, "db is NULL");
-  return Guard(out, BLOOMLINE_ROCKSDB_NOT_IN_FORCE, [&] {
+    rocksdb_t* db, rocksdb_column_family_handle_t* column_family,
+    const char** message) {
+  if (db == nullptr) return Refuse(message, "db is NULL");
+  return Guard(message, BLOOMLINE_ROCKSDB_NOT_IN_FORCE, [&] {
     return bloomline::VerifyFilterPolicy(
         Unwrap(db).GetOptions(Unwrap(db, column_family)));
   });
@@ -178,14 +149,13 @@ void bloomline_rocksdb_report_init(bloomline_rocksdb_report* report,
 
 int32_t bloomline_rocksdb_get_report(
     rocksdb_t* db, rocksdb_column_family_handle_t* column_family,
-    bloomline_rocksdb_report* report, char* message, size_t message_size) {
-  const Message out{message, message_size};
-  if (db == nullptr) return Refuse(out, "db is NULL");
-  if (report == nullptr) return Refuse(out, "report is NULL");
+    bloomline_rocksdb_report* report, const char** message) {
+  if (db == nullptr) return Refuse(message, "db is NULL");
+  if (report == nullptr) return Refuse(message, "report is NULL");
   if (report->struct_size < sizeof(*report)) {
-    return Refuse(out, "report needs bloomline_rocksdb_report_init()");
+    return Refuse(message, "report needs bloomline_rocksdb_report_init()");
   }
-  return Guard(out, BLOOMLINE_ROCKSDB_ENGINE_ERROR, [&] {
+  return Guard(message, BLOOMLINE_ROCKSDB_ENGINE_ERROR, [&] {
     bloomline::FilterReport details;
     ROCKSDB_NAMESPACE::Status status = bloomline::GetFilterReport(
         Unwrap(db), Unwrap(db, column_family), &details);

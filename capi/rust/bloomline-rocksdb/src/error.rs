@@ -44,18 +44,19 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-/// Runs a C call that returns a code and writes its cause to a buffer.
-pub fn check(call: impl FnOnce(*mut c_char, usize) -> i32) -> Result<()> {
-    let mut buffer = [0u8; 1024];
-    let kind = match call(buffer.as_mut_ptr().cast(), buffer.len()) {
-        sys::BLOOMLINE_ROCKSDB_OK => return Ok(()),
-        sys::BLOOMLINE_ROCKSDB_INVALID_ARGUMENT => ErrorKind::InvalidArgument,
-        sys::BLOOMLINE_ROCKSDB_OUT_OF_MEMORY => ErrorKind::OutOfMemory,
+/// Runs a C call that returns a code and points to its cause.
+pub fn check(call: impl FnOnce(*mut *const c_char) -> i32) -> Result<()> {
+    let mut message = std::ptr::null();
+    let kind = match call(&mut message) {
+        bloomline_sys::BLOOMLINE_OK => return Ok(()),
+        bloomline_sys::BLOOMLINE_INVALID_ARGUMENT => ErrorKind::InvalidArgument,
+        bloomline_sys::BLOOMLINE_OUT_OF_MEMORY => ErrorKind::OutOfMemory,
         sys::BLOOMLINE_ROCKSDB_VERSION_MISMATCH => ErrorKind::VersionMismatch,
         sys::BLOOMLINE_ROCKSDB_NOT_IN_FORCE => ErrorKind::NotInForce,
         _ => ErrorKind::EngineError,
     };
-    let message = CStr::from_bytes_until_nul(&buffer).unwrap_or_default();
+    // SAFETY: Every call sets it to a C string that lasts until this thread's next.
+    let message = unsafe { CStr::from_ptr(message) };
     let message = message.to_string_lossy().into_owned();
     Err(Error { kind, message })
 }

@@ -37,34 +37,30 @@ pub use report::{get_report, get_report_cf, Report};
 pub fn use_filter(options: &mut Options, spec: &str, block_cache_bytes: usize) -> Result<()> {
     let spec = c_spec(spec)?;
     // SAFETY: The options are ours alone during the call.
-    check(|message, size| unsafe {
+    check(|message| unsafe {
         let options = options.as_raw_ptr();
-        sys::bloomline_rocksdb_use_filter(options, spec.as_ptr(), block_cache_bytes, message, size)
+        sys::bloomline_rocksdb_use_filter(options, spec.as_ptr(), block_cache_bytes, message)
     })
 }
 
 /// Lets [`Options::get_options_from_string`] and [`Options::load_latest`] find
 /// the policies. The calls that take a spec do so too; a repeat is harmless.
 pub fn register() -> Result<()> {
-    // SAFETY: The buffer has that size.
-    check(|message, size| unsafe { sys::bloomline_rocksdb_register(message, size) })
+    // SAFETY: `message` is a place for a pointer.
+    check(|message| unsafe { sys::bloomline_rocksdb_register(message) })
 }
 
 /// Succeeds if an option string that names `spec` will get that policy.
 pub fn verify_spec(spec: &str) -> Result<()> {
     let spec = c_spec(spec)?;
     // SAFETY: The spec is a C string.
-    check(|message, size| unsafe {
-        sys::bloomline_rocksdb_verify_spec(spec.as_ptr(), message, size)
-    })
+    check(|message| unsafe { sys::bloomline_rocksdb_verify_spec(spec.as_ptr(), message) })
 }
 
 /// Succeeds if `options` holds a Bloomline policy.
 pub fn verify_options(options: &Options) -> Result<()> {
     // SAFETY: The options are borrowed for the call, and only read.
-    check(|message, size| unsafe {
-        sys::bloomline_rocksdb_verify_options(options.as_raw_ptr(), message, size)
-    })
+    check(|message| unsafe { sys::bloomline_rocksdb_verify_options(options.as_raw_ptr(), message) })
 }
 
 /// Succeeds if the default column family writes its files under a Bloomline
@@ -80,9 +76,7 @@ pub fn verify_db_cf(db: &DB, column_family: &impl AsColumnFamilyRef) -> Result<(
 
 fn verify_family(db: &DB, family: *mut rocksdb_column_family_handle_t) -> Result<()> {
     // SAFETY: The handles are borrowed for the call.
-    check(|message, size| unsafe {
-        sys::bloomline_rocksdb_verify_db(db.as_raw_ptr(), family, message, size)
-    })
+    check(|message| unsafe { sys::bloomline_rocksdb_verify_db(db.as_raw_ptr(), family, message) })
 }
 
 // The manual's snippets use both crates, and only this one can see both.

@@ -40,9 +40,9 @@ pub fn get_report_cf(db: &DB, column_family: &impl AsColumnFamilyRef) -> Result<
 fn report_on(db: &DB, family: *mut rocksdb_column_family_handle_t) -> Result<Report> {
     let mut report = sys::bloomline_rocksdb_report::default();
     // SAFETY: The handles are borrowed for the call, and the sizes are right.
-    check(|message, size| unsafe {
+    check(|message| unsafe {
         sys::bloomline_rocksdb_report_init(&mut report, mem::size_of_val(&report));
-        sys::bloomline_rocksdb_get_report(db.as_raw_ptr(), family, &mut report, message, size)
+        sys::bloomline_rocksdb_get_report(db.as_raw_ptr(), family, &mut report, message)
     })?;
     let if_known = |rate: f64| (rate >= 0.0).then_some(rate);
     Ok(Report {

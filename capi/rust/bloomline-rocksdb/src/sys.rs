@@ -4,13 +4,8 @@
 
 use std::ffi::c_char;
 
-// The policy calls the C++ core, which that crate links.
-use bloomline_sys as _;
 use librocksdb_sys::{rocksdb_column_family_handle_t, rocksdb_options_t, rocksdb_t};
 
-pub const BLOOMLINE_ROCKSDB_OK: i32 = 0;
-pub const BLOOMLINE_ROCKSDB_INVALID_ARGUMENT: i32 = 1;
-pub const BLOOMLINE_ROCKSDB_OUT_OF_MEMORY: i32 = 2;
 pub const BLOOMLINE_ROCKSDB_VERSION_MISMATCH: i32 = 100;
 pub const BLOOMLINE_ROCKSDB_NOT_IN_FORCE: i32 = 101;
 pub const BLOOMLINE_ROCKSDB_ENGINE_ERROR: i32 = 102;
@@ -29,37 +24,28 @@ pub struct bloomline_rocksdb_report {
 }
 
 extern "C" {
-    pub fn bloomline_rocksdb_error_message(code: i32) -> *const c_char;
     pub fn bloomline_rocksdb_use_filter(
         options: *mut rocksdb_options_t,
         spec: *const c_char,
         block_cache_bytes: usize,
-        message: *mut c_char,
-        message_size: usize,
+        message: *mut *const c_char,
     ) -> i32;
-    pub fn bloomline_rocksdb_register(message: *mut c_char, message_size: usize) -> i32;
-    pub fn bloomline_rocksdb_verify_spec(
-        spec: *const c_char,
-        message: *mut c_char,
-        message_size: usize,
-    ) -> i32;
+    pub fn bloomline_rocksdb_register(message: *mut *const c_char) -> i32;
+    pub fn bloomline_rocksdb_verify_spec(spec: *const c_char, message: *mut *const c_char) -> i32;
     pub fn bloomline_rocksdb_verify_options(
         options: *const rocksdb_options_t,
-        message: *mut c_char,
-        message_size: usize,
+        message: *mut *const c_char,
     ) -> i32;
     pub fn bloomline_rocksdb_verify_db(
         db: *mut rocksdb_t,
         column_family: *mut rocksdb_column_family_handle_t,
-        message: *mut c_char,
-        message_size: usize,
+        message: *mut *const c_char,
     ) -> i32;
     pub fn bloomline_rocksdb_report_init(report: *mut bloomline_rocksdb_report, struct_size: usize);
     pub fn bloomline_rocksdb_get_report(
         db: *mut rocksdb_t,
         column_family: *mut rocksdb_column_family_handle_t,
         report: *mut bloomline_rocksdb_report,
-        message: *mut c_char,
-        message_size: usize,
+        message: *mut *const c_char,
     ) -> i32;
 }

@@ -1,0 +1,5 @@
+find_program(GNU_TIME time)
+if(NOT GNU_TIME OR NOT TARGET bloomline::rocksdb OR NOT TARGET redis_test_support)
+  bloomline_leave_out("the test of growth" "RocksDB, Redis and GNU time (Debian: time)")
+endif()
+add_test(NAME growth COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/run" $<TARGET_FILE:bloomline-cli> 50000)
