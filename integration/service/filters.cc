@@ -2,24 +2,33 @@
 
 namespace bloomline::service {
 
+using Clock = std::chrono::steady_clock;
+
 redis::Status Filters::Open(const std::string& name,
                             std::shared_ptr<ServedFilter>* served) {
   constexpr size_t kMaxKept = 1000;
   const std::lock_guard lock(mutex_);
   if (const auto found = kept_.find(name); found != kept_.end()) {
     *served = found->second;
+    (*served)->last_used = Clock::now();
     return {};
   }
   *served = std::make_shared<ServedFilter>();
   (*served)->name = name;
+  (*served)->last_used = Clock::now();
   redis::Status status = client_.Open(name, &(*served)->filter);
   if (status.ok() && kept_.size() < kMaxKept) kept_[name] = *served;
   return status;
 }
 
-void Filters::Forget(const std::string& name) {
+bool Filters::Forget(const ServedFilter& served) {
   const std::lock_guard lock(mutex_);
-  kept_.erase(name);
+  if (served.has_existed &&
+      Clock::now() < served.last_used + std::chrono::minutes(10)) {
+    return false;
+  }
+  kept_.erase(served.name);
+  return true;
 }
 
 std::vector<std::shared_ptr<ServedFilter>> Filters::Kept() const {

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <atomic>
+#include <chrono>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -17,6 +18,9 @@ namespace bloomline::service {
 struct ServedFilter {
   std::string name;
   redis::SharedFilter filter;
+  std::atomic<bool> has_existed = false;
+  std::chrono::steady_clock::time_point
+      last_used;  // Under the lock of Filters.
   std::atomic<uint64_t> added = 0;
   std::array<std::atomic<uint64_t>, 3> answers = {};  // By redis::Answer.
 };
@@ -32,8 +36,9 @@ class Filters {
   redis::Status Open(const std::string& name,
                      std::shared_ptr<ServedFilter>* served);
 
-  // For a name that turns out to be no filter's.
-  void Forget(const std::string& name);
+  // For one that Redis does not have. Returns false, and keeps it, if it has
+  // vanished while callers still ask for it: that deserves an alert.
+  bool Forget(const ServedFilter& served);
 
   std::vector<std::shared_ptr<ServedFilter>> Kept() const;
 

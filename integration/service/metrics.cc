@@ -32,8 +32,9 @@ void AddCounts(const ServedFilter& served, Registry* registry) {
   }
 }
 
-// Returns false if there is no such filter.
-bool AddGauges(const ServedFilter& served, Registry* registry) {
+// Returns false if the filter is gone and forgotten.
+bool AddGauges(const ServedFilter& served, Filters* filters,
+               Registry* registry) {
   const auto gauge = [&](const std::string& name, const char* help,
                          auto value) {
     prometheus::BuildGauge()
@@ -45,7 +46,10 @@ bool AddGauges(const ServedFilter& served, Registry* registry) {
   };
   redis::SharedFilterStats stats;
   const redis::Status status = served.filter.Stats(&stats);
-  if (status.code() == redis::Status::Code::kNotFound) return false;
+  if (status.code() == redis::Status::Code::kNotFound &&
+      filters->Forget(served)) {
+    return false;
+  }
   gauge("up", "1 if its manifest can be read and trusted.", status.ok());
   if (!status.ok()) return true;
   const FilterStats& filter = stats.filter;
@@ -93,10 +97,8 @@ std::string Metrics::Collect(Filters* filters) const {
   const auto end = std::chrono::steady_clock::now() + std::chrono::seconds(5);
   Registry of_filters;
   for (const auto& served : filters->Kept()) {
-    if (std::chrono::steady_clock::now() < end &&
-        !AddGauges(*served, &of_filters)) {
-      filters->Forget(served->name);
-    } else {
+    if (std::chrono::steady_clock::now() >= end ||
+        AddGauges(*served, filters, &of_filters)) {
       AddCounts(*served, &of_filters);
     }
   }

@@ -49,8 +49,11 @@ class Call {
   }
 
   Response Drop() {
-    return WithoutBody([&] { return filter().Drop(); });
+    Response response = WithoutBody([&] { return filter().Drop(); });
+    served_->has_existed = false;
+    return response;
   }
+
   Response Reset() {
     return WithoutBody([&] { return filter().Reset(); });
   }
@@ -58,6 +61,7 @@ class Call {
   Response Add() {
     const std::vector<std::string_view> keys = Keys();
     Check(filter().AddBatch(keys.data(), keys.size()));
+    served_->has_existed = true;
     served_->added += keys.size();
     return {200, WriteAdded(keys.size())};
   }
@@ -68,6 +72,7 @@ class Call {
     const redis::Status cause =
         filter().QueryBatch(keys.data(), keys.size(), answers.data());
     if (cause.code() == Code::kNotFound) Check(cause);
+    if (cause.ok()) served_->has_existed = true;
     for (const auto answer : answers)
       ++served_->answers[static_cast<size_t>(answer)];
     return {200, WriteAnswers(answers, cause)};
@@ -127,7 +132,7 @@ class Call {
       case Code::kLimitExceeded:
         throw Refusal(400, "limit_exceeded", cause);
       case Code::kNotFound:
-        service_->filters.Forget(names_.filter);
+        service_->filters.Forget(*served_);
         throw Refusal(404, "not_found", cause);
       case Code::kAlreadyExists:
         throw Refusal(409, "already_exists", cause);

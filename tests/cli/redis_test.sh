@@ -15,6 +15,8 @@ export BLOOMLINE_SECRET='the secret of the tests'
 refuses NOAUTH bloomline redis inspect users
 printf '\xef\xbb\xbfa password\r\n' >password
 refuses 'no such filter' bloomline redis inspect users --redis-password-file password
+refuses 'not as an argument' bloomline redis inspect users --redis-password=hunter2
+if grep hunter2 err; then fail 'a password is in a message'; fi
 export BLOOMLINE_REDIS_PASSWORD='a password'
 
 refuses "name must have" bloomline redis create 'a:b' -n 10

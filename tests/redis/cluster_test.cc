@@ -20,11 +20,6 @@ struct Scene {
 
   Server& ManifestNode() { return cluster.OwnerOf(kManifest); }
 
-  Server& NodeOtherThan(const Server& other) {
-    const std::vector<Server*> primaries = cluster.Primaries();
-    return *primaries[primaries[0] == &other ? 1 : 0];
-  }
-
   size_t CountShards() {
     size_t count = 0;
     for (Server* primary : cluster.Primaries())
@@ -59,7 +54,7 @@ void KillPrimary(Scene& scene, Server& primary) {
 }
 
 void PromoteLaggingReplica(Scene& scene) {
-  Server& primary = scene.NodeOtherThan(scene.ManifestNode());
+  Server& primary = scene.cluster.PrimaryOtherThan(scene.ManifestNode());
   Server& replica = scene.cluster.ReplicaOf(primary);
   replica.Signal(SIGSTOP);
   primary.Call({"CLIENT", "KILL", "TYPE", "replica"});
@@ -80,12 +75,7 @@ void RestartFromOldSnapshot(Scene& scene, Server& node, bool rebuild_since) {
   const std::string snapshot = node.TakeSnapshot();
   if (rebuild_since) scene.load.CheckRebuildRestores();
   scene.load.AwaitAcknowledged();
-  // Its replica must not take over meanwhile.
-  Server& replica = scene.cluster.ReplicaOf(node);
-  replica.Call({"CONFIG", "SET", "cluster-replica-no-failover", "yes"});
-  node.RestartFrom(snapshot);
-  scene.cluster.Settle();
-  replica.Call({"CONFIG", "SET", "cluster-replica-no-failover", "no"});
+  scene.cluster.RestartFrom(node, snapshot);
   scene.load.AwaitTried();
   const Tally tally = scene.load.CheckNothingIsLost();
   REQUIRE(tally.unknown > 0);
@@ -94,7 +84,7 @@ void RestartFromOldSnapshot(Scene& scene, Server& node, bool rebuild_since) {
 }
 
 void DeleteShard(Scene& scene) {
-  Server& node = scene.NodeOtherThan(scene.ManifestNode());
+  Server& node = scene.cluster.PrimaryOtherThan(scene.ManifestNode());
   REQUIRE(node.Text({"DEL", ShardsOn(node).at(0)}) == "1");
   scene.load.AwaitAcknowledged();
   const Tally tally = scene.load.CheckNothingIsLost();
@@ -105,7 +95,7 @@ void DeleteShard(Scene& scene) {
 
 void MigrateSlots(Scene& scene) {
   Server& from = scene.ManifestNode();
-  Server& to = scene.NodeOtherThan(from);
+  Server& to = scene.cluster.PrimaryOtherThan(from);
   const Words shards = ShardsOn(from);
   Rebuild spanning;
   REQUIRE_OK(Open(scene.cluster.Options()).BeginRebuild({}, &spanning));
@@ -165,53 +155,26 @@ void SufferEveryFault(Trust trust) {
   suffer("rebuilders are killed", [&] { KillRebuilders(scene); });
   suffer("two rebuilders race", [&] { RaceRebuilders(scene); });
   suffer("a shard's primary is killed", [&] {
-    KillPrimary(scene, scene.NodeOtherThan(scene.ManifestNode()));
+    KillPrimary(scene, scene.cluster.PrimaryOtherThan(scene.ManifestNode()));
   });
   suffer("the manifest's primary is killed",
          [&] { KillPrimary(scene, scene.ManifestNode()); });
   suffer("a lagging replica is promoted",
          [&] { PromoteLaggingReplica(scene); });
   suffer("a shard's node goes back in time", [&] {
-    RestartFromOldSnapshot(scene, scene.NodeOtherThan(scene.ManifestNode()),
-                           false);
+    RestartFromOldSnapshot(
+        scene, scene.cluster.PrimaryOtherThan(scene.ManifestNode()), false);
   });
   suffer("the manifest's node goes back in time",
          [&] { RestartFromOldSnapshot(scene, scene.ManifestNode(), true); });
 }
 
-TEST_CASE("No fault loses a key when only primaries are trusted", "[primary]") {
+TEST_CASE("No fault loses a key when only primaries are trusted") {
   SufferEveryFault(Trust::kPrimary);
 }
 
-TEST_CASE("No fault loses a key when replicas are trusted", "[replicas]") {
+TEST_CASE("No fault loses a key when replicas are trusted") {
   SufferEveryFault(Trust::kReplicas);
-}
-
-TEST_CASE("A silent node costs only its own keys", "[primary]") {
-  TestCluster cluster;
-  ClientOptions options = cluster.Options();
-  const Keys keys(0, 3000);
-  REQUIRE_OK(RebuildWith(Open(options), keys, {1'000'000}));
-  for (Server* primary : cluster.Primaries()) {
-    REQUIRE(ShardsOn(*primary).size() >= 10);
-    cluster.ReplicaOf(*primary).Call(
-        {"CONFIG", "SET", "cluster-replica-no-failover", "yes"});
-  }
-  options.timeout = 1s;
-  const SharedFilter filter = Open(options);
-  REQUIRE(Eventually([&] { return keys.AreAllIn(filter); }));
-
-  Server& silent = *cluster.Primaries()[0];
-  silent.Signal(SIGSTOP);
-  const Tally tally = keys.Ask(filter);
-  CHECK_THAT(tally.status.message(), HasSubstring("timed out"));
-  CHECK(tally.absent == 0);
-  CHECK(tally.unknown > 700);
-  CHECK(tally.maybe > 1500);
-  CHECK(keys.AddTo(filter).code() == Code::kUnavailable);
-
-  silent.Signal(SIGCONT);
-  REQUIRE(Eventually([&] { return keys.AreAllIn(filter); }));
 }
 
 }  // namespace

@@ -48,6 +48,20 @@ TEST_CASE("A burst of threads shares one filter and its connections") {
   for (std::future<bool>& thread : threads) CHECK(thread.get());
 }
 
+TEST_CASE("A child process does not share its parent's connections") {
+  Server server;
+  const SharedFilter filter = Open(server.Options());
+  REQUIRE_OK(RebuildWith(filter, Keys(0, 100), {100}));
+  const int before = std::stoi(server.Info("total_connections_received"));
+  const pid_t child = fork();
+  if (child == 0) _exit(Keys(0, 100).AreAllIn(filter) ? 0 : 1);
+  int status = -1;
+  waitpid(child, &status, 0);
+  CHECK(status == 0);
+  CHECK(Keys(0, 100).AreAllIn(filter));
+  CHECK(std::stoi(server.Info("total_connections_received")) == before + 1);
+}
+
 TEST_CASE("Any bytes are a key, and none reach Redis") {
   Server server;
   const SharedFilter filter = Open(server.Options());

@@ -185,6 +185,11 @@ Server& TestCluster::OwnerOf(const std::string& key) {
   throw std::runtime_error("no primary has " + key);
 }
 
+Server& TestCluster::PrimaryOtherThan(const Server& other) {
+  const std::vector<Server*> primaries = Primaries();
+  return *primaries[primaries[0] == &other ? 1 : 0];
+}
+
 Server& TestCluster::ReplicaOf(Server& primary) {
   for (Server* server : Running()) {
     if (server->Info("master_port") == primary.port()) return *server;
@@ -217,6 +222,14 @@ void TestCluster::Settle() {
     }
     return Primaries().size() == 3 && replicas + 3 == Running().size();
   }));
+}
+
+void TestCluster::RestartFrom(Server& primary, const std::string& snapshot) {
+  Server& replica = ReplicaOf(primary);
+  replica.Call({"CONFIG", "SET", "cluster-replica-no-failover", "yes"});
+  primary.RestartFrom(snapshot);
+  Settle();
+  replica.Call({"CONFIG", "SET", "cluster-replica-no-failover", "no"});
 }
 
 void TestCluster::Migrate(const std::string& key, Server& to) {

@@ -71,10 +71,14 @@ class TestCluster {
   std::vector<Server*> Running();
   std::vector<Server*> Primaries();
   Server& OwnerOf(const std::string& key);
+  Server& PrimaryOtherThan(const Server& other);
   Server& ReplicaOf(Server& primary);
 
   // Until the running nodes agree, and each replica is in step.
   void Settle();
+
+  // Keeps its replica from taking over meanwhile.
+  void RestartFrom(Server& primary, const std::string& snapshot);
 
   // Moves the key's slot as redis-cli does, with pauses between the steps.
   void Migrate(const std::string& key, Server& to);

@@ -8,7 +8,8 @@
  *
  * Any number of threads may share a client or a filter; a rebuild takes one at
  * a time. Handles may be destroyed in any order, and that changes nothing in
- * Redis. A call that makes a handle sets it to NULL on failure.
+ * Redis. A call that makes a handle sets it to NULL on failure. A child
+ * process may use them, provided that no call was running at the fork.
  */
 
 #ifndef BLOOMLINE_REDIS_C_H_

@@ -188,7 +188,8 @@ class SharedFilter {
 };
 
 // Connections to one server or cluster, opened as they are needed. Copies share
-// them, and any number of threads may use them.
+// them, and any number of threads may use them. A child process opens its own,
+// provided that no call was running at the fork.
 class Client {
  public:
   // Checks the options and reads the TLS files, without reaching Redis.

@@ -149,7 +149,9 @@ bool Cluster::Settle(Reply reply, const Pipeline& pipeline, Hop* hop) {
   hop->redirect = moved || hop->asking
                       ? TargetOf(TextOfError(*reply), pipeline.address)
                       : std::nullopt;
-  if (moved || !pipeline.node->is_primary) Suspect(pipeline.address);
+  if (moved || IsError(*reply, "CLUSTERDOWN") || !pipeline.node->is_primary) {
+    Suspect(pipeline.address);
+  }
   return !hop->redirect && !IsError(*reply, "TRYAGAIN");
 }
 

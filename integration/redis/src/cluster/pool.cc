@@ -35,7 +35,10 @@ void Pool::Node::WakeWaiters() {
 
 Pool::Lease::Lease(Pool* pool, const Address& address)
     : pool_(pool), address_(address) {
+  const pid_t process = getpid();
   const std::lock_guard lock(pool_->mutex_);
+  // After a fork, we could take the replies to another process's queries.
+  if (std::exchange(pool_->process_, process) != process) pool_->nodes_.clear();
   node_ = &pool_->nodes_[address_];
 }
 

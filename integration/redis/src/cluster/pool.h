@@ -1,6 +1,8 @@
 #ifndef BLOOMLINE_REDIS_CLUSTER_POOL_H_
 #define BLOOMLINE_REDIS_CLUSTER_POOL_H_
 
+#include <sys/types.h>
+
 #include <deque>
 #include <map>
 #include <memory>
@@ -34,6 +36,7 @@ class Pool {
   std::optional<TlsContext> tls_;
   std::string login_;
   std::mutex mutex_;
+  pid_t process_ = 0;
   std::map<Address, Node> nodes_;
 };
 

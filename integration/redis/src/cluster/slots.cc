@@ -48,6 +48,10 @@ uint32_t TagFor(uint16_t slot) {
 SlotMap SlotMap::OfOneServer(const Address& address) { return {{address}}; }
 
 SlotMap SlotMap::Parse(const redisReply& reply, const Address& asked) {
+  if (LengthOf(reply) == 0) {
+    throw Failure(Code::kUnavailable,
+                  "Redis at " + asked.ToString() + " has not joined a cluster");
+  }
   SlotMap map;
   map.owners.fill(kUnowned);
   for (size_t i = 0; i < LengthOf(reply); ++i) {

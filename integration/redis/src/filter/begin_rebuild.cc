@@ -22,23 +22,6 @@ if stamp <= 0 or stamp >= tonumber(ARGV[1]) then return 0 end
 redis.call('BITFIELD', KEYS[1], 'SET', 'i64', 0, ARGV[1])
 return 1)";
 
-void RunOnEachShard(const FilterState& filter, const Generation& generation,
-                    const char* script, uint32_t at_once,
-                    const std::vector<std::string>& arguments) {
-  const uint32_t shards = generation.shape().shards;
-  for (uint32_t shard = 0; shard < shards;) {
-    std::vector<Request> requests;
-    for (; shard < shards && requests.size() < at_once; ++shard) {
-      const RedisKey key = filter.names().Shard(generation, shard);
-      std::vector<std::string_view> words = {"EVAL", script, "1", key.name};
-      words.insert(words.end(), arguments.begin(), arguments.end());
-      requests.emplace_back(key.slot, words);
-    }
-    filter.cluster().Run(&requests, filter.StepDeadline());
-    for (const Request& request : requests) request.Result();
-  }
-}
-
 SharedFilterOptions WithDefaults(SharedFilterOptions options,
                                  const SharedFilterOptions& defaults) {
   if (options.capacity == 0) options.capacity = defaults.capacity;
@@ -122,7 +105,7 @@ Snapshot ClaimFilter(FilterState& filter, const SharedFilterOptions& options,
     Shape::For(chosen.capacity, chosen.rate, filter.max_bytes());
     if (manifest.next) manifest.old.push_back(*manifest.next);
     manifest.next.reset();
-    manifest.home = HomeFinder(&filter.cluster(), chosen.trust, deadline)
+    manifest.home = HomeFinder(&filter.cluster(), manifest.OwnTrust(), deadline)
                         .HomeOn(*stored.node);
     Snapshot claimed = ReplaceManifest(filter, std::move(manifest), deadline);
     if (claimed) return claimed;
@@ -131,10 +114,15 @@ Snapshot ClaimFilter(FilterState& filter, const SharedFilterOptions& options,
 
 void CreateShards(const FilterState& filter, int64_t epoch,
                   Generation* generation) {
-  // Few at once, so that queries are served in between.
-  RunOnEachShard(filter, *generation, kCreateShard, /*at_once=*/4,
-                 {std::to_string(generation->shape().shard_bytes() - 1),
-                  std::to_string(epoch)});
+  const std::vector<std::string> arguments = {
+      std::to_string(generation->shape().shard_bytes() - 1),
+      std::to_string(epoch)};
+  constexpr uint32_t kAtOnce = 4;  // So that queries are served in between.
+  for (uint32_t first = 0; first < generation->shape().shards;
+       first += kAtOnce) {
+    RunOnShards(filter, *generation, kCreateShard, arguments,
+                filter.StepDeadline(), first, kAtOnce);
+  }
   const Deadline deadline = filter.StepDeadline();
   HomeFinder finder(&filter.cluster(), generation->claim().options.trust,
                     deadline);
@@ -171,8 +159,8 @@ Generation BeginRebuild(FilterState& filter, const SharedFilterOptions& options,
     throw;
   }
   if (published->active) {
-    RunOnEachShard(filter, *published->active, kRaiseStamp, kChunk,
-                   {std::to_string(published->epoch)});
+    RunOnShards(filter, *published->active, kRaiseStamp,
+                {std::to_string(published->epoch)}, filter.StepDeadline());
   }
   return next;
 }

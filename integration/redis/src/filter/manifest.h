@@ -4,6 +4,7 @@
 // The one record that says what a filter consists of. docs/redis-protocol.md
 // has its format and the rules for changing it.
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -74,6 +75,12 @@ struct Manifest {
   // Throws kCorruption or kUnsupported.
   static Manifest Parse(std::string text);
   std::string Serialize() const;
+
+  // The manifest must outlast whatever one of its generations would.
+  Trust OwnTrust() const {
+    return active ? std::max(active->claim().options.trust, claim.options.trust)
+                  : claim.options.trust;
+  }
 
   std::string text;  // As Redis holds it.
 

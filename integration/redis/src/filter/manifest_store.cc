@@ -1,5 +1,7 @@
 #include "filter/manifest_store.h"
 
+#include <thread>
+
 #include "filter/homes.h"
 #include "filter/survey.h"
 
@@ -25,6 +27,36 @@ bool ShardsVouchFor(const FilterState& filter, const Manifest& manifest,
     }
   }
   return true;
+}
+
+// A manifest that has migrated, and then gone back to a snapshot from just
+// after that, looks newly migrated. So the shards note where it went, and one
+// that has stayed put must agree.
+bool ShardsAgreeToMigration(const FilterState& filter, const Manifest& moved,
+                            Deadline deadline) {
+  constexpr char kNoteMigration[] = R"(
+local header = redis.call('BITFIELD', KEYS[1], 'GET', 'i64', 0, 'GET', 'i64', 128)
+if header[1] <= 0 then return 1 end
+if header[2] < tonumber(ARGV[1]) then
+  redis.call('BITFIELD', KEYS[1], 'SET', 'i64', 128, ARGV[1])
+  redis.call('SETRANGE', KEYS[1], 24, ARGV[2])
+end
+return redis.call('GETRANGE', KEYS[1], 24, 63) == ARGV[2] and 1 or 0)";
+  std::string history = moved.home.history;
+  history.resize(40);
+  bool has_witness = false;
+  for (const auto* generation : {&moved.active, &moved.next}) {
+    if (!*generation) continue;
+    if (!RunOnShards(filter, **generation, kNoteMigration,
+                     {std::to_string(moved.epoch), history}, deadline)) {
+      return false;
+    }
+    uint32_t shard = 0;
+    for (const Sighting& seen : Survey(filter, **generation, deadline)) {
+      has_witness |= seen.IsWholeAt((*generation)->HomeOf(shard++));
+    }
+  }
+  return has_witness;
 }
 
 Snapshot ParseOurs(const FilterState& filter, const StoredManifest& stored,
@@ -80,12 +112,17 @@ Snapshot LoadManifest(FilterState& filter, Deadline deadline) {
     }
     Manifest moved = *manifest;
     moved.home =
-        HomeFinder(&filter.cluster(), manifest->claim.options.trust, deadline)
+        HomeFinder(&filter.cluster(), manifest->OwnTrust(), deadline)
             .Follow(manifest->home, filter.names().manifest(), *stored.node);
-    if (moved.home.lost() || !ShardsVouchFor(filter, moved, deadline)) {
-      CondemnManifest(filter, std::move(moved), deadline);
-    } else if (!(moved.home == manifest->home)) {
+    const bool has_migrated = moved.home.former.empty();
+    if (moved.home == manifest->home) {
+      std::this_thread::sleep_for(kRetryPause);  // The nodes disagree for now.
+    } else if (!moved.home.lost() && ShardsVouchFor(filter, moved, deadline) &&
+               (!has_migrated ||
+                ShardsAgreeToMigration(filter, moved, deadline))) {
       ReplaceManifest(filter, std::move(moved), deadline);
+    } else {
+      CondemnManifest(filter, std::move(moved), deadline);
     }
   }
 }
@@ -131,6 +168,7 @@ bool RepairManifest(FilterState& filter, const Manifest& manifest,
                     Deadline deadline) {
   Manifest repaired = manifest;
   bool changed = false;
+  std::vector<Request> unlinks;
   const auto repair = [&](Generation* generation) {
     // A silent node must leave time to record the others.
     const std::vector<Sighting> sightings =
@@ -141,14 +179,13 @@ bool RepairManifest(FilterState& filter, const Manifest& manifest,
       const Sighting& seen = sightings[shard];
       const Home& home = generation->HomeOf(shard);
       if (seen.failed() || seen.node().history == home.former) continue;
+      const RedisKey key = filter.names().Shard(*generation, shard);
       const Home found =
-          seen.stamp() <= 0
-              ? Home()
-              : finder.Follow(home, filter.names().Shard(*generation, shard),
-                              seen.node());
+          seen.stamp() <= 0 ? Home() : finder.Follow(home, key, seen.node());
       if (found == home) continue;
       generation->SetHome(shard, 1, found);
       changed = true;
+      if (found.lost()) unlinks.push_back({key.slot, {"UNLINK", key.name}});
     }
   };
   const Status status = Attempt([&] {
@@ -156,9 +193,14 @@ bool RepairManifest(FilterState& filter, const Manifest& manifest,
     if (repaired.next) repair(&*repaired.next);
   });
   if (changed) {
-    ReplaceManifest(filter, std::move(repaired), deadline);
+    // A stale client would believe a lost shard that migrates back home.
+    if (ReplaceManifest(filter, std::move(repaired), deadline)) {
+      filter.cluster().Run(&unlinks, deadline);
+    }
   } else if (!status.ok()) {
     throw Failure(status);
+  } else {
+    std::this_thread::sleep_for(kRetryPause);  // The nodes disagree for now.
   }
   return changed;
 }

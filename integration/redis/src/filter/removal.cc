@@ -93,11 +93,12 @@ void DropFilter(FilterState& filter) {
   const StoredManifest stored = ReadManifest(filter, filter.StepDeadline());
   filter.Forget();
   if (stored.text) {
-    // By name too, since SCAN can miss a key that is migrating. A manifest that
-    // cannot be read is dropped all the same.
+    // By name too, since SCAN can miss a key that is migrating. A damaged
+    // manifest is dropped all the same.
     std::vector<Generation> generations;
-    (void)Attempt(
+    const Status status = Attempt(
         [&] { generations = GenerationsOf(Manifest::Parse(*stored.text)); });
+    if (status.code() == Code::kUnsupported) throw Failure(status);
     // Shards first: while one is left, stale clients go on using it.
     for (const Generation& each : generations) DeleteShards(filter, each);
     Unlink(filter, {filter.names().manifest()});

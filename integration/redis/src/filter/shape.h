@@ -15,7 +15,7 @@ using bloomline::internal::bloom::kMaxProbes;
 
 // A shard is a header of one line, then its lines with every bit inverted, so
 // that lost data reads as "maybe". The header starts with a stamp, a big-endian
-// epoch, and a counter.
+// epoch. docs/redis-protocol.md has the rest.
 inline constexpr size_t kHeaderBytes = kLineBytes;
 inline constexpr size_t kMaxShardBytes = size_t{4} << 20;
 inline constexpr uint32_t kMaxShards = uint32_t{1} << 17;

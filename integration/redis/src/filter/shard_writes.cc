@@ -2,7 +2,6 @@
 
 #include <array>
 #include <set>
-#include <thread>
 
 #include "filter/homes.h"
 #include "filter/manifest_store.h"
@@ -125,8 +124,8 @@ void ShardWrites::Run(FilterState& filter, Snapshot manifest, Deadline deadline,
       if (outcome.ahead || outcome.misplaced) {
         if (outcome.ahead) {
           CondemnManifest(filter, *manifest, deadline);
-        } else if (!RepairManifest(filter, *manifest, deadline)) {
-          std::this_thread::sleep_for(std::chrono::milliseconds(2));
+        } else {
+          RepairManifest(filter, *manifest, deadline);
         }
         manifest = LoadManifest(filter, deadline);
         continue;

@@ -18,7 +18,6 @@ bool Measure(const FilterState& filter, const Generation& generation,
              std::max(kSampledLines / shape.shards, 1U));
   bloomline::internal::LineCounter counter;
   bool misplaced = false;
-  stats->replicas = UINT32_MAX;
   for (uint32_t shard = 0; shard < shape.shards; ++shard) {
     const Sighting& seen = sightings[shard];
     const Home& home = generation.HomeOf(shard);
@@ -57,6 +56,7 @@ SharedFilterStats Describe(const Manifest& manifest) {
   stats.filter.target_rate = options.rate;
   stats.trust = options.trust;
   stats.shards = stats.unknown_shards = shape.shards;
+  stats.replicas = static_cast<uint32_t>(manifest.home.heirs.size());
   stats.rebuilding = manifest.next.has_value();
   return stats;
 }

@@ -43,4 +43,22 @@ std::vector<Sighting> Survey(const FilterState& filter,
   return sightings;
 }
 
+bool RunOnShards(const FilterState& filter, const Generation& generation,
+                 const char* script, const std::vector<std::string>& arguments,
+                 Deadline deadline, uint32_t first, uint32_t count) {
+  std::vector<Request> requests;
+  const uint32_t end = std::min(first + count, generation.shape().shards);
+  for (uint32_t shard = first; shard < end; ++shard) {
+    const RedisKey key = filter.names().Shard(generation, shard);
+    std::vector<std::string_view> words = {"EVAL", script, "1", key.name};
+    words.insert(words.end(), arguments.begin(), arguments.end());
+    requests.emplace_back(key.slot, words);
+  }
+  filter.cluster().Run(&requests, deadline);
+  bool all = true;
+  for (const Request& request : requests)
+    all &= IntegerOf(request.Result()) == 1;
+  return all;
+}
+
 }  // namespace bloomline::redis::internal

@@ -1,7 +1,10 @@
 #ifndef BLOOMLINE_REDIS_FILTER_SURVEY_H_
 #define BLOOMLINE_REDIS_FILTER_SURVEY_H_
 
+// Visits the shards of a generation.
+
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -33,6 +36,13 @@ class Sighting {
 std::vector<Sighting> Survey(const FilterState& filter,
                              const Generation& generation, Deadline deadline,
                              uint32_t lines = 0);
+
+// Runs a Lua script on each shard, or on `count` of them. Returns whether it
+// always gave 1, and throws if it could not run.
+bool RunOnShards(const FilterState& filter, const Generation& generation,
+                 const char* script, const std::vector<std::string>& arguments,
+                 Deadline deadline, uint32_t first = 0,
+                 uint32_t count = kMaxShards);
 
 }  // namespace bloomline::redis::internal
 

@@ -28,6 +28,12 @@ inline void DeclareRedisFlags(CLI::App* app, redis::ClientOptions* options) {
   text("--redis-user", "NAME", &options->user, "The ACL user");
   text("--redis-password-file", "FILE", &options->password_file,
        "Its password (default: $BLOOMLINE_REDIS_PASSWORD)");
+  // An unknown flag would be quoted back, with its value.
+  app->add_option("--secret,--redis-password", CLI::callback_t(), "")
+      ->group("")
+      ->check([](const std::string& /*secret*/) {
+        return "give it in a file or the environment, not as an argument";
+      });
   app->add_flag("--redis-tls", options->tls, "Use TLS, and verify the server")
       ->group("Redis");
   text("--redis-ca", "FILE", &options->ca_file,

@@ -1,0 +1,83 @@
+// Faults whose exact order matters, so no other client is running.
+
+#include "redis/keys.h"
+#include "redis/servers.h"
+
+namespace bloomline::redis::test {
+namespace {
+
+using namespace std::chrono_literals;
+using Code = Status::Code;
+
+constexpr char kManifest[] = "bloomline:f:manifest";
+
+TEST_CASE("A silent node costs only its own keys") {
+  TestCluster cluster;
+  ClientOptions options = cluster.Options();
+  const Keys keys(0, 3000);
+  REQUIRE_OK(RebuildWith(Open(options), keys, {1'000'000}));
+  for (Server* primary : cluster.Primaries()) {
+    REQUIRE(ShardsOn(*primary).size() >= 10);
+    cluster.ReplicaOf(*primary).Call(
+        {"CONFIG", "SET", "cluster-replica-no-failover", "yes"});
+  }
+  options.timeout = 1s;
+  const SharedFilter filter = Open(options);
+  REQUIRE(Eventually([&] { return keys.AreAllIn(filter); }));
+
+  Server& silent = *cluster.Primaries()[0];
+  silent.Signal(SIGSTOP);
+  const Tally tally = keys.Ask(filter);
+  CHECK_THAT(tally.status.message(), HasSubstring("timed out"));
+  CHECK(tally.absent == 0);
+  CHECK(tally.unknown > 700);
+  CHECK(tally.maybe > 1500);
+  CHECK(keys.AddTo(filter).code() == Code::kUnavailable);
+
+  silent.Signal(SIGCONT);
+  REQUIRE(Eventually([&] { return keys.AreAllIn(filter); }));
+}
+
+TEST_CASE("A node that goes back to just after a migration is not believed") {
+  TestCluster cluster;
+  const SharedFilter stale = Open(cluster.Options());
+  REQUIRE_OK(stale.Create({100'000, 0.001}));
+  Server& from = cluster.OwnerOf(kManifest);
+  Server& to = cluster.PrimaryOtherThan(from);
+  const std::string shard = ShardsOn(from).at(0);
+  const bool with_manifest = GENERATE(false, true);
+  cluster.Migrate(shard, to);
+  if (with_manifest) cluster.Migrate(kManifest, to);
+  const std::string snapshot = to.TakeSnapshot();
+  const Keys keys(0, 2000);
+  REQUIRE_OK(keys.AddTo(Open(cluster.Options())));
+  cluster.RestartFrom(to, snapshot);
+
+  const Tally tally = keys.Ask(Open(cluster.Options()));
+  CHECK(tally.absent == 0);
+  CHECK(tally.status.code() == Code::kNeedsRebuild);
+  // Or else it could migrate back to where the stale client expects it.
+  if (!with_manifest) CHECK(to.Text({"EXISTS", shard}) == "0");
+  CHECK(keys.Ask(stale).absent == 0);
+}
+
+TEST_CASE("A seed that is in no cluster is passed over") {
+  TestCluster cluster;
+  const Server stranger(Server::Mode::kTlsCluster);
+  ClientOptions options = cluster.Options();
+  options.addresses.insert(options.addresses.begin(),
+                           stranger.Options().addresses[0]);
+  const SharedFilter filter = Open(options);
+  REQUIRE_OK(filter.Create({1000, 0.01, Trust::kReplicas}));
+
+  INFO("an aborted rebuild leaves the manifest its replicas");
+  Rebuild rebuild;
+  REQUIRE_OK(filter.BeginRebuild({0, 0, Trust::kPrimary}, &rebuild));
+  REQUIRE_OK(rebuild.Abort());
+  SharedFilterStats stats;
+  REQUIRE_OK(filter.Stats(&stats));
+  CHECK(stats.replicas == 1);
+}
+
+}  // namespace
+}  // namespace bloomline::redis::test
