@@ -13,7 +13,7 @@ static_assert(Code{BLOOMLINE_INVALID_ARGUMENT} == Code::kInvalidArgument);
 static_assert(Code{BLOOMLINE_OUT_OF_MEMORY} == Code::kOutOfMemory);
 static_assert(Code{BLOOMLINE_LIMIT_EXCEEDED} == Code::kLimitExceeded);
 static_assert(Code{BLOOMLINE_BUFFER_TOO_SMALL} == Code::kBufferTooSmall);
-static_assert(Code{BLOOMLINE_NOT_A_BLOCK} == Code::kNotABlock);
+static_assert(Code{BLOOMLINE_UNKNOWN_FORMAT} == Code::kUnknownFormat);
 static_assert(Code{BLOOMLINE_CORRUPTION} == Code::kCorruption);
 static_assert(Code{BLOOMLINE_UNSUPPORTED} == Code::kUnsupported);
 static_assert(Code{BLOOMLINE_TRANSFORM_MISMATCH} == Code::kTransformMismatch);
@@ -32,7 +32,7 @@ const char* bloomline_error_message(int32_t code) {
       return "a limit on size was exceeded";
     case Code::kBufferTooSmall:
       return "the buffer is too small";
-    case Code::kNotABlock:
+    case Code::kUnknownFormat:
       return "not a Bloomline filter";
     case Code::kCorruption:
       return "the filter is damaged or has the wrong length";

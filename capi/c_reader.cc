@@ -103,9 +103,9 @@ void bloomline_block_info_init(bloomline_block_info* info, size_t struct_size) {
   bloomline::internal::InitStruct(info, struct_size);
 }
 
-int32_t bloomline_reader_info(const bloomline_reader* reader,
-                              bloomline_block_info* info,
-                              const char** message) {
+int32_t bloomline_reader_get_info(const bloomline_reader* reader,
+                                  bloomline_block_info* info,
+                                  const char** message) {
   if (reader == nullptr) return Report(kNullReader, message);
   if (info == nullptr) return Report(Invalid("info is NULL"), message);
   if (info->struct_size < kFirstInfoSize) {

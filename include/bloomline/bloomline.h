@@ -51,7 +51,7 @@ extern "C" {
 #define BLOOMLINE_OUT_OF_MEMORY 2
 #define BLOOMLINE_LIMIT_EXCEEDED 3 /* Such as 4 billion keys in one block. */
 #define BLOOMLINE_BUFFER_TOO_SMALL 4
-#define BLOOMLINE_NOT_A_BLOCK 5        /* The bytes lack our magic number. */
+#define BLOOMLINE_UNKNOWN_FORMAT 5     /* The bytes lack our magic number. */
 #define BLOOMLINE_CORRUPTION 6         /* Damage, or a wrong length. */
 #define BLOOMLINE_UNSUPPORTED 7        /* Written by a newer release. */
 #define BLOOMLINE_TRANSFORM_MISMATCH 8 /* Built under another transform. */
@@ -240,8 +240,9 @@ void bloomline_block_info_init(bloomline_block_info* info, size_t struct_size);
 
 /* Fills an initialised `*info`. This evaluates the rate model, so keep it off
  * the lookup path. */
-int32_t bloomline_reader_info(const bloomline_reader* reader,
-                              bloomline_block_info* info, const char** message);
+int32_t bloomline_reader_get_info(const bloomline_reader* reader,
+                                  bloomline_block_info* info,
+                                  const char** message);
 
 /* ---- Filters that change ---- */
 
@@ -357,7 +358,8 @@ typedef struct {
   double rate;             /* The present false-positive rate. */
   /* 1 if it holds a tenth more than its capacity and `rate` is above the
    * target, else 0. No key is lost, but it is time to build a larger filter. */
-  uint64_t saturated;
+  int32_t saturated;
+  int32_t reserved;
 } bloomline_filter_stats;
 
 /* Zeroes `*stats` and records its size. Pass sizeof *stats. */

@@ -13,7 +13,7 @@ class [[nodiscard]] Status {
     kOutOfMemory = 2,
     kLimitExceeded = 3,
     kBufferTooSmall = 4,
-    kNotABlock = 5,          // The bytes lack our magic number.
+    kUnknownFormat = 5,      // The bytes lack our magic number.
     kCorruption = 6,         // Damage, or a wrong length.
     kUnsupported = 7,        // Written by a newer release.
     kTransformMismatch = 8,  // Built under another key transform.

@@ -1,5 +1,5 @@
 find_package(CLI11 2.1 QUIET)
-find_package(fmt QUIET)
+find_package(fmt 8.1 QUIET)
 find_package(nlohmann_json 3.9 QUIET)
 if(NOT TARGET bloomline::rocksdb OR NOT CLI11_FOUND OR NOT fmt_FOUND OR NOT nlohmann_json_FOUND)
   bloomline_leave_out("bloomline-bench" "the RocksDB policy, CLI11, fmt and nlohmann-json \
@@ -33,7 +33,7 @@ set_source_files_properties(boost_policy.cc heap_meter.cc PROPERTIES SKIP_UNITY_
 
 add_executable(bloomline-bench arguments.cc main.cc)
 bloomline_configure_target(bloomline-bench)
-target_link_libraries(bloomline-bench PRIVATE bloomline_bench_runs CLI11::CLI11)
+target_link_libraries(bloomline-bench PRIVATE bloomline_bench_runs bloomline_units CLI11::CLI11)
 
 # Nothing in these is timed, and their libraries are slow to optimise.
 set_source_files_properties(arguments.cc main.cc report.cc PROPERTIES COMPILE_OPTIONS -O0)

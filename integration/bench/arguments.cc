@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <cmath>
 
+#include "bloomline/internal/units.h"
 #include "bloomline/version.h"
 
 namespace bloomline::bench {
@@ -11,12 +12,22 @@ namespace {
 // Signed, so that a negative number is out of range rather than huge.
 CLI::Range Between(int64_t low, int64_t high) { return {low, high}; }
 
+// Takes a number as the bloomline command does. What is not one is left for the
+// option to refuse.
+CLI::Validator InUnits(std::optional<uint64_t> (*parse)(const std::string&)) {
+  return {[parse](std::string& text) {
+            if (const auto number = parse(text)) text = std::to_string(*number);
+            return std::string();
+          },
+          ""};
+}
+
 void AddCommonOptions(CLI::App& command, size_t& rounds, uint64_t& seed,
                       Arguments& arguments) {
   command.add_option("--rounds", rounds, "Times to measure each figure")
       ->check(Between(1, 1000));
   command.add_option("--seed", seed, "Of the generated keys and the lookups");
-  command.add_option("--json", arguments.json_path,
+  command.add_option("--json-file", arguments.json_path,
                      "Also write the results to this file");
 }
 
@@ -53,11 +64,12 @@ CLI::App& AddFiltersCommand(CLI::App& app, Arguments& arguments) {
                    arguments.keys);
   command
       .add_option("--keys", arguments.keys_per_filter,
-                  "Keys per filter, such as 100,4000 (default: 100000, or all "
+                  "Keys per filter, such as 100,4k,1M (default: 100000, or all "
                   "of a key file)")
       ->default_str("")
       ->delimiter(',')
       ->allow_extra_args(false)
+      ->transform(InUnits(ParseCount))
       ->check(Between(1, KeySet::kMaxKeys));
   command
       .add_option("--rate-probes", options.rate_probes,
@@ -68,7 +80,7 @@ CLI::App& AddFiltersCommand(CLI::App& app, Arguments& arguments) {
           "--ram-keys", options.ram_keys,
           "Keys in all the filters that are probed from RAM; 0 skips that")
       ->check(Between(0, 100'000'000'000));
-  command.add_option("--svg", arguments.svg_path,
+  command.add_option("--svg-file", arguments.svg_path,
                      "Also draw size against time in this file");
   AddCommonOptions(command, options.rounds, options.seed, arguments);
   return command;
@@ -81,6 +93,7 @@ CLI::App& AddDatabaseCommand(CLI::App& app, Arguments& arguments) {
   CLI::Option* const key_file = AddLookupOptions(
       command, arguments.database_specs, options.misses, arguments.keys);
   command.add_option("--keys", arguments.database_keys, "Keys to generate")
+      ->transform(InUnits(ParseCount))
       ->check(Between(1, KeySet::kMaxKeys))
       ->excludes(key_file);
   static const std::map<std::string, Load> loads = {
@@ -102,9 +115,10 @@ CLI::App& AddDatabaseCommand(CLI::App& app, Arguments& arguments) {
       ->check(Between(0, 1 << 20));
   CLI::Option* const cache =
       command
-          .add_option("--cache-size", options.cache_bytes,
+          .add_option("--cache-bytes", options.cache_bytes,
                       "Of each database's block cache, such as 64MiB")
-          ->transform(CLI::AsSizeValue(false).description("SIZE"));
+          ->transform(InUnits(ParseBytes))
+          ->check(Between(0, INT64_MAX).description(""));
   command
       .add_flag("--small-cache", options.small_cache,
                 "Partition the filters, and cache 10 bits per key: too little "
@@ -126,6 +140,7 @@ CLI::App& AddBlockedCommand(CLI::App& app, Arguments& arguments) {
       "The filter that takes keys one at a time, beside Boost.Bloom");
   command.add_option("--keys", arguments.blocked_keys, "Keys per filter")
       ->delimiter(',')
+      ->transform(InUnits(ParseCount))
       ->check(Between(1, 100'000'000'000));
   command
       .add_option("--key-size", options.key_size, "Bytes in a generated key")

@@ -114,6 +114,7 @@ double AddInThreads(Contender& filter, Calls calls, KeySpan span,
 
 Table RunSingleWriter(uint64_t keys, const BlockedOptions& options) {
   Table table(
+      "one_writer", keys,
       fmt::format("One writer, {} generated keys of {} bytes at 1%; timed "
                   "probes are misses",
                   keys, options.key_size));
@@ -154,6 +155,7 @@ Table RunSingleWriter(uint64_t keys, const BlockedOptions& options) {
 
 Table RunManyWriters(uint64_t keys, const BlockedOptions& options) {
   Table table(
+      "many_writers", keys,
       fmt::format("Lock-free adds of new keys to a filter for {}", keys));
   // A key that is there already costs less, so the filter is never overfilled.
   const size_t count =

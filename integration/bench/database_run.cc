@@ -160,7 +160,7 @@ void RunRound(const std::vector<Policy>& policies, const KeySet& keys,
 
 Table RunDatabases(const std::vector<Policy>& policies, const KeySet& keys,
                    const DatabaseOptions& options) {
-  Table table(Title(keys, options));
+  Table table("db", keys.size(), Title(keys, options));
   for (size_t round = 0; round < options.rounds; ++round) {
     RunRound(policies, keys, options, round, &table);
   }

@@ -14,7 +14,8 @@
 namespace bloomline::bench {
 namespace {
 
-constexpr Metric kBuildMemory{"build_bytes", "build peak, bytes per key", 1};
+constexpr Metric kBuildMemory{"build_bytes_per_key",
+                              "build peak, bytes per key", 1};
 constexpr Metric kCachedBatchTime{"batch_ns", "one filter: batch, ns", 1};
 constexpr Metric kRamProbeTime{"ram_probe_ns", "from RAM: probe, ns", 1};
 constexpr Metric kRamBatchTime{"ram_batch_ns", "from RAM: batch, ns", 1};
@@ -135,9 +136,10 @@ Table RunFilters(const std::vector<Policy>& policies, const KeySet& keys,
   const auto per_key = [](double amount, size_t count) {
     return amount / static_cast<double>(count);
   };
-  Table table(fmt::format("Filters of {} {}; {:g}% of timed probes are misses",
-                          keys_per_filter, keys.Describe(),
-                          100 * options.misses));
+  Table table(
+      "filters", keys_per_filter,
+      fmt::format("Filters of {} {}; {:g}% of timed probes are misses",
+                  keys_per_filter, keys.Describe(), 100 * options.misses));
 
   std::vector<FilterShelf> shelves;
   for (const Policy& policy : policies) {

@@ -119,8 +119,10 @@ std::string ToJson(const std::vector<std::string>& arguments,
         }
       }
     }
-    report["tables"].push_back(
-        {{"title", table.title()}, {"results", results}});
+    report["tables"].push_back({{"id", table.id()},
+                                {"keys", table.keys()},
+                                {"title", table.title()},
+                                {"results", results}});
   }
   // A file name among the arguments need not be UTF-8.
   return report.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';

@@ -1,6 +1,7 @@
 #ifndef BLOOMLINE_BENCH_REPORT_H_
 #define BLOOMLINE_BENCH_REPORT_H_
 
+#include <cstdint>
 #include <map>
 #include <string>
 #include <string_view>
@@ -34,18 +35,23 @@ class Samples {
 // keep the order in which they were first added.
 class Table {
  public:
-  explicit Table(std::string title) : title_(std::move(title)) {}
+  Table(const char* id, uint64_t keys, std::string title)
+      : id_(id), keys_(keys), title_(std::move(title)) {}
 
   void Add(const std::string& subject, const Metric& metric, double value);
 
   // Null if `subject` has no such figure.
   const Samples* Find(const std::string& subject, const Metric& metric) const;
 
+  const char* id() const { return id_; }  // Names it in JSON.
+  uint64_t keys() const { return keys_; }
   const std::string& title() const { return title_; }
   const std::vector<std::string>& subjects() const { return subjects_; }
   const std::vector<Metric>& metrics() const { return metrics_; }
 
  private:
+  const char* id_;
+  uint64_t keys_;
   std::string title_;
   std::vector<std::string> subjects_;
   std::vector<Metric> metrics_;

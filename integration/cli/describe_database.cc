@@ -123,7 +123,7 @@ bool DescribeDatabase(const std::string& path, Report* report) {
   ReadOnlyDatabase database;
   if (!Check(database.Open(path), path)) return false;
 
-  report->table_name = "levels";
+  report->table_name = "groups";
   uint64_t files = 0;
   uint64_t bytes = 0;
   for (rocksdb::ColumnFamilyHandle* family : database.families()) {
@@ -137,9 +137,8 @@ bool DescribeDatabase(const std::string& path, Report* report) {
       bytes += group.bytes;
     }
   }
-  report->fields = {Field::Text("database", path),
-                    Field::Count("table_files", files),
-                    Field::Bytes("filter_bytes", bytes)};
+  report->fields = {Field::Text("database", path), Field::Count("files", files),
+                    Field::Bytes("bytes", bytes)};
   return true;
 }
 

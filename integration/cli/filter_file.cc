@@ -13,7 +13,7 @@ bool Read(decltype(OpenFile) read, const Options& options, FilterFile* file) {
   load.max_bytes = options.max_bytes;
   load.skip_checksum = options.skip_checksum;
   const Status status = read(file->path, load, &file->filter, &file->saved_as);
-  if (status.code() != Status::Code::kNotABlock) {
+  if (status.code() != Status::Code::kUnknownFormat) {
     return Check(status, file->path);
   }
   // Guava's form has no magic number, but its header must match its length.

@@ -34,7 +34,9 @@ Exit Plan(const Options& options) {
   const double bound = static_cast<double>(keys) * -std::log2(rate) / 8;
 
   Report report;
-  report.fields = {Field::Count("capacity", keys), Field::Rate("rate", rate)};
+  report.fields = {
+      Field::Count("capacity", keys), Field::Rate("target_rate", rate),
+      Field::Bytes("bound_bytes", static_cast<uint64_t>(std::ceil(bound)))};
   report.table_name = "kinds";
   const auto add_row = [&](const char* name, std::optional<uint64_t> bytes,
                            const char* note) {
@@ -45,8 +47,6 @@ Exit Plan(const Options& options) {
          Field::BitsPerKey(bytes, keys), Field::Rate("over_bound", excess),
          Field::Text("note", note)});
   };
-  add_row("bound", static_cast<uint64_t>(std::ceil(bound)),
-          "the information bound: no filter is smaller");
   for (const Kind& kind : kKinds) {
     uint64_t bytes = 0;
     const Status status = PlanBytes(kind, keys, rate, &bytes);

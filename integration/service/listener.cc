@@ -39,7 +39,8 @@ Listener Listen(const std::string& host, uint16_t port, Reach reach) {
     throw std::runtime_error(
         "on " + asked +
         ", keys and tokens would cross the network in the clear: give "
-        "--tls-cert and --tls-key, or --allow-plain-http behind a TLS proxy");
+        "--tls-cert-file and --tls-key-file, or --allow-plain-http behind a "
+        "TLS proxy");
   }
   const int fd = socket(found->ai_family, SOCK_STREAM | SOCK_NONBLOCK, 0);
   const int on = 1;

@@ -39,10 +39,12 @@ void Declare(CLI::App* app, Options* options) {
   option("--host", "HOST", &server->host,
          "Where to listen (default: 127.0.0.1)");
   option("--port", "PORT", &server->port, "0 takes a free one (default: 8080)");
-  CLI::Option* const cert = option("--tls-cert", "FILE", &server->cert_file,
-                                   "Serve HTTPS with this chain");
-  cert->needs(option("--tls-key", "FILE", &server->key_file, "Its private key")
-                  ->needs(cert));
+  CLI::Option* const cert =
+      option("--tls-cert-file", "FILE", &server->cert_file,
+             "Serve HTTPS with this chain");
+  cert->needs(
+      option("--tls-key-file", "FILE", &server->key_file, "Its private key")
+          ->needs(cert));
   app->add_flag(
       "--allow-plain-http", server->allow_plain_http,
       "Listen beyond loopback without TLS, behind a proxy that has it");

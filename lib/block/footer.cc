@@ -85,7 +85,7 @@ void WriteFooter(const Footer& footer, uint8_t* block, size_t size) {
 Status ReadFooter(const uint8_t* block, size_t size, Footer* footer) {
   if (size < sizeof(kMagic) ||
       std::memcmp(block + size - sizeof(kMagic), kMagic, sizeof(kMagic)) != 0) {
-    return {Status::Code::kNotABlock,
+    return {Status::Code::kUnknownFormat,
             "not a Bloomline filter block, or one whose end is cut off"};
   }
   if (size < kFooterBytes) {

@@ -46,7 +46,7 @@ Status ReadHeaderBytes(const Filter::Source& source, uint64_t size,
     if (Status status = source(in, first); !status.ok()) return status;
   }
   if (std::memcmp(in, kMagic, sizeof(kMagic)) != 0) {
-    return {Status::Code::kNotABlock, "not a saved Bloomline filter"};
+    return {Status::Code::kUnknownFormat, "not a saved Bloomline filter"};
   }
   if (first < kFixedHeaderBytes) return kCutOff;
   if (in[kVersionAt] > kContainerVersion) {

@@ -106,7 +106,7 @@ TEST_CASE("The heap meter gives the peak, not the total") {
 }
 
 TEST_CASE("A policy's name stays text in a chart") {
-  Table table("<title>");
+  Table table("filters", 1, "<title>");
   for (const Metric& metric : {kBitsPerKey, kBuildTime, kCachedProbeTime}) {
     table.Add("<a&b>", metric, 10);
   }

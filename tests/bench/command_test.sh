@@ -15,7 +15,7 @@ fail() {
   exit 1
 }
 
-run() { "$bench" "$@" --json out.json >out.txt 2>err.txt || fail "$* gave $(cat err.txt)"; }
+run() { "$bench" "$@" --json-file out.json >out.txt 2>err.txt || fail "$* gave $(cat err.txt)"; }
 
 # In the condition, m(POLICY; FIGURE) is a median from the last table.
 holds() {
@@ -33,11 +33,11 @@ leaves_only_my_file() { [[ $(ls -A parent) == keep ]] || fail "parent holds $(ls
 quick_filters=(filters --rounds 2 --rate-probes 300000 --ram-keys 100000)
 quick_db=(db --rounds 1 --lookups 10000 --temp-dir parent)
 
-run "${quick_filters[@]}" --keys 100,50000 --svg out.svg bloomfilter:10 bloomline.compact:10
+run "${quick_filters[@]}" --keys 100,50k --svg-file out.svg bloomfilter:10 bloomline.compact:10
 holds '(.tables | length) == 2 and .rocksdb_version != "" and .instruction_set != ""'
 holds 'm("bloomline.compact:10"; "bits_per_key") < 7.2 and m("bloomfilter:10"; "bits_per_key") >= 10'
 holds 'm("bloomline.compact:10"; "rate_percent") | . > 0.85 and . < 1.1'
-holds 'm("bloomfilter:10"; "build_bytes") | . > 8 and . < 12'
+holds 'm("bloomfilter:10"; "build_bytes_per_key") | . > 8 and . < 12'
 holds '.tables[0].results["bloomfilter:10"].ram_batch_ns.samples | length == 2'
 [[ $(grep -c '<circle' out.svg) == 8 ]] || fail "the chart lacks points"
 
@@ -68,8 +68,8 @@ printf '\xff\xfea\0\n\0' >utf16
 refuses UTF-16 filters --key-file utf16
 refuses 'has no keys' db --key-file /dev/null
 refuses 'only 5000 distinct keys' filters --key-file clean --keys 5001
-refuses 'overwrite the key file' filters --key-file clean --json ./clean
-refuses 'cannot write missing/out.json' filters --json missing/out.json
+refuses 'overwrite the key file' filters --key-file clean --json-file ./clean
+refuses 'cannot write missing/out.json' filters --json-file missing/out.json
 refuses '1 to 64' filters bloomline.bloom:99
 refuses "cannot load the policy 'blomfilter:10'" db blomfilter:10
 refuses 'named twice' db none none

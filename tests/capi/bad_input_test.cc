@@ -68,8 +68,8 @@ TEST_CASE("NULL for an object or a result is refused") {
                                  nullptr) == kInvalid);
   CHECK(bloomline_reader_open(nullptr, 256, 0, &reader, nullptr) == kInvalid);
   CHECK(bloomline_reader_open(buffer, 0, 0, nullptr, nullptr) == kInvalid);
-  CHECK(bloomline_reader_info(nullptr, &info, nullptr) == kInvalid);
-  CHECK(bloomline_reader_info(&reader, nullptr, nullptr) == kInvalid);
+  CHECK(bloomline_reader_get_info(nullptr, &info, nullptr) == kInvalid);
+  CHECK(bloomline_reader_get_info(&reader, nullptr, nullptr) == kInvalid);
 
   CHECK(bloomline_builder_key_count(nullptr) == 0);
   CHECK(bloomline_hash(nullptr, 9) == bloomline_hash("", 0));

@@ -22,7 +22,7 @@ static void CheckConstants(void) {
   CHECK(BLOOMLINE_OUT_OF_MEMORY == 2);
   CHECK(BLOOMLINE_LIMIT_EXCEEDED == 3);
   CHECK(BLOOMLINE_BUFFER_TOO_SMALL == 4);
-  CHECK(BLOOMLINE_NOT_A_BLOCK == 5);
+  CHECK(BLOOMLINE_UNKNOWN_FORMAT == 5);
   CHECK(BLOOMLINE_CORRUPTION == 6);
   CHECK(BLOOMLINE_UNSUPPORTED == 7);
   CHECK(BLOOMLINE_TRANSFORM_MISMATCH == 8);
@@ -112,7 +112,7 @@ static void CheckLayout(int32_t layout) {
 
   bloomline_block_info info;
   bloomline_block_info_init(&info, 40); /* Its size in 1.0. */
-  CHECK(bloomline_reader_info(&reader, &info, NULL) == 0);
+  CHECK(bloomline_reader_get_info(&reader, &info, NULL) == 0);
   CHECK(info.struct_size == 40 && info.format_version >= 1);
   CHECK(info.layout == layout && info.key_count == KEYS && info.size == size);
   CHECK(info.expected_rate > 0.005 && info.expected_rate < 0.011);

@@ -65,7 +65,7 @@ TEST_CASE("Sizing, opening and probing allocate nothing") {
       bloomline_reader_open(block.data(), block.size(), 0, &reader, nullptr),
       bloomline_reader_may_contain_batch(&reader, keys.pointers.data(),
                                          keys.sizes.data(), kCount, answers),
-      bloomline_reader_info(&reader, &info, nullptr)};
+      bloomline_reader_get_info(&reader, &info, nullptr)};
   CHECK(std::exchange(allocations_left, -1) == 0);
   for (int32_t code : codes) CHECK(code == BLOOMLINE_OK);
 }

@@ -109,7 +109,7 @@ TEST_CASE("Each C probe answers as C++ does, through a copy of the reader") {
 
   bloomline_block_info info;
   bloomline_block_info_init(&info, sizeof info);
-  REQUIRE(bloomline_reader_info(&c, &info, nullptr) == BLOOMLINE_OK);
+  REQUIRE(bloomline_reader_get_info(&c, &info, nullptr) == BLOOMLINE_OK);
   CHECK(info.format_version == kFormatVersion);
   CHECK(info.layout == layout);
   CHECK(info.key_count == 2000);

@@ -20,8 +20,8 @@ TEST_CASE("A block that does not open leaves a reader that answers maybe") {
     CHECK(bloomline_reader_may_contain(&reader, "absent", 6));
     return code;
   };
-  CHECK(open("") == BLOOMLINE_NOT_A_BLOCK);
-  CHECK(open(block.substr(0, block.size() - 1)) == BLOOMLINE_NOT_A_BLOCK);
+  CHECK(open("") == BLOOMLINE_UNKNOWN_FORMAT);
+  CHECK(open(block.substr(0, block.size() - 1)) == BLOOMLINE_UNKNOWN_FORMAT);
   CHECK(open(block.substr(64)) == BLOOMLINE_CORRUPTION);
   CHECK(open(std::string(64, '\0') + block) == BLOOMLINE_CORRUPTION);
   CHECK(open(block, /*transform=*/1) == BLOOMLINE_TRANSFORM_MISMATCH);
@@ -31,7 +31,7 @@ TEST_CASE("A block that does not open leaves a reader that answers maybe") {
     std::string damaged = block;
     damaged[block.size() - back] ^= 0x10;
     const int32_t code = open(damaged);
-    CHECK((code == BLOOMLINE_NOT_A_BLOCK || code == BLOOMLINE_CORRUPTION ||
+    CHECK((code == BLOOMLINE_UNKNOWN_FORMAT || code == BLOOMLINE_CORRUPTION ||
            code == BLOOMLINE_UNSUPPORTED));
   }
 }
@@ -47,7 +47,7 @@ TEST_CASE("A zeroed reader has no block") {
   CHECK(answer);
   bloomline_block_info info;
   bloomline_block_info_init(&info, sizeof info);
-  CHECK(bloomline_reader_info(&reader, &info, nullptr) == BLOOMLINE_OK);
+  CHECK(bloomline_reader_get_info(&reader, &info, nullptr) == BLOOMLINE_OK);
   CHECK(info.format_version == 0);
 }
 
@@ -74,13 +74,13 @@ TEST_CASE("Block information takes a longer struct, but not a shorter one") {
     uint64_t later_field;
   } longer = {{}, 7};
   bloomline_block_info* info = &longer.known;
-  CHECK(bloomline_reader_info(&reader, info, nullptr) ==
+  CHECK(bloomline_reader_get_info(&reader, info, nullptr) ==
         BLOOMLINE_INVALID_ARGUMENT);
   bloomline_block_info_init(info, offsetof(bloomline_block_info, size));
-  CHECK(bloomline_reader_info(&reader, info, nullptr) ==
+  CHECK(bloomline_reader_get_info(&reader, info, nullptr) ==
         BLOOMLINE_INVALID_ARGUMENT);
   bloomline_block_info_init(info, sizeof longer);
-  CHECK(bloomline_reader_info(&reader, info, nullptr) == BLOOMLINE_OK);
+  CHECK(bloomline_reader_get_info(&reader, info, nullptr) == BLOOMLINE_OK);
   CHECK(info->struct_size == sizeof longer);
   CHECK(longer.later_field == 0);
 }

@@ -7,7 +7,7 @@ fingerprint() { find db -printf '%p %s %T@\n' -type f -exec cksum {} \; | sort; 
 
 "$2" db
 fingerprint >before
-reports '(.warnings | length) == 1 and (.levels | INDEX(.column_family)
+reports '(.warnings | length) == 1 and (.groups | INDEX(.column_family)
   | (.default | .level == 0 and .policy == "bloomline.compact:10" and .keys == 20000
                 and .bits_per_key < 7.5 and (.expected_rate - 0.0096 | fabs) < 0.001)
   and (.stock | (.bits_per_key - 10 | fabs) < 0.1 and .expected_rate == null)

@@ -12,9 +12,9 @@ refuses Usage bloomline
 refuses frobnicate bloomline frobnicate
 
 # The bound is n log2(1/p) bits, and the classic filter takes 1/ln 2 of that.
-reports '.kinds | INDEX(.kind) | .bound.bytes == 830482024
-         and (.classic.bits_per_key - 9.585 | fabs) < 0.001
-         and .compact.bytes < .classic.bytes' bloomline plan 1e9 --rate 1%
+reports '.bound_bytes == 830482024 and (.kinds | INDEX(.kind)
+         | (.classic.bits_per_key - 9.585 | fabs) < 0.001
+         and .compact.bytes < .classic.bytes)' bloomline plan 1e9 --rate 1%
 reports '.kinds | INDEX(.kind) | .classic.bytes == null and .blocked.bytes > 0' \
   bloomline plan 1000 --rate 0.8
 exits 0 bloomline plan 20000

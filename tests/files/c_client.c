@@ -24,29 +24,26 @@ static void expect(bool holds, const char* condition) {
 static void round_trip(const bloomline_filter* filter, int32_t format,
                        int32_t lz4) {
   bloomline_save_options save;
-  bloomline_save_options saved_as;
   bloomline_load_options load;
   bloomline_filter* copy = NULL;
   bloomline_save_options_init(&save, sizeof save);
-  bloomline_save_options_init(&saved_as, sizeof saved_as);
   bloomline_load_options_init(&load, sizeof load);
   save.format = load.format = format;
   save.lz4 = lz4;
   EXPECT(!bloomline_save_file(filter, "f", &save, &message));
 
-  EXPECT(!bloomline_open_file("f", &load, &copy, &saved_as, &message));
-  EXPECT(saved_as.format == format && saved_as.lz4 == lz4);
+  EXPECT(!bloomline_open_file("f", &load, &copy, &message));
   EXPECT(bloomline_filter_read_only(copy) == (!format && !lz4));
   EXPECT(bloomline_filter_may_contain(copy, "one", 3));
   EXPECT(!bloomline_filter_may_contain(copy, "two", 3));
   bloomline_filter_destroy(copy);
 
-  EXPECT(!bloomline_load_file("f", &load, &copy, NULL, &message));
+  EXPECT(!bloomline_load_file("f", &load, &copy, &message));
   EXPECT(!bloomline_filter_add(copy, "two", 3, NULL));
   bloomline_filter_destroy(copy);
 
   load.max_bytes = 100;
-  EXPECT(bloomline_open_file("f", &load, &copy, NULL, &message) ==
+  EXPECT(bloomline_open_file("f", &load, &copy, &message) ==
          BLOOMLINE_LIMIT_EXCEEDED);
   EXPECT(copy == NULL);
 }
@@ -61,8 +58,8 @@ static void bad_calls(const bloomline_filter* filter) {
   EXPECT(bloomline_save_file(NULL, "f", NULL, NULL) == invalid);
   EXPECT(bloomline_save_file(filter, NULL, NULL, NULL) == invalid);
   EXPECT(bloomline_save_file(filter, "f", &options.known, NULL) == invalid);
-  EXPECT(bloomline_open_file(NULL, NULL, &copy, NULL, NULL) == invalid);
-  EXPECT(bloomline_load_file("f", NULL, NULL, NULL, NULL) == invalid);
+  EXPECT(bloomline_open_file(NULL, NULL, &copy, NULL) == invalid);
+  EXPECT(bloomline_load_file("f", NULL, NULL, NULL) == invalid);
 
   bloomline_save_options_init(&options.known, sizeof options);
   EXPECT(!bloomline_save_file(filter, "f", &options.known, &message));
@@ -70,7 +67,7 @@ static void bad_calls(const bloomline_filter* filter) {
   EXPECT(bloomline_save_file(filter, "f", &options.known, &message) ==
          BLOOMLINE_UNSUPPORTED);
 
-  EXPECT(bloomline_open_file("gone", NULL, &copy, NULL, &message) ==
+  EXPECT(bloomline_open_file("gone", NULL, &copy, &message) ==
          BLOOMLINE_IO_ERROR);
   EXPECT(errno == ENOENT && strcmp(message, strerror(ENOENT)) == 0);
 }

@@ -109,7 +109,7 @@ TEST_CASE("A block goes into a container and comes out the same") {
   const uint64_t keys = GENERATE(0, 50000);
   const std::string block = Block(layout, keys);
   Filter frozen;
-  CHECK(Filter::OpenBlock("", &frozen).code() == Code::kNotABlock);
+  CHECK(Filter::OpenBlock("", &frozen).code() == Code::kUnknownFormat);
   CHECK(Filter::OpenBlock(Block(layout, 1, 7), &frozen).code() ==
         Code::kTransformMismatch);
   REQUIRE_OK(Filter::OpenBlock(block, &frozen));

@@ -27,7 +27,8 @@ constexpr Golden kGoldens[] = {
     {"frozen", {FilterKind::kBlocked, kKeys, 0.05}}};
 
 std::string Key(int i) {
-  return std::string(i % 40, '\xE9') + std::to_string(i);
+  return std::to_string(i) +
+         std::string(i % 40, static_cast<char>(128 + i % 128));
 }
 
 std::string Saved(const Filter& filter) {

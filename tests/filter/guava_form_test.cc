@@ -40,7 +40,7 @@ TEST_CASE("Damage to Guava's header or length is refused") {
   CHECK(load(with(2, '\xFF')) == Code::kCorruption);  // A negative number.
   CHECK(load(with(5, 0).substr(0, 6)) == Code::kCorruption);
   CHECK(load(Saved(classic)) == Code::kUnsupported);
-  CHECK(Filter::Load(form, {}, &filter).code() == Code::kNotABlock);
+  CHECK(Filter::Load(form, {}, &filter).code() == Code::kUnknownFormat);
   CHECK(Filter::Load(form, {FilterFormat::kGuava, 10}, &filter).code() ==
         Code::kLimitExceeded);
   CHECK_FALSE(Filter::Open(form, kFromGuava, &filter).ok());

@@ -60,6 +60,10 @@ function(test_other_architecture architecture best_path)
       "-DCMAKE_CXX_COMPILER=${CXX_${architecture}}" -DCMAKE_CXX_FLAGS=-O2
       "-DBLOOMLINE_WERROR=${BLOOMLINE_WERROR}"
     --test-command "${QEMU_${architecture}}" golden_check "${golden}" ${best_path})
+  add_test(NAME filter_golden_${architecture} COMMAND "${QEMU_${architecture}}"
+    ${architecture}/filter_golden_check "${golden}/../filter/golden")
+  set_tests_properties(golden_${architecture} PROPERTIES FIXTURES_SETUP ${architecture})
+  set_tests_properties(filter_golden_${architecture} PROPERTIES FIXTURES_REQUIRED ${architecture})
 endfunction()
 
 # A sanitizer's shadow memory does not fit in QEMU's address space.

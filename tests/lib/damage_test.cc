@@ -43,7 +43,7 @@ std::string Forged(std::string block, size_t from_end, int value) {
 // specification's, and so must every answer if the block is accepted.
 Code OpenGuarded(std::string_view block) {
   static constexpr Code kCodeOfRule[] = {
-      Code::kOk,          Code::kNotABlock,        Code::kCorruption,
+      Code::kOk,          Code::kUnknownFormat,    Code::kCorruption,
       Code::kUnsupported, Code::kCorruption,       Code::kUnsupported,
       Code::kCorruption,  Code::kTransformMismatch};
   static const std::string empty_block = Build(Sizing(), {});
@@ -85,16 +85,17 @@ TEST_CASE("A block of the wrong length is refused") {
   const std::string block = EachSoundBlock();
   for (size_t kept = 0; kept < block.size(); ++kept) {
     CAPTURE(kept);
-    REQUIRE(OpenGuarded(block.substr(0, kept)) == Code::kNotABlock);
+    REQUIRE(OpenGuarded(block.substr(0, kept)) == Code::kUnknownFormat);
     REQUIRE(OpenGuarded(block.substr(block.size() - kept)) ==
-            (kept < 5 ? Code::kNotABlock : Code::kCorruption));
+            (kept < 5 ? Code::kUnknownFormat : Code::kCorruption));
   }
   for (size_t extra = 1; extra <= 128; ++extra) {
     REQUIRE(OpenGuarded(std::string(extra, '\0') + block) == Code::kCorruption);
-    REQUIRE(OpenGuarded(block + std::string(extra, '\0')) == Code::kNotABlock);
+    REQUIRE(OpenGuarded(block + std::string(extra, '\0')) ==
+            Code::kUnknownFormat);
   }
   Reader reader;
-  CHECK(Reader::Open({}, &reader).code() == Code::kNotABlock);
+  CHECK(Reader::Open({}, &reader).code() == Code::kUnknownFormat);
 }
 
 TEST_CASE("Any flipped bit of the footer or layer table is noticed") {

@@ -60,7 +60,7 @@ static void PassBadInput(const bloomline_redis_filter* filter) {
   INVALID(bloomline_redis_client_create(NULL, &client, &message));
   EXPECT(client == NULL && strcmp(message, "options is NULL") == 0);
   ExpectAnswers(NULL, "uuu");
-  bloomline_redis_filter_destroy(NULL);
+  bloomline_redis_filter_close(NULL);
 }
 
 int main(int argc, char** argv) {
@@ -97,6 +97,6 @@ int main(int argc, char** argv) {
   OK(bloomline_redis_filter_drop(filter, &message));
   EXPECT(bloomline_redis_filter_drop(filter, &message) ==
          BLOOMLINE_REDIS_NOT_FOUND);
-  bloomline_redis_filter_destroy(filter);
+  bloomline_redis_filter_close(filter);
   return 0;
 }

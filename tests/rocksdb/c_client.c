@@ -38,11 +38,11 @@ static void BadArgumentsAreRefused(void) {
   CHECK(bloomline_rocksdb_use_filter(options, "bloomline.auto:99", 0, &why) ==
         invalid);
   CHECK(strstr(why, "from 1 to 64") != NULL);
-  CHECK(bloomline_rocksdb_verify_spec("blomline.auto:10", NULL) == invalid);
+  CHECK(bloomline_rocksdb_use_filter(options, "blomline.auto:10", 0, NULL) ==
+        invalid);
   CHECK(bloomline_rocksdb_use_filter(NULL, "bloomline.auto:10", 0, NULL) ==
         invalid);
   CHECK(bloomline_rocksdb_use_filter(options, NULL, 0, &why) == invalid);
-  CHECK(bloomline_rocksdb_verify_spec(NULL, NULL) == invalid);
   CHECK(bloomline_rocksdb_verify_options(NULL, NULL) == invalid);
   CHECK(bloomline_rocksdb_verify_db(NULL, NULL, NULL) == invalid);
   CHECK(bloomline_rocksdb_get_report(NULL, NULL, NULL, NULL) == invalid);
@@ -63,8 +63,7 @@ static int32_t VerifyOptionString(const char* text) {
 }
 
 static void ADroppedPolicyIsAnError(void) {
-  CHECK(bloomline_rocksdb_verify_spec("bloomline.auto:10", &why) ==
-        BLOOMLINE_OK);
+  CHECK(bloomline_rocksdb_register(&why) == BLOOMLINE_OK);
   CHECK(strcmp(why, "ok") == 0);
   CHECK(VerifyOptionString(
             "block_based_table_factory={filter_policy=bloomline.auto:10}") ==

@@ -79,9 +79,10 @@ void MeasureHttp(const ClientOptions& options, const SharedFilter& filter,
                    "--token-file",
                    folder.Write("token", kToken)};
   if (options.tls) {
-    command.insert(command.end(), {"--redis-tls", "--redis-ca", options.ca_file,
-                                   "--redis-cert", options.cert_file,
-                                   "--redis-key", options.key_file});
+    command.insert(
+        command.end(),
+        {"--redis-tls", "--redis-ca-file", options.ca_file, "--redis-cert-file",
+         options.cert_file, "--redis-key-file", options.key_file});
   }
   const Process service(command);
   std::string log;

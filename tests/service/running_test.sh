@@ -12,12 +12,12 @@ BLOOMLINE_TOKENS='' will_not_start --token-file --port 0
 BLOOMLINE_TOKENS=short will_not_start '16 characters' --port 0
 BLOOMLINE_SECRET='' will_not_start BLOOMLINE_SECRET --port 0
 will_not_start 'in the clear' --port 0 --host 0.0.0.0
-will_not_start --tls-key --port 0 --tls-cert node.crt
+will_not_start --tls-key-file --port 0 --tls-cert-file node.crt
 will_not_start 'in use' --port "${BLOOMLINE_REDIS#*:}"
 
 "$here/../redis/make_certificates" .
-will_not_start 'its key' --port 0 --tls-cert node.crt --tls-key stranger.key
-serve --tls-cert node.crt --tls-key node.key
+will_not_start 'its key' --port 0 --tls-cert-file node.crt --tls-key-file stranger.key
+serve --tls-cert-file node.crt --tls-key-file node.key
 [[ $url == https://127.0.0.1:* ]]
 call 201 PUT f '{"capacity": 10}' --cacert ca.crt
 kill -INT "$serve_pid"

@@ -45,20 +45,15 @@ int32_t bloomline_save_file(const bloomline_filter* filter, const char* path,
  * the filter lives, the file may be replaced or deleted but not written to. An
  * LZ4 frame or Guava's form cannot be mapped, so it is loaded instead.
  *
- * `*filter` is set to NULL on failure. `saved_as` is NULL or initialised, and
- * gets the options that would save the file the same way. */
+ * `*filter` is set to NULL on failure. */
 int32_t bloomline_open_file(const char* path,
                             const bloomline_load_options* options,
-                            bloomline_filter** filter,
-                            bloomline_save_options* saved_as,
-                            const char** message);
+                            bloomline_filter** filter, const char** message);
 
 /* The same, but reads the file into memory, where the filter can change. */
 int32_t bloomline_load_file(const char* path,
                             const bloomline_load_options* options,
-                            bloomline_filter** filter,
-                            bloomline_save_options* saved_as,
-                            const char** message);
+                            bloomline_filter** filter, const char** message);
 
 #pragma GCC visibility pop
 

@@ -60,14 +60,11 @@ Status Save(const bloomline_filter* filter, const char* path,
 }
 
 Status Read(const char* path, const bloomline_load_options* options, bool map,
-            bloomline_filter** filter, bloomline_save_options* saved_as) {
+            bloomline_filter** filter) {
   if (filter == nullptr) return Invalid("filter is NULL");
   *filter = nullptr;
   if (path == nullptr) return Invalid("path is NULL");
-  if ((options != nullptr && !IsInitialised(*options)) ||
-      (saved_as != nullptr && !IsInitialised(*saved_as))) {
-    return kNotInitialised;
-  }
+  if (options != nullptr && !IsInitialised(*options)) return kNotInitialised;
   const auto chosen = options != nullptr ? *options : bloomline_load_options();
 
   CoreCall call;
@@ -84,15 +81,10 @@ Status Read(const char* path, const bloomline_load_options* options, bool map,
         CoreCall::Read, &call, size, options, filter, &call.message));
   };
   bool lz4 = false;
-  const Status status = ReadFile(
+  return ReadFile(
       path, chosen.max_bytes != 0 ? chosen.max_bytes : kDefaultMaxFilterBytes,
       map && chosen.format == BLOOMLINE_FORMAT_CONTAINER ? open : Opener(),
       load, &lz4);
-  if (status.ok() && saved_as != nullptr) {
-    saved_as->format = chosen.format;
-    saved_as->lz4 = lz4;
-  }
-  return status;
 }
 
 template <typename Call>
@@ -121,20 +113,16 @@ int32_t bloomline_save_file(const bloomline_filter* filter, const char* path,
 
 int32_t bloomline_open_file(const char* path,
                             const bloomline_load_options* options,
-                            bloomline_filter** filter,
-                            bloomline_save_options* saved_as,
-                            const char** message) {
+                            bloomline_filter** filter, const char** message) {
   return internal::Report(message, [&] {
-    return internal::Read(path, options, /*map=*/true, filter, saved_as);
+    return internal::Read(path, options, /*map=*/true, filter);
   });
 }
 
 int32_t bloomline_load_file(const char* path,
                             const bloomline_load_options* options,
-                            bloomline_filter** filter,
-                            bloomline_save_options* saved_as,
-                            const char** message) {
+                            bloomline_filter** filter, const char** message) {
   return internal::Report(message, [&] {
-    return internal::Read(path, options, /*map=*/false, filter, saved_as);
+    return internal::Read(path, options, /*map=*/false, filter);
   });
 }

@@ -20,7 +20,8 @@ Status InputFile::Open(const std::string& path) {
     return SystemError();
   }
   if (!S_ISREG(info.st_mode)) return NotARegularFile(info.st_mode);
-  if (info.st_size == 0) return {Status::Code::kNotABlock, "the file is empty"};
+  if (info.st_size == 0)
+    return {Status::Code::kUnknownFormat, "the file is empty"};
   size_ = info.st_size;
   return Status();
 }

@@ -7,7 +7,7 @@
  * nothing, WRITE A KEY TO THAT SOURCE BEFORE YOU ADD IT.
  *
  * Any number of threads may share a client or a filter; a rebuild takes one at
- * a time. Handles may be destroyed in any order, and that changes nothing in
+ * a time. Handles may be freed in any order, and that changes nothing in
  * Redis. A call that makes a handle sets it to NULL on failure. A child
  * process may use them, provided that no call was running at the fork.
  */
@@ -90,7 +90,7 @@ int32_t bloomline_redis_client_open(const bloomline_redis_client* client,
                                     const char* name,
                                     bloomline_redis_filter** filter,
                                     const char** message);
-void bloomline_redis_filter_destroy(bloomline_redis_filter* filter);
+void bloomline_redis_filter_close(bloomline_redis_filter* filter);
 
 /* Only the running primary that a shard was written to may answer "absent".
  * After a failover, that primary's share of the keys is unknown. */
@@ -159,8 +159,9 @@ typedef struct {
   uint32_t shards;
   uint32_t unknown_shards; /* Those that cannot answer now. */
   uint32_t replicas;       /* The fewest trusted ones that a shard has. */
-  bool saturated;          /* As in bloomline_filter_stats. */
-  bool rebuilding;
+  int32_t saturated;       /* As in bloomline_filter_stats. */
+  int32_t rebuilding;      /* 1 while a rebuild is open, else 0. */
+  int32_t reserved;
 } bloomline_redis_filter_stats;
 
 void bloomline_redis_filter_stats_init(bloomline_redis_filter_stats* stats,

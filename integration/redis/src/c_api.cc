@@ -162,7 +162,7 @@ int32_t bloomline_redis_client_open(const bloomline_redis_client* client,
   });
 }
 
-void bloomline_redis_filter_destroy(bloomline_redis_filter* filter) {
+void bloomline_redis_filter_close(bloomline_redis_filter* filter) {
   delete filter;
 }
 

@@ -47,11 +47,7 @@ int32_t bloomline_rocksdb_use_filter(rocksdb_options_t* options,
 int32_t bloomline_rocksdb_register(const char** message);
 
 /* RocksDB drops a mistyped or unregistered policy from an option string or an
- * OPTIONS file without an error. These three calls make that an error. */
-
-/* Succeeds if an option string that names `spec` will get that policy. It
- * serves bindings that do not give out RocksDB's C handles. */
-int32_t bloomline_rocksdb_verify_spec(const char* spec, const char** message);
+ * OPTIONS file without an error. These two calls make that an error. */
 
 /* Succeeds if `options` holds a Bloomline policy. */
 int32_t bloomline_rocksdb_verify_options(const rocksdb_options_t* options,

@@ -90,7 +90,7 @@ rocksdb::FilterBitsReader* NewBitsReader(
   }
   // A stock block holds keys as they were written, so it is wrong for a
   // comparator that needs a transform.
-  if (transform == nullptr && status.code() == Status::Code::kNotABlock &&
+  if (transform == nullptr && status.code() == Status::Code::kUnknownFormat &&
       block.size() > kStockTrailerSize) {
     return stock.GetFilterBitsReader(block);
   }

@@ -117,14 +117,6 @@ int32_t bloomline_rocksdb_register(const char** message) {
                bloomline::RegisterFilterPolicies);
 }
 
-int32_t bloomline_rocksdb_verify_spec(const char* spec, const char** message) {
-  if (spec == nullptr) return Refuse(message, "spec is NULL");
-  return Guard(message, BLOOMLINE_INVALID_ARGUMENT, [&] {
-    std::shared_ptr<const ROCKSDB_NAMESPACE::FilterPolicy> policy;
-    return bloomline::NewFilterPolicy(spec, &policy);
-  });
-}
-
 int32_t bloomline_rocksdb_verify_options(const rocksdb_options_t* options,
                                          const char** message) {
   if (options == nullptr) return Refuse(message, "options is NULL");

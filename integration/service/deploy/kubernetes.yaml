@@ -17,14 +17,14 @@ spec:
           args:
             - --host=0.0.0.0
             - --port=8443
-            - --tls-cert=/secrets/tls.crt
-            - --tls-key=/secrets/tls.key
+            - --tls-cert-file=/secrets/tls.crt
+            - --tls-key-file=/secrets/tls.key
             - --token-file=/secrets/tokens
             - --admin-token-file=/secrets/admin-tokens
             - --secret-file=/secrets/secret
             - --redis=redis-0.redis:6379,redis-1.redis:6379,redis-2.redis:6379
             - --redis-tls
-            - --redis-ca=/secrets/redis-ca.crt
+            - --redis-ca-file=/secrets/redis-ca.crt
             - --redis-server-name=redis
             - --redis-user=bloomline
             - --redis-password-file=/secrets/redis-password

@@ -1,4 +1,4 @@
-# The core and golden_check alone, for a cross compiler.
+# The core and the two golden checks alone, for a cross compiler.
 cmake_minimum_required(VERSION 3.21)
 project(golden_check LANGUAGES CXX)
 
@@ -6,3 +6,5 @@ add_subdirectory(../../.. bloomline EXCLUDE_FROM_ALL)
 add_executable(golden_check ../check.cc)
 target_include_directories(golden_check PRIVATE ../.. ../../../lib)
 target_link_libraries(golden_check PRIVATE bloomline bloomline_internal -static)
+add_executable(filter_golden_check ../../filter/golden_check.cc)
+target_link_libraries(filter_golden_check PRIVATE bloomline -static)

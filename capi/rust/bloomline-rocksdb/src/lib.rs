@@ -50,13 +50,6 @@ pub fn register() -> Result<()> {
     check(|message| unsafe { sys::bloomline_rocksdb_register(message) })
 }
 
-/// Succeeds if an option string that names `spec` will get that policy.
-pub fn verify_spec(spec: &str) -> Result<()> {
-    let spec = c_spec(spec)?;
-    // SAFETY: The spec is a C string.
-    check(|message| unsafe { sys::bloomline_rocksdb_verify_spec(spec.as_ptr(), message) })
-}
-
 /// Succeeds if `options` holds a Bloomline policy.
 pub fn verify_options(options: &Options) -> Result<()> {
     // SAFETY: The options are borrowed for the call, and only read.

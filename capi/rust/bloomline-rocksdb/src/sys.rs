@@ -31,7 +31,6 @@ extern "C" {
         message: *mut *const c_char,
     ) -> i32;
     pub fn bloomline_rocksdb_register(message: *mut *const c_char) -> i32;
-    pub fn bloomline_rocksdb_verify_spec(spec: *const c_char, message: *mut *const c_char) -> i32;
     pub fn bloomline_rocksdb_verify_options(
         options: *const rocksdb_options_t,
         message: *mut *const c_char,

@@ -4,7 +4,7 @@ use std::fs;
 
 use bloomline_rocksdb::{
     get_report, get_report_cf, register, use_filter, verify_db, verify_db_cf, verify_options,
-    verify_spec, ErrorKind,
+    ErrorKind,
 };
 use rocksdb::statistics::Ticker;
 use rocksdb::{BlockBasedOptions, Cache, Env, Options, DB};
@@ -83,7 +83,6 @@ fn a_faulty_spec_is_refused_and_changes_nothing() {
         let error = use_filter(&mut options, spec, 0).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::InvalidArgument);
         assert!(error.to_string().contains(cause), "{error}");
-        assert_eq!(verify_spec(spec), Err(error));
     }
     verify_options(&options).unwrap();
 }

@@ -7,7 +7,7 @@ pub const BLOOMLINE_INVALID_ARGUMENT: i32 = 1;
 pub const BLOOMLINE_OUT_OF_MEMORY: i32 = 2;
 pub const BLOOMLINE_LIMIT_EXCEEDED: i32 = 3;
 pub const BLOOMLINE_BUFFER_TOO_SMALL: i32 = 4;
-pub const BLOOMLINE_NOT_A_BLOCK: i32 = 5;
+pub const BLOOMLINE_UNKNOWN_FORMAT: i32 = 5;
 pub const BLOOMLINE_CORRUPTION: i32 = 6;
 pub const BLOOMLINE_UNSUPPORTED: i32 = 7;
 pub const BLOOMLINE_TRANSFORM_MISMATCH: i32 = 8;
@@ -150,7 +150,7 @@ extern "C" {
         answers: *mut bool,
     ) -> i32;
     pub fn bloomline_block_info_init(info: *mut bloomline_block_info, struct_size: usize);
-    pub fn bloomline_reader_info(
+    pub fn bloomline_reader_get_info(
         reader: *const bloomline_reader,
         info: *mut bloomline_block_info,
         message: *mut *const c_char,

@@ -27,14 +27,12 @@ extern "C" {
         path: *const c_char,
         options: *const bloomline_load_options,
         filter: *mut *mut bloomline_filter,
-        saved_as: *mut bloomline_save_options,
         message: *mut *const c_char,
     ) -> i32;
     pub fn bloomline_load_file(
         path: *const c_char,
         options: *const bloomline_load_options,
         filter: *mut *mut bloomline_filter,
-        saved_as: *mut bloomline_save_options,
         message: *mut *const c_char,
     ) -> i32;
 }

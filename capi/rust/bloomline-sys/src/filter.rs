@@ -47,7 +47,8 @@ pub struct bloomline_filter_stats {
     pub fill: f64,
     pub estimated_keys: u64,
     pub rate: f64,
-    pub saturated: u64,
+    pub saturated: i32,
+    pub reserved: i32,
 }
 
 #[repr(C)]

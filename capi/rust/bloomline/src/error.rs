@@ -19,7 +19,7 @@ pub enum ErrorKind {
     /// The output does not fit in the buffer.
     BufferTooSmall,
     /// The bytes lack Bloomline's magic number.
-    NotABlock,
+    UnknownFormat,
     /// The bytes are damaged, or have the wrong length.
     Corruption,
     /// The bytes were written by a newer release.
@@ -57,7 +57,7 @@ impl Error {
             sys::BLOOMLINE_OUT_OF_MEMORY => ErrorKind::OutOfMemory,
             sys::BLOOMLINE_LIMIT_EXCEEDED => ErrorKind::LimitExceeded,
             sys::BLOOMLINE_BUFFER_TOO_SMALL => ErrorKind::BufferTooSmall,
-            sys::BLOOMLINE_NOT_A_BLOCK => ErrorKind::NotABlock,
+            sys::BLOOMLINE_UNKNOWN_FORMAT => ErrorKind::UnknownFormat,
             sys::BLOOMLINE_CORRUPTION => ErrorKind::Corruption,
             sys::BLOOMLINE_TRANSFORM_MISMATCH => ErrorKind::TransformMismatch,
             _ => ErrorKind::Unsupported,

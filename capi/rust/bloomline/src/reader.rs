@@ -117,7 +117,7 @@ impl<'a> Reader<'a> {
         let info = unsafe {
             ffi::output(|info, message| {
                 sys::bloomline_block_info_init(info, mem::size_of::<sys::bloomline_block_info>());
-                sys::bloomline_reader_info(&self.view, info, message)
+                sys::bloomline_reader_get_info(&self.view, info, message)
             })
         }
         .expect("the arguments are valid");
@@ -133,7 +133,7 @@ impl<'a> Reader<'a> {
 
 impl Reader<'static> {
     /// Opens a block and keeps it, so that a table's struct can hold its
-    /// reader. Clones share the block. `key_transform` is 0 for plain keys.
+    /// reader. Clones share the block.
     ///
     /// ```
     /// use bloomline::{Builder, Reader, Sizing};
@@ -143,11 +143,16 @@ impl Reader<'static> {
     /// }
     ///
     /// let block = Builder::new(&Sizing::default())?.finish()?;
-    /// let table = Table { filter: Reader::open_owned(block, 0)? };
+    /// let table = Table { filter: Reader::open_owned(block)? };
     /// assert!(!table.filter.may_contain("apple"));
     /// # Ok::<(), bloomline::Error>(())
     /// ```
-    pub fn open_owned(
+    pub fn open_owned(block: impl AsRef<[u8]> + Send + Sync + 'static) -> Result<Self> {
+        Self::open_owned_with_key_transform(block, 0)
+    }
+
+    /// Like [`open_owned`](Self::open_owned), for a block of normalised keys.
+    pub fn open_owned_with_key_transform(
         block: impl AsRef<[u8]> + Send + Sync + 'static,
         key_transform: u32,
     ) -> Result<Self> {

@@ -25,6 +25,7 @@ impl Layout {
 
 /// Where a table lies in an LSM tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 #[repr(i32)]
 pub enum SortedRun {
     /// Above the last sorted run.

@@ -112,8 +112,8 @@ fn a_short_buffer_is_refused_and_the_keys_stay() {
 fn bad_blocks_are_told_apart() {
     let refusal = |block: &[u8]| Reader::open(block).unwrap_err().kind();
     let block = block(Layout::Bloom, &keys("key", 1000));
-    assert_eq!(refusal(&[]), ErrorKind::NotABlock);
-    assert_eq!(refusal(&block[..block.len() - 1]), ErrorKind::NotABlock);
+    assert_eq!(refusal(&[]), ErrorKind::UnknownFormat);
+    assert_eq!(refusal(&block[..block.len() - 1]), ErrorKind::UnknownFormat);
     assert_eq!(refusal(&block[64..]), ErrorKind::Corruption);
 
     let mut builder = Builder::with_key_transform(&Sizing::default(), 7).unwrap();
@@ -157,7 +157,7 @@ fn an_owning_reader_holds_its_block_until_the_last_clone_goes() {
     let keys = keys("key", 1000);
     let block: Arc<[u8]> = block(Layout::Compact, &keys).into();
     let watcher = Arc::downgrade(&block);
-    let reader = Reader::open_owned(block, 0).unwrap();
+    let reader = Reader::open_owned(block).unwrap();
     let clone = reader.clone();
     drop(reader);
     assert_eq!(watcher.strong_count(), 1);

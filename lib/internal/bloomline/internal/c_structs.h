@@ -18,6 +18,8 @@ void InitStruct(Struct* value, size_t struct_size) {
   value->struct_size = struct_size;
 }
 
+// No struct has grown yet. One that does must go on accepting its first size,
+// and touch no field beyond the size that the caller gave.
 template <typename Struct>
 bool IsInitialised(const Struct& value) {
   constexpr size_t kMaxStructSize = 4096;

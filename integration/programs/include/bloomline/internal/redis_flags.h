@@ -36,15 +36,15 @@ inline void DeclareRedisFlags(CLI::App* app, redis::ClientOptions* options) {
       });
   app->add_flag("--redis-tls", options->tls, "Use TLS, and verify the server")
       ->group("Redis");
-  text("--redis-ca", "FILE", &options->ca_file,
+  text("--redis-ca-file", "FILE", &options->ca_file,
        "The certificates to trust (default: the system's)");
   text("--redis-server-name", "NAME", &options->server_name,
        "The name in the servers' certificates (default: their hosts)");
-  text("--redis-cert", "FILE", &options->cert_file,
+  text("--redis-cert-file", "FILE", &options->cert_file,
        "Our certificate, for a server that asks for one");
-  text("--redis-key", "FILE", &options->key_file, "Its private key");
+  text("--redis-key-file", "FILE", &options->key_file, "Its private key");
   app->add_option_function<uint32_t>(
-         "--redis-timeout",
+         "--redis-timeout-ms",
          [options](uint32_t ms) {
            options->timeout = std::chrono::milliseconds(ms);
          },
