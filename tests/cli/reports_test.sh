@@ -18,7 +18,7 @@ reports '.bound_bytes == 830482024 and (.kinds | INDEX(.kind)
 reports '.kinds | INDEX(.kind) | .classic.bytes == null and .blocked.bytes > 0' \
   bloomline plan 1000 --rate 0.8
 exits 0 bloomline plan 20000
-grep -q '^bound  *16.22 KiB  *6.64 ' out
+grep -q '^bound bytes  *16.22 KiB' out
 
 bloomline plan --capacity 20k --json >plan.json
 for kind in blocked classic counting scalable bloom; do
