@@ -3,12 +3,12 @@ source "$(dirname "$0")/common.sh"
 
 has() { grep -Eqx -- "$1" out || fail "expected '$1' in: $(grep -v duration out)"; }
 
-serve
+serve --host 127.0.0.1
 call 201 PUT f '{"capacity": 1000, "trust": "replicas"}'
-jq -n '{keys: [range(5000) | tostring]}' >batch
+jq -n '{keys: [range(5000) | tostring]}' >batch.json
 call 200 POST f/add '{"keys": ["a"]}'
 answers f '["a", "b", "c"]' '["maybe", "absent", "absent"]'
-call 200 POST f/add @batch
+call 200 POST f/add @batch.json
 call 404 POST missing/query '{"keys": ["a"]}'
 call 200 GET /metrics
 promtool check metrics <out

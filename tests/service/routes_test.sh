@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
 source "$(dirname "$0")/common.sh"
 
-serve
+serve --host 127.0.0.1
 other=$url
-serve
+serve --host 127.0.0.1
 one=$url
 call 200 GET /healthz
 call 200 GET /readyz
@@ -31,15 +31,15 @@ rebuild=users/rebuilds/$(jq -r .id out)
 grep -qF "Location: /v1/filters/$rebuild" headers
 refuses 409 'later one' POST "$first/keys" '{"keys": ["a"]}'
 url=$other call 200 POST users/add '{"keys": ["meanwhile"]}'
-jq -n '{keys: [range(10000) | tostring]}' >batch
-url=$other call 200 POST "$rebuild/keys" @batch
+jq -n '{keys: [range(10000) | tostring]}' >batch.json
+url=$other call 200 POST "$rebuild/keys" @batch.json
 url=$one call 200 POST "$rebuild/keys" '{"keys": ["bob"]}'
 answers users '["ann", "bob"]' '["maybe", "absent"]'
 refuses 400 'takes no keys' POST "$rebuild/commit" '{"keys": ["too late"]}'
 call 204 POST "$rebuild/commit"
 refuses 409 committed POST "$rebuild/commit"
 url=$other answers users '["ann", "bob", "meanwhile"]' '["absent", "maybe", "maybe"]'
-call 200 POST users/query @batch
+call 200 POST users/query @batch.json
 shows '.answers | length == 10000 and all(. == "maybe")'
 
 call 201 POST users/rebuilds '{"rate": 0.1}'
