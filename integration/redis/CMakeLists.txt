@@ -40,6 +40,9 @@ add_library(bloomline_redis_objects OBJECT
   src/filter/survey.cc
   src/secrets.cc)
 bloomline_configure_target(bloomline_redis_objects)
+# The standard headers take longer to compile and lint than these files do.
+set_target_properties(bloomline_redis_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_source_files_properties(src/c_api.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(bloomline_redis_objects PRIVATE include src)
 target_link_libraries(bloomline_redis_objects PRIVATE bloomline::bloomline bloomline_internal
   bloomline_redis_private nlohmann_json::nlohmann_json ${dependencies})

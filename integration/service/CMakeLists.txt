@@ -21,6 +21,7 @@ add_executable(bloomline-serve
   server.cc
   tokens.cc)
 bloomline_configure_target(bloomline-serve)
+set_target_properties(bloomline-serve PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(bloomline-serve PRIVATE
   bloomline::redis bloomline_redis_private bloomline_units
   CLI11::CLI11 nlohmann_json::nlohmann_json Sodium::Sodium PkgConfig::ServicePackages)

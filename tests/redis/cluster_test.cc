@@ -11,8 +11,6 @@ namespace {
 using namespace std::chrono_literals;
 using Code = Status::Code;
 
-constexpr char kManifest[] = "bloomline:f:manifest";
-
 struct Scene {
   explicit Scene(Trust mode) : trust(mode), load(cluster.Options(), mode) {
     load.AwaitAcknowledged();

@@ -173,10 +173,10 @@ TEST_CASE("A manifest that is put back by hand is not believed") {
   Server server;
   const SharedFilter filter = Open(server.Options());
   REQUIRE_OK(RebuildWith(filter, Keys(0, 10), {1000}));
-  const std::string earlier = server.Text({"GET", "bloomline:f:manifest"});
+  const std::string earlier = server.Text({"GET", kManifest});
   Rebuild open;
   REQUIRE_OK(filter.BeginRebuild({}, &open));
-  server.Call({"SET", "bloomline:f:manifest", earlier});
+  server.Call({"SET", kManifest, earlier});
 
   SECTION("by a client that has seen a later one") {
     CHECK(open.Flush().code() == Code::kNeedsRebuild);

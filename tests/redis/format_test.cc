@@ -12,8 +12,6 @@ namespace {
 
 using Code = Status::Code;
 
-constexpr char kManifest[] = "bloomline:f:manifest";
-
 std::string Golden(const std::string& name) {
   std::ifstream file(GOLDEN_FOLDER "/" + name, std::ios::binary);
   REQUIRE(file);

@@ -9,8 +9,6 @@ namespace {
 using namespace std::chrono_literals;
 using Code = Status::Code;
 
-constexpr char kManifest[] = "bloomline:f:manifest";
-
 TEST_CASE("A silent node costs only its own keys") {
   TestCluster cluster;
   ClientOptions options = cluster.Options();

@@ -20,6 +20,7 @@ namespace bloomline::redis::test {
 
 using Words = std::vector<std::string>;
 
+inline constexpr char kManifest[] = "bloomline:f:manifest";
 inline constexpr char kSecret[] = "the secret of the tests";
 
 // Polls for up to 30 seconds.
