@@ -37,9 +37,10 @@ struct Scene {
 };
 
 void KillPrimary(Scene& scene, Server& primary) {
+  Server& replica = scene.cluster.ReplicaOf(primary);
   primary.Kill();
   REQUIRE(scene.load.CheckNothingIsLost().unknown > 0);
-  scene.cluster.Settle();
+  scene.cluster.Promote(replica);
   if (scene.trust == Trust::kReplicas) {
     scene.load.CheckIsUseful();
   } else {
@@ -61,7 +62,7 @@ void PromoteLaggingReplica(Scene& scene) {
   REQUIRE(added.ok() == (scene.trust == Trust::kPrimary));
   primary.Kill();
   replica.Signal(SIGCONT);
-  scene.cluster.Settle();
+  scene.cluster.Promote(replica);
   if (scene.trust == Trust::kReplicas) scene.load.CheckIsUseful();
   scene.load.CheckNothingIsLost();
   primary.Restart();
@@ -73,7 +74,8 @@ void RestartFromOldSnapshot(Scene& scene, Server& node, bool rebuild_since) {
   const std::string snapshot = node.TakeSnapshot();
   if (rebuild_since) scene.load.CheckRebuildRestores();
   scene.load.AwaitAcknowledged();
-  scene.cluster.RestartFrom(node, snapshot);
+  node.RestartFrom(snapshot);
+  scene.cluster.Settle();
   scene.load.AwaitTried();
   const Tally tally = scene.load.CheckNothingIsLost();
   REQUIRE(tally.unknown > 0);

@@ -16,8 +16,6 @@ TEST_CASE("A silent node costs only its own keys") {
   REQUIRE_OK(RebuildWith(Open(options), keys, {1'000'000}));
   for (Server* primary : cluster.Primaries()) {
     REQUIRE(ShardsOn(*primary).size() >= 10);
-    cluster.ReplicaOf(*primary).Call(
-        {"CONFIG", "SET", "cluster-replica-no-failover", "yes"});
   }
   options.timeout = 1s;
   const SharedFilter filter = Open(options);
@@ -49,7 +47,8 @@ TEST_CASE("A node that goes back to just after a migration is not believed") {
   const std::string snapshot = to.TakeSnapshot();
   const Keys keys(0, 2000);
   REQUIRE_OK(keys.AddTo(Open(cluster.Options())));
-  cluster.RestartFrom(to, snapshot);
+  to.RestartFrom(snapshot);
+  cluster.Settle();
 
   const Tally tally = keys.Ask(Open(cluster.Options()));
   CHECK(tally.absent == 0);

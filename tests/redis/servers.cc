@@ -73,9 +73,10 @@ bool Server::Start() {
   }
   if (mode_ == Mode::kTlsCluster) {
     config +=
-        "\ncluster-enabled yes\ntls-cluster yes\ncluster-node-timeout 1000"
+        "\ncluster-enabled yes\ntls-cluster yes\ncluster-node-timeout 2000"
         "\ncluster-replica-validity-factor 0\ncluster-allow-replica-migration "
         "no"
+        "\ncluster-replica-no-failover yes"
         "\ncluster-require-full-coverage no\ncluster-port " +
         bus_port_;
   }
@@ -224,12 +225,13 @@ void TestCluster::Settle() {
   }));
 }
 
-void TestCluster::RestartFrom(Server& primary, const std::string& snapshot) {
-  Server& replica = ReplicaOf(primary);
-  replica.Call({"CONFIG", "SET", "cluster-replica-no-failover", "yes"});
-  primary.RestartFrom(snapshot);
+void TestCluster::Promote(Server& replica) {
+  REQUIRE(Eventually([&] {
+    replica.Call({"CLUSTER", "FAILOVER", "FORCE"});
+    std::this_thread::sleep_for(200ms);
+    return replica.Info("role") == "master";
+  }));
   Settle();
-  replica.Call({"CONFIG", "SET", "cluster-replica-no-failover", "no"});
 }
 
 void TestCluster::Migrate(const std::string& key, Server& to) {

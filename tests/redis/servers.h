@@ -78,8 +78,9 @@ class TestCluster {
   // Until the running nodes agree, and each replica is in step.
   void Settle();
 
-  // Keeps its replica from taking over meanwhile.
-  void RestartFrom(Server& primary, const std::string& snapshot);
+  // For one whose primary is dead. No replica takes over by itself, as a busy
+  // machine would then fail over at random.
+  void Promote(Server& replica);
 
   // Moves the key's slot as redis-cli does, with pauses between the steps.
   void Migrate(const std::string& key, Server& to);
