@@ -11,7 +11,7 @@ answers f '["a", "b", "c"]' '["maybe", "absent", "absent"]'
 call 200 POST f/add @batch.json
 call 404 POST missing/query '{"keys": ["a"]}'
 call 200 GET /metrics
-promtool check metrics <out
+"$PROMTOOL" check metrics <out
 has 'bloomline_answers_total\{answer="absent",filter="f"\} 2'
 has 'bloomline_answers_total\{answer="unknown",filter="f"\} 0'
 has 'bloomline_added_keys_total\{filter="f"\} 5001'
@@ -22,10 +22,10 @@ has 'bloomline_filter_rate\{filter="f"\} 0.0[4-7].*'
 has 'bloomline_filter_fill_ratio\{filter="f"\} 0.6.*'
 if grep -q missing out; then fail "a name that is no filter's has metrics"; fi
 
-promtool check rules "$2/alerts.yaml"
+"$PROMTOOL" check rules "$2/alerts.yaml"
 grep -o 'bloomline_[a-z_]*' "$2/alerts.yaml" | while read -r name; do has "$name\{.*"; done
 cp "$2/alerts.yaml" "$here/alerts_test.yaml" .
-promtool test rules alerts_test.yaml
+"$PROMTOOL" test rules alerts_test.yaml
 
 # A filter that vanishes while in use is down, but one that is dropped is gone.
 for name in dropped vanished; do
