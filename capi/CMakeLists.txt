@@ -24,14 +24,11 @@ if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
   add_library(bloomline::shared ALIAS bloomline_shared)
   add_dependencies(bloomline_shared bloomline)
   set_target_properties(bloomline_shared PROPERTIES
-    OUTPUT_NAME bloomline EXPORT_NAME shared LINKER_LANGUAGE CXX
-    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
-    LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+    OUTPUT_NAME bloomline EXPORT_NAME shared LINKER_LANGUAGE CXX)
   target_include_directories(bloomline_shared INTERFACE
     "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
     "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
-  target_link_options(bloomline_shared PRIVATE
-    "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+  bloomline_version_library(bloomline_shared)
   # A project that embeds Bloomline builds this only if it links or installs it.
   if(NOT PROJECT_IS_TOP_LEVEL AND NOT BLOOMLINE_INSTALL)
     set_target_properties(bloomline_shared PROPERTIES EXCLUDE_FROM_ALL ON)

@@ -10,6 +10,15 @@ function(bloomline_configure_target target)
     -Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${BLOOMLINE_WERROR}>:-Werror>)
 endfunction()
 
+# Gives a shared library its SONAME, and exports only what the calling folder's
+# exports.map names.
+function(bloomline_version_library target)
+  set(map "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+  set_target_properties(${target} PROPERTIES
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINK_DEPENDS "${map}")
+  target_link_options(${target} PRIVATE "LINKER:--version-script=${map}")
+endfunction()
+
 # Ends the calling CMakeLists.txt and says what is missing. Under
 # BLOOMLINE_REQUIRE_ALL that is an error, so that no part goes untested unseen.
 option(BLOOMLINE_REQUIRE_ALL "Fail if an enabled part lacks a package" OFF)

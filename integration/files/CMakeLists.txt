@@ -24,11 +24,7 @@ if(TARGET bloomline::shared)
   list(APPEND libraries bloomline_files_shared)
   add_library(bloomline_files_shared SHARED)
   target_link_libraries(bloomline_files_shared PUBLIC bloomline::shared)
-  set_target_properties(bloomline_files_shared PROPERTIES
-    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
-    LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
-  target_link_options(bloomline_files_shared PRIVATE
-    "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+  bloomline_version_library(bloomline_files_shared)
 endif()
 
 foreach(library IN LISTS libraries)

@@ -53,11 +53,7 @@ target_link_libraries(bloomline_redis PUBLIC bloomline::bloomline)
 
 add_library(bloomline_redis_shared SHARED $<TARGET_OBJECTS:bloomline_redis_objects>)
 target_link_libraries(bloomline_redis_shared PRIVATE bloomline::bloomline)
-set_target_properties(bloomline_redis_shared PROPERTIES
-  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
-  LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
-target_link_options(bloomline_redis_shared PRIVATE
-  "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+bloomline_version_library(bloomline_redis_shared)
 
 foreach(name redis redis_shared)
   add_library(bloomline::${name} ALIAS bloomline_${name})

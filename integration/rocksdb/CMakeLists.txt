@@ -48,13 +48,10 @@ foreach(name rocksdb rocksdb_shared)
     PUBLIC RocksDB::RocksDB PRIVATE bloomline::bloomline Threads::Threads)
 endforeach()
 
+bloomline_version_library(bloomline_rocksdb_shared)
 # Readers stay in a block cache, and the factory in RocksDB's registry, after a
 # dlclose(): hence nodelete.
-set_target_properties(bloomline_rocksdb_shared PROPERTIES
-  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
-  LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
-target_link_options(bloomline_rocksdb_shared PRIVATE
-  "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map" "LINKER:-z,nodelete")
+target_link_options(bloomline_rocksdb_shared PRIVATE "LINKER:-z,nodelete")
 
 # The policy works only with the major.minor release that it was compiled for.
 string(REGEX MATCH "^[0-9]+\\.[0-9]+" rocksdb_release "${RocksDB_VERSION}")

@@ -131,6 +131,7 @@ void RebuildState::Commit() {
       bool is_whole = true;
       uint32_t shard = 0;
       for (const Sighting& seen : Survey(*filter_, next, deadline)) {
+        // stamp() throws for a node that is down, which no repair would mend.
         is_whole &= seen.stamp() > 0 && seen.IsWholeAt(next.HomeOf(shard));
         ++shard;
       }
