@@ -18,26 +18,31 @@ constexpr size_t kMaxRecentBytes = size_t{64} << 20;
 // times as fast as RocksDB's memtable, which keeps them in order.
 class RecentKeys {
  public:
-  bool Contains(std::string_view key) const { return keys_.count(key) > 0; }
+  RecentKeys() { set_.reserve(kMaxRecentBytes / kBytesPerEntry); }
+
+  bool Contains(std::string_view key) const { return set_.count(key) > 0; }
 
   void Add(std::string_view key) {
-    constexpr size_t kBytesPerEntry = 64;
-    auto* const copy = static_cast<char*>(arena_.allocate(key.size() + 1, 1));
-    keys_.emplace(copy, key.copy(copy, key.size()));
+    auto* const copy = static_cast<char*>(text_.allocate(key.size() + 1, 1));
+    set_.insert(keys_.emplace_back(copy, key.copy(copy, key.size())));
     bytes_ += key.size() + kBytesPerEntry;
   }
 
   bool full() const { return bytes_ >= kMaxRecentBytes; }
 
-  std::vector<std::string_view> Sorted() const {
-    std::vector<std::string_view> sorted(keys_.begin(), keys_.end());
-    std::sort(sorted.begin(), sorted.end());
-    return sorted;
+  const std::vector<std::string_view>& Sort() {
+    std::sort(keys_.begin(), keys_.end());
+    return keys_;
   }
 
  private:
-  std::pmr::monotonic_buffer_resource arena_;
-  std::pmr::unordered_set<std::string_view> keys_{&arena_};
+  static constexpr size_t kBytesPerEntry = 64;
+
+  // Apart from the set's nodes, the text mostly stays in cache for the sort.
+  std::pmr::monotonic_buffer_resource text_;
+  std::pmr::monotonic_buffer_resource nodes_;
+  std::pmr::unordered_set<std::string_view> set_{&nodes_};
+  std::vector<std::string_view> keys_;
   size_t bytes_ = 0;
 };
 
@@ -65,13 +70,25 @@ class RocksDbStore : public ExactStore {
   bool Add(const std::vector<std::string_view>& keys,
            Answers* is_new) override {
     if (recent_->full() && !Check(MoveRecentToTable(), subject_)) return false;
-    std::string value;
+    std::vector<size_t> places;
+    std::vector<rocksdb::Slice> doubtful;
     for (size_t i = 0; i < keys.size(); ++i) {
-      if (!(*is_new)[i] && !recent_->Contains(keys[i])) {
-        const rocksdb::Status status = db_->Get(read_options_, keys[i], &value);
-        if (!status.IsNotFound() && !Check(status, subject_)) return false;
-        (*is_new)[i] = status.IsNotFound();
+      if ((*is_new)[i]) {
+        recent_->Add(keys[i]);
+      } else if (!recent_->Contains(keys[i])) {
+        places.push_back(i);
+        doubtful.emplace_back(keys[i]);
       }
+    }
+    std::vector<rocksdb::PinnableSlice> values(places.size());
+    std::vector<rocksdb::Status> found(places.size());
+    db_->MultiGet(read_options_, db_->DefaultColumnFamily(), places.size(),
+                  doubtful.data(), values.data(), found.data());
+    for (size_t j = 0; j < places.size(); ++j) {
+      if (found[j].ok()) continue;
+      if (!found[j].IsNotFound()) return Check(found[j], subject_);
+      const size_t i = places[j];
+      (*is_new)[i] = !recent_->Contains(keys[i]);  // It may repeat in a batch.
       if ((*is_new)[i]) recent_->Add(keys[i]);
     }
     return true;
@@ -83,7 +100,7 @@ class RocksDbStore : public ExactStore {
     rocksdb::SstFileWriter writer(rocksdb::EnvOptions(), options_, nullptr,
                                   /*invalidate_page_cache=*/false);
     rocksdb::Status status = writer.Open(path);
-    for (std::string_view key : recent_->Sorted()) {
+    for (std::string_view key : recent_->Sort()) {
       if (status.ok()) status = writer.Put(key, {});
     }
     if (status.ok()) status = writer.Finish();

@@ -45,6 +45,13 @@ struct ClassicProbe {
 
 template <HashScheme Scheme>
 struct ClassicAdd : ClassicProbe<Scheme> {
+  static void Prefetch(const View& view, murmur3::Digest digest) {
+    for (uint32_t probe = 0; probe < view.checks; ++probe) {
+      __builtin_prefetch(Bytes(view) +
+                         ClassicAdd::Position(view, digest, probe) / 8);
+    }
+  }
+
   static bool Apply(const View& stage, murmur3::Digest digest) {
     const View view = stage;  // Else each store might have changed it.
     uint32_t all = 1;

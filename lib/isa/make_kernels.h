@@ -28,16 +28,17 @@ struct SingleProbes {
 };
 
 template <typename Prober>
-constexpr Probes MakeProbes() {
+constexpr Probes MakeReaderProbes() {
   return {SingleProbes<Prober>::Key, SingleProbes<Prober>::Hash,
-          Prober::ProbeBatch, Prober::ProbeBatch};
+          Prober::ProbeBatch, Prober::ProbeBatch, Prober::ProbeBatch};
 }
 
-template <typename Prober>
-constexpr Probes MakeReaderProbes() {
-  Probes probes = MakeProbes<Prober>();
-  probes.split_keys = Prober::ProbeBatch;
-  return probes;
+// A reader's single probes, with batches that may be far longer than RocksDB's.
+template <typename Isa>
+constexpr Probes MakeBlockedProbes() {
+  using Single = SingleProbes<bloom::LineKernels<Isa>>;
+  using Batch = filter::Calls<filter::BlockedProbe<Isa>>;
+  return {Single::Key, Single::Hash, Batch::ProbeBatch, Batch::ProbeBatch};
 }
 
 template <typename Isa>
@@ -45,7 +46,7 @@ constexpr Kernels MakeKernels(const char* name) {
   return {name,
           MakeReaderProbes<bloom::LineKernels<Isa>>(),
           MakeReaderProbes<compact::ProbeKernels<Isa>>(),
-          filter::ProbesOf<filter::BlockedProbe<Isa>>(),
+          MakeBlockedProbes<Isa>(),
           filter::AddersOf<filter::BlockedAdd<Isa>>(),
           bloom::LineKernels<Isa>::Fill,
           compact::ChainSolver<Isa>::Solve,
