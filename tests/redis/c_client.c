@@ -20,6 +20,7 @@ static void Expect(int line, bool holds) {
 
 static const char* const keys[] = {"one", "two", NULL};
 static const size_t sizes[] = {3, 3, 0};
+static const size_t wrong_sizes[] = {3, 3, 1};
 
 static void ExpectAnswers(const bloomline_redis_filter* filter,
                           const char* expected) {
@@ -43,8 +44,18 @@ static void Rebuild(const bloomline_redis_filter* filter) {
   bloomline_redis_rebuild_destroy(rebuild);
 }
 
+static void IgnoreRefusedBatch(const bloomline_redis_filter* filter) {
+  bloomline_redis_rebuild* rebuild;
+  OK(bloomline_redis_filter_begin_rebuild(filter, NULL, &rebuild, &message));
+  INVALID(
+      bloomline_redis_rebuild_add_batch(rebuild, keys, wrong_sizes, 3, NULL));
+  INVALID(bloomline_redis_rebuild_flush(rebuild, &message));
+  INVALID(bloomline_redis_rebuild_commit(rebuild, &message));
+  OK(bloomline_redis_rebuild_abort(rebuild, &message));
+  bloomline_redis_rebuild_destroy(rebuild);
+}
+
 static void PassBadInput(const bloomline_redis_filter* filter) {
-  const size_t wrong_sizes[] = {3, 3, 1};
   bloomline_redis_filter_options options = {0};
   bloomline_redis_filter_stats stats = {0};
   bloomline_redis_client* client;
@@ -85,6 +96,7 @@ int main(int argc, char** argv) {
   OK(bloomline_redis_filter_add_batch(filter, keys, sizes, 1, &message));
   ExpectAnswers(filter, "maa");
   Rebuild(filter);
+  IgnoreRefusedBatch(filter);
   ExpectAnswers(filter, "amm");
   PassBadInput(filter);
 

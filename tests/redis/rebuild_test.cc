@@ -135,6 +135,16 @@ TEST_CASE_METHOD(Fixture,
   CHECK(later.AreAllIn(reader));
 }
 
+TEST_CASE("A create that failed is not later reported as done") {
+  Server server;
+  const SharedFilter filter = Open(server.Options());
+  server.Call({"CONFIG", "SET", "maxmemory", "20mb"});
+  CHECK(filter.Create({50'000'000}).code() == Code::kUnavailable);
+  CHECK(filter.Create({1000}).code() == Code::kNeedsRebuild);
+  REQUIRE_OK(filter.Drop());
+  REQUIRE_OK(filter.Create({1000}));
+}
+
 TEST_CASE("A first rebuild takes adds, and answers unknown until its commit") {
   Server server;
   const SharedFilter filter = Open(server.Options());

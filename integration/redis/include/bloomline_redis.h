@@ -24,10 +24,8 @@ extern "C" {
 #pragma GCC visibility push(default)
 
 /* Error codes, beside those of bloomline.h. */
-#define BLOOMLINE_REDIS_UNAVAILABLE                                     \
-  32                              /* Down, slow or refusing. Try again. \
-                                   */
-#define BLOOMLINE_REDIS_DENIED 33 /* Password, certificate or secret. */
+#define BLOOMLINE_REDIS_UNAVAILABLE 32 /* Down or slow: try again. */
+#define BLOOMLINE_REDIS_DENIED 33      /* Password, certificate, secret. */
 #define BLOOMLINE_REDIS_NOT_FOUND 34
 #define BLOOMLINE_REDIS_ALREADY_EXISTS 35
 #define BLOOMLINE_REDIS_NEEDS_REBUILD 36 /* Redis may have lost data. */
@@ -191,7 +189,7 @@ int32_t bloomline_redis_filter_resume_rebuild(
     const bloomline_redis_filter* filter, const char* id,
     bloomline_redis_rebuild** rebuild, const char** message);
 
-/* Sends nothing yet. */
+/* Sends nothing yet. Once this has failed, so do flush and commit. */
 int32_t bloomline_redis_rebuild_add_batch(bloomline_redis_rebuild* rebuild,
                                           const char* const* keys,
                                           const size_t* key_sizes, size_t count,
@@ -202,7 +200,8 @@ int32_t bloomline_redis_rebuild_flush(bloomline_redis_rebuild* rebuild,
                                       const char** message);
 
 /* Flushes, and switches every client to the new contents. Call it only when the
- * whole source has been added, and every other process has flushed. */
+ * whole source has been added, and every other process has flushed. It is safe
+ * to repeat. */
 int32_t bloomline_redis_rebuild_commit(bloomline_redis_rebuild* rebuild,
                                        const char** message);
 

@@ -13,6 +13,7 @@ struct bloomline_redis_filter {
 struct bloomline_redis_rebuild {
   redis::Rebuild value;
   std::string id;
+  bool has_refused_keys = false;
 };
 
 namespace {
@@ -120,8 +121,11 @@ const redis::SharedFilter& FilterOf(const bloomline_redis_filter* filter) {
   return Given(filter, "filter")->value;
 }
 
-redis::Rebuild& RebuildOf(bloomline_redis_rebuild* rebuild) {
-  return Given(rebuild, "rebuild")->value;
+// A caller who ignored a refused batch must still lose no key.
+redis::Rebuild& WholeRebuildOf(bloomline_redis_rebuild* rebuild) {
+  if (!Given(rebuild, "rebuild")->has_refused_keys) return rebuild->value;
+  throw Failure(Code::kInvalidArgument,
+                "this rebuild refused a batch and lacks its keys; abort it");
 }
 
 Status Named(Status status, bloomline_redis_rebuild* rebuild) {
@@ -277,22 +281,26 @@ int32_t bloomline_redis_rebuild_add_batch(bloomline_redis_rebuild* rebuild,
                                           const size_t* key_sizes, size_t count,
                                           const char** message) {
   return Report(message, [&] {
-    return RebuildOf(rebuild).AddBatch(Views(keys, key_sizes, count).data(),
-                                       count);
+    redis::Rebuild& whole = WholeRebuildOf(rebuild);
+    rebuild->has_refused_keys = true;
+    const std::vector<std::string_view> views = Views(keys, key_sizes, count);
+    rebuild->has_refused_keys = false;
+    return whole.AddBatch(views.data(), count);
   });
 }
 
 int32_t bloomline_redis_rebuild_flush(bloomline_redis_rebuild* rebuild,
                                       const char** message) {
-  return Report(message, [&] { return RebuildOf(rebuild).Flush(); });
+  return Report(message, [&] { return WholeRebuildOf(rebuild).Flush(); });
 }
 
 int32_t bloomline_redis_rebuild_commit(bloomline_redis_rebuild* rebuild,
                                        const char** message) {
-  return Report(message, [&] { return RebuildOf(rebuild).Commit(); });
+  return Report(message, [&] { return WholeRebuildOf(rebuild).Commit(); });
 }
 
 int32_t bloomline_redis_rebuild_abort(bloomline_redis_rebuild* rebuild,
                                       const char** message) {
-  return Report(message, [&] { return RebuildOf(rebuild).Abort(); });
+  return Report(message,
+                [&] { return Given(rebuild, "rebuild")->value.Abort(); });
 }

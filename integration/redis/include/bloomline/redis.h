@@ -129,14 +129,15 @@ class Rebuild {
   // Lets other processes take part, through SharedFilter::ResumeRebuild().
   std::string id() const;
 
-  // Sends nothing yet.
+  // Sends nothing yet. Once this has failed, so do Flush() and Commit().
   Status AddBatch(const std::string_view* keys, size_t count) noexcept;
 
   // Sends the keys so far. After a failure they are kept for the next try.
   Status Flush() noexcept;
 
   // Flushes, and switches every client to the new contents. Call it only when
-  // the whole source has been added, and every other process has flushed.
+  // the whole source has been added, and every other process has flushed. It
+  // is safe to repeat.
   Status Commit() noexcept;
 
   // Frees the new contents. Without this or Commit(), the next rebuild does.

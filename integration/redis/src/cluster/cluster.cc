@@ -25,6 +25,11 @@ std::optional<Address> TargetOf(std::string_view redirect,
   return target;
 }
 
+Status NotPrimary(const Address& address) {
+  return {Code::kUnavailable,
+          "Redis at " + address.ToString() + " is a replica, not a primary"};
+}
+
 }  // namespace
 
 // Where a request goes next.
@@ -139,11 +144,8 @@ bool Cluster::Settle(Reply reply, const Pipeline& pipeline, Hop* hop) {
     return true;
   }
   request.failure = std::make_shared<Status>(
-      reply->type == REDIS_REPLY_ERROR
-          ? StatusOf(*reply)
-          : Status(Code::kUnavailable, "Redis at " +
-                                           pipeline.address.ToString() +
-                                           " is a replica, not a primary"));
+      reply->type == REDIS_REPLY_ERROR ? StatusOf(*reply)
+                                       : NotPrimary(pipeline.address));
   const bool moved = IsError(*reply, "MOVED");
   hop->asking = IsError(*reply, "ASK");
   hop->redirect = moved || hop->asking
@@ -169,8 +171,7 @@ std::shared_ptr<const SlotMap> Cluster::CurrentMap(Deadline deadline) {
   }
   if (!map) return LoadMap(deadline);
   // The old map is better than none.
-  const auto half = (deadline - Clock::now()) / 2;
-  (void)Attempt([&] { map = LoadMap(deadline - half); });
+  (void)Attempt([&] { map = LoadMap(Halfway(deadline)); });
   return map;
 }
 
@@ -180,28 +181,28 @@ std::shared_ptr<const SlotMap> Cluster::LoadMap(Deadline deadline) {
     const std::lock_guard lock(mutex_);
     informants = informants_;
   }
-  Status status;
+  Status cause;
   std::shared_ptr<const SlotMap> map;
   for (size_t i = 0; i < informants.size() && !map; ++i) {
     // A silent node leaves time for the next.
-    const auto spared = (deadline - Clock::now()) / 2;
     const Deadline own =
-        i + 1 < informants.size() ? deadline - spared : deadline;
-    status = Attempt([&] {
+        i + 1 < informants.size() ? Halfway(deadline) : deadline;
+    Status status = Attempt([&] {
       const Pipeline asked =
           nodes_.RunOne(informants[i], Encode({"CLUSTER", "SLOTS"}), own);
       if (!asked.is_cluster && !asked.node->is_primary) {
-        throw Failure(Code::kUnavailable, "Redis at " +
-                                              informants[i].ToString() +
-                                              " is a replica, not a primary");
+        throw Failure(NotPrimary(informants[i]));
       }
       map = std::make_shared<SlotMap>(
           asked.is_cluster ? SlotMap::Parse(*asked.replies[0], informants[i])
                            : SlotMap::OfOneServer(informants[i]));
     });
     if (!status.ok()) Suspect(informants[i]);
+    // A refused log-in says more than another node's silence.
+    if (cause.ok() || cause.code() == Code::kUnavailable)
+      cause = std::move(status);
   }
-  if (!map) throw Failure(status);
+  if (!map) throw Failure(cause);
 
   const std::lock_guard lock(mutex_);
   const auto has = [](const std::vector<Address>& list, const Address& one) {

@@ -37,6 +37,16 @@ class Nodes::Exchange {
     return wanted;
   }
 
+  void TimeOut() {
+    const bool is_opening = lease_ && lease_->connection() != nullptr &&
+                            connection().run_id().empty();
+    Fail({Code::kUnavailable,
+          is_opening ? "timed out while connecting; check the address and "
+                       "whether it uses TLS"
+                     : "timed out"});
+  }
+
+ private:
   void Fail(const Status& status) {
     pipeline_->status = {
         status.code(),
@@ -44,7 +54,6 @@ class Nodes::Exchange {
     done_ = true;
   }
 
- private:
   static const std::string& InfoCommand() {
     static const std::string command = Encode({"INFO", "replication"});
     return command;
@@ -104,9 +113,11 @@ class Nodes::Exchange {
   // can be lower than INFO's.
   void MarkReplicas(int64_t confirmed, NodeInfo* node) const {
     if (node->history != before_wait_->history) return;
-    const bool all = confirmed >= static_cast<int64_t>(node->replicas.size());
+    const auto& earlier = before_wait_->replicas;
+    // One that confirmed may have left since.
+    const bool all = confirmed >= static_cast<int64_t>(std::max(
+                                      earlier.size(), node->replicas.size()));
     for (NodeInfo::Replica& replica : node->replicas) {
-      const auto& earlier = before_wait_->replicas;
       const bool was_online = std::any_of(
           earlier.begin(), earlier.end(),
           [&](const auto& other) { return other.address == replica.address; });
@@ -141,7 +152,7 @@ void Nodes::Run(std::vector<Pipeline>* pipelines, Deadline deadline) {
     poll(events.data(), events.size(), static_cast<int>(left));
   }
   for (Exchange& exchange : exchanges) {
-    if (!exchange.done()) exchange.Fail({Code::kUnavailable, "timed out"});
+    if (!exchange.done()) exchange.TimeOut();
   }
 }
 

@@ -14,6 +14,11 @@ namespace bloomline::redis::internal {
 using Clock = std::chrono::steady_clock;
 using Deadline = Clock::time_point;
 
+// Leaves half of the time for what follows.
+inline Deadline Halfway(Deadline deadline) {
+  return deadline - (deadline - Clock::now()) / 2;
+}
+
 // Commands for one node, and what came of them.
 struct Pipeline {
   explicit Pipeline(Address to) : address(std::move(to)) {}

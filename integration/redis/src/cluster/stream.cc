@@ -19,6 +19,18 @@ namespace {
 
 bool IsPassing(int error) { return error == EAGAIN || error == EINTR; }
 
+// Without keep-alive probes a NAT forgets an idle connection, and each one in
+// the pool then costs a call its time-out.
+bool Configure(int fd) {
+  constexpr int kProbeSeconds = 15;
+  const auto set = [fd](int level, int option, int value) {
+    return setsockopt(fd, level, option, &value, sizeof(value)) == 0;
+  };
+  return set(IPPROTO_TCP, TCP_NODELAY, 1) && set(SOL_SOCKET, SO_KEEPALIVE, 1) &&
+         set(IPPROTO_TCP, TCP_KEEPIDLE, kProbeSeconds) &&
+         set(IPPROTO_TCP, TCP_KEEPINTVL, kProbeSeconds / 3);
+}
+
 }  // namespace
 
 Stream::Stream(const Address& address, const TlsContext* tls)
@@ -48,9 +60,7 @@ void Stream::ConnectToNext(int last_error) {
     if (to == nullptr) FailWith(last_error);
     next_candidate_ = to->ai_next;
     fd_ = socket(to->ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-    const int on = 1;
-    if (fd_ >= 0 &&
-        setsockopt(fd_, IPPROTO_TCP, TCP_NODELAY, &on, sizeof(on)) == 0 &&
+    if (fd_ >= 0 && Configure(fd_) &&
         (connect(fd_, to->ai_addr, to->ai_addrlen) == 0 ||
          errno == EINPROGRESS)) {
       return;

@@ -91,8 +91,12 @@ Snapshot ClaimFilter(FilterState& filter, const SharedFilterOptions& options,
     Manifest& manifest = *start;
     if (stored.text && if_exists == IfExists::kRefuse &&
         manifest.claim.id != id) {
-      throw Failure(Code::kAlreadyExists,
-                    "the filter exists; rebuild, reset or drop it");
+      throw manifest.active || manifest.next
+          ? Failure(Code::kAlreadyExists,
+                    "the filter exists; rebuild, reset or drop it")
+          : Failure(Code::kNeedsRebuild,
+                    "the filter exists, but has no contents; rebuild, reset or "
+                    "drop it");
     }
     manifest.claim = {id, WithDefaults(options, manifest.claim.options)};
     const SharedFilterOptions& chosen = manifest.claim.options;

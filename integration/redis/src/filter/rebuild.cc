@@ -29,11 +29,13 @@ std::shared_ptr<RebuildState> RebuildState::Resume(
                   "a rebuild's id is 16 lower-case hex digits");
   }
   const Snapshot manifest = LoadManifest(*filter, filter->StepDeadline());
-  if (manifest->active && manifest->active->id() == *number) {
-    throw Failure(Code::kSuperseded, "this rebuild has been committed");
+  // A committed one takes no more keys, but its commit may be repeated.
+  for (const auto* generation : {&manifest->next, &manifest->active}) {
+    if (*generation && (*generation)->id() == *number) {
+      return std::make_shared<RebuildState>(std::move(filter), **generation);
+    }
   }
-  if (!manifest->next || manifest->next->id() != *number) FailAsSuperseded();
-  return std::make_shared<RebuildState>(std::move(filter), *manifest->next);
+  FailAsSuperseded();
 }
 
 void RebuildState::Add(const std::string_view* keys, size_t count) {
@@ -84,6 +86,10 @@ const Generation& RebuildState::NextOf(const Manifest& manifest) const {
 }
 
 void RebuildState::Flush() {
+  if (is_incomplete_) {
+    throw Failure(Code::kOutOfMemory,
+                  "this rebuild ran out of memory and lacks keys; abort it");
+  }
   for (uint32_t first = 0, end = 0; first < shape_.shards; first = end) {
     // Little at once, so that queries are served in between.
     size_t commands = 0;
@@ -116,11 +122,7 @@ void RebuildState::Send(uint32_t first_shard, uint32_t end_shard) {
 }
 
 void RebuildState::Commit() {
-  if (is_incomplete_) {
-    throw Failure(Code::kOutOfMemory,
-                  "this rebuild ran out of memory and lacks keys; abort it");
-  }
-  if (has_unsent_) Flush();
+  if (has_unsent_ || is_incomplete_) Flush();
   Snapshot switched;
   for (const Deadline deadline = filter_->StepDeadline(); !switched;) {
     CheckTime(deadline);

@@ -26,11 +26,6 @@ inline void CheckTime(Deadline deadline) {
   throw Failure(Code::kUnavailable, "timed out while the filter was changing");
 }
 
-// Leaves half of the time for what follows.
-inline Deadline Halfway(Deadline deadline) {
-  return deadline - (deadline - Clock::now()) / 2;
-}
-
 struct ClientState {
   explicit ClientState(const ClientOptions& given)
       : options(given), cluster(given) {}
