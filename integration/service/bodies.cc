@@ -23,22 +23,31 @@ std::string Dump(const json& value) {
   return value.dump(-1, ' ', false, json::error_handler_t::replace) + "\n";
 }
 
-// No body counts as an object with no fields.
+// No body counts as an object with no fields. Only a route that takes keys may
+// have a list, which is cut short before it can take much memory.
 json ReadObject(const std::string& body,
-                std::initializer_list<std::string_view> fields) {
+                std::initializer_list<std::string_view> fields,
+                size_t max_batch_keys = 0) {
   if (body.empty()) return json::object();
   std::set<std::string> seen;
+  size_t keys = 0;
+  const int max_depth = max_batch_keys > 0 ? 2 : 1;
   const auto check = [&](int depth, json::parse_event_t event, json& value) {
-    if (depth > 2 ||
+    if (depth > max_depth ||
         (depth > 0 && event == json::parse_event_t::object_start)) {
       Require(false, "the body is nested too deeply");
+    }
+    if (depth == 2 && ++keys > max_batch_keys) {
+      throw Refusal(413, "limit_exceeded",
+                    "the batch has too many keys: the limit is " +
+                        std::to_string(max_batch_keys));
     }
     if (event != json::parse_event_t::key) return true;
     const std::string name = value;
     Require(std::count(fields.begin(), fields.end(), name) > 0,
             name == "keys"
                 ? "this route takes no keys. For a rebuild, read your source "
-                  "after it has begun, and send that to its keys route"
+                  "after it has begun, and send that to its add route"
                 : "this route has no field \"" + name.substr(0, 40) + "\"");
     Require(seen.insert(name).second, "\"" + name + "\" is given twice");
     return true;
@@ -77,15 +86,11 @@ Response Refusal::ToResponse() const {
   return response;
 }
 
-std::vector<std::string> ReadKeys(const std::string& body, size_t max_keys) {
-  json object = ReadObject(body, {"keys", "key_format"});
+std::vector<std::string> ReadKeys(const std::string& body,
+                                  size_t max_batch_keys) {
+  json object = ReadObject(body, {"keys", "key_format"}, max_batch_keys);
   json& list = object["keys"];
   Require(list.is_array(), "\"keys\" must be a list of strings");
-  if (list.size() > max_keys) {
-    throw Refusal(413, "limit_exceeded",
-                  "the batch has " + std::to_string(list.size()) +
-                      " keys, and the limit is " + std::to_string(max_keys));
-  }
   const json format = object.value("key_format", json("text"));
   const bool is_hex = format == "hex";
   Require(is_hex || format == "text", "\"key_format\" must be text or hex");

@@ -11,7 +11,8 @@
 
 namespace bloomline::service {
 
-std::vector<std::string> ReadKeys(const std::string& body, size_t max_keys);
+std::vector<std::string> ReadKeys(const std::string& body,
+                                  size_t max_batch_keys);
 redis::SharedFilterOptions ReadFilterOptions(const std::string& body);
 
 // For a route that takes nothing: a field would be silently lost.

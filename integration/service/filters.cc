@@ -22,9 +22,10 @@ redis::Status Filters::Open(const std::string& name,
 }
 
 bool Filters::Forget(const ServedFilter& served) {
+  // Shorter than the alert waits, so that dropping an unused filter is quiet.
+  constexpr std::chrono::minutes kMissedFor{3};
   const std::lock_guard lock(mutex_);
-  if (served.has_existed &&
-      Clock::now() < served.last_used + std::chrono::minutes(10)) {
+  if (served.has_existed && Clock::now() < served.last_used + kMissedFor) {
     return false;
   }
   kept_.erase(served.name);

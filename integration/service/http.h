@@ -13,6 +13,7 @@ namespace bloomline::service {
 struct Request {
   std::string method;
   std::string path;  // As it was sent: no name of ours needs an escape.
+  bool has_query;
   std::string authorization;
 };
 

@@ -16,7 +16,7 @@ struct Options {
   redis::ClientOptions client;
   std::string token_file;
   std::string admin_token_file;
-  size_t max_keys = 10'000;
+  size_t max_batch_keys = 10'000;
 };
 
 void Declare(CLI::App* app, Options* options) {
@@ -52,10 +52,11 @@ void Declare(CLI::App* app, Options* options) {
          "Bearer tokens, one a line (default: $BLOOMLINE_TOKENS)");
   option("--admin-token-file", "FILE", &options->admin_token_file,
          "If there are any, only these may create, rebuild, reset and drop\n"
-         "(default: $BLOOMLINE_ADMIN_TOKENS)");
+         "(default: $BLOOMLINE_ADMIN_TOKENS)")
+      ->check(CLI::ExistingPath.description(""));
   size("--max-body-bytes", &server->max_body_bytes,
        "Refuse a larger request (default: 4MiB)");
-  option("--max-keys", "N", &options->max_keys,
+  option("--max-batch-keys", "N", &options->max_batch_keys,
          "Refuse a larger batch (default: 10000)")
       ->check(CLI::Range(1, 10'000'000).description(""));
   option("--max-connections", "N", &server->max_connections,
@@ -87,7 +88,7 @@ void Serve(const Options& options) {
   redis::Status status = redis::Client::Create(options.client, &client);
   if (!status.ok()) throw std::runtime_error(status.message());
   Service service = {Tokens(options.token_file, options.admin_token_file),
-                     options.max_keys, Filters(client)};
+                     options.max_batch_keys, Filters(client)};
   Server server(options.server, &service);
   std::fprintf(stderr, "bloomline-serve: listening on %s\n",
                server.url().c_str());

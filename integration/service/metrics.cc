@@ -33,8 +33,7 @@ void AddCounts(const ServedFilter& served, Registry* registry) {
 }
 
 // Returns false if the filter is gone and forgotten.
-bool AddGauges(const ServedFilter& served, Filters* filters,
-               Registry* registry) {
+bool AddGauges(ServedFilter& served, Filters* filters, Registry* registry) {
   const auto gauge = [&](const std::string& name, const char* help,
                          auto value) {
     prometheus::BuildGauge()
@@ -52,6 +51,7 @@ bool AddGauges(const ServedFilter& served, Filters* filters,
   }
   gauge("up", "1 if its manifest can be read and trusted.", status.ok());
   if (!status.ok()) return true;
+  served.has_existed = true;
   const FilterStats& filter = stats.filter;
   gauge("bytes", "Its memory in Redis, without replicas.", filter.bytes);
   gauge("capacity", "The keys that it was sized for.", filter.capacity);
@@ -65,7 +65,7 @@ bool AddGauges(const ServedFilter& served, Filters* filters,
           stats.replicas);
   }
   if (stats.unknown_shards == stats.shards) return true;
-  gauge("fill_ratio", "The share of bits that are set.", filter.fill);
+  gauge("fill", "The share of bits that are set.", filter.fill);
   gauge("estimated_keys", "Distinct keys.", filter.estimated_keys);
   gauge("rate", "The present false-positive rate.", filter.rate);
   return true;

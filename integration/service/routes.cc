@@ -61,7 +61,7 @@ class Call {
   Response Add() {
     const std::vector<std::string_view> keys = Keys();
     Check(filter().AddBatch(keys.data(), keys.size()));
-    served_->has_existed = true;
+    if (!keys.empty()) served_->has_existed = true;
     served_->added += keys.size();
     return {200, WriteAdded(keys.size())};
   }
@@ -72,7 +72,7 @@ class Call {
     const redis::Status cause =
         filter().QueryBatch(keys.data(), keys.size(), answers.data());
     if (cause.code() == Code::kNotFound) Check(cause);
-    if (cause.ok()) served_->has_existed = true;
+    if (cause.ok() && !keys.empty()) served_->has_existed = true;
     for (const auto answer : answers)
       ++served_->answers[static_cast<size_t>(answer)];
     return {200, WriteAnswers(answers, cause)};
@@ -106,7 +106,7 @@ class Call {
   const redis::SharedFilter& filter() const { return served_->filter; }
 
   std::vector<std::string_view> Keys() {
-    keys_ = ReadKeys(body_, service_->max_keys);
+    keys_ = ReadKeys(body_, service_->max_batch_keys);
     return {keys_.begin(), keys_.end()};
   }
 
@@ -174,7 +174,7 @@ constexpr Entry kRoutes[] = {
     {"reset", "POST", "/v1/filters/*/reset", Role::kAdmin, &Call::Reset},
     {"begin_rebuild", "POST", "/v1/filters/*/rebuilds", Role::kAdmin,
      &Call::BeginRebuild},
-    {"add_to_rebuild", "POST", "/v1/filters/*/rebuilds/*/keys", Role::kAdmin,
+    {"add_to_rebuild", "POST", "/v1/filters/*/rebuilds/*/add", Role::kAdmin,
      &Call::AddToRebuild},
     {"commit_rebuild", "POST", "/v1/filters/*/rebuilds/*/commit", Role::kAdmin,
      &Call::Commit},
@@ -216,6 +216,11 @@ Dispatch Route(Service* service, const Request& request) {
     }
     try {
       service->tokens.Check(request.authorization, entry.role);
+      // Ignoring "?key_format=hex" would add other keys than were meant.
+      if (request.has_query && !names->filter.empty()) {
+        throw Refusal(400, "invalid_argument",
+                      "this route takes no query string; use its JSON body");
+      }
     } catch (const Refusal& refusal) {
       return {entry.name, nullptr, refusal.ToResponse()};
     }

@@ -14,7 +14,7 @@ namespace bloomline::service {
 
 struct Service {
   const Tokens tokens;
-  const size_t max_keys;
+  const size_t max_batch_keys;
   Filters filters;
   Metrics metrics = {};
 };
@@ -24,7 +24,7 @@ struct Dispatch {
   const char* route = "none";  // For the metrics.
   std::function<Response(const std::string& body)> handle;
 
-  // If `handle` is empty, this is sent at once and the body is never read.
+  // If `handle` is empty, this is sent, and the body is not kept.
   Response refusal = {};
 };
 

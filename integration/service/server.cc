@@ -16,6 +16,10 @@ using Clock = std::chrono::steady_clock;
 
 constexpr unsigned kIdleSeconds = 120;
 
+// Many clients read no response until they have sent all of their body. So one
+// that is refused is still received, up to this many times the limit.
+constexpr uint64_t kMaxDiscardedBodies = 16;
+
 std::string ReadPem(const std::string& path) {
   std::string text;
   const redis::Status status = redis::internal::ReadSecret(path, "", &text);
@@ -102,10 +106,12 @@ MHD_Result Server::OnRequest(void* server, MHD_Connection* connection,
   if (*piece_size == 0) return self->Finish(connection, *current);
   const size_t size = std::exchange(*piece_size, 0);
   current->received += size;
-  if (current->received <= self->max_body_bytes_)
-    current->body.append(piece, size);
-  // A chunked body can be refused only at its end, which may never come.
-  return current->received / 16 <= self->max_body_bytes_ ? MHD_YES : MHD_NO;
+  if (current->received > self->max_body_bytes_)
+    self->RefuseAsTooLarge(current);
+  if (current->dispatch.handle) current->body.append(piece, size);
+  return current->received / kMaxDiscardedBodies <= self->max_body_bytes_
+             ? MHD_YES
+             : MHD_NO;
 } catch (const std::exception&) {
   return MHD_NO;  // Out of memory: the connection is closed.
 }
@@ -119,22 +125,25 @@ void Server::OnEnd(void* server, MHD_Connection* /*connection*/,
 
 MHD_Result Server::Begin(MHD_Connection* connection, const char* method,
                          const char* path, Exchange* exchange) {
-  exchange->dispatch =
-      Route(service_, {method, path, HeaderOf(connection, "Authorization")});
-  if (!exchange->dispatch.handle) {
-    return Respond(connection, *exchange, exchange->dispatch.refusal);
-  }
-  if (std::strtoull(HeaderOf(connection, "Content-Length"), nullptr, 10) >
-      max_body_bytes_) {
-    return Respond(connection, *exchange, BodyTooLarge());
-  }
-  return MHD_YES;
+  const bool has_query =
+      MHD_get_connection_values(connection, MHD_GET_ARGUMENT_KIND, nullptr,
+                                nullptr) > 0;
+  exchange->dispatch = Route(service_, {method, path, has_query,
+                                        HeaderOf(connection, "Authorization")});
+  const uint64_t length =
+      std::strtoull(HeaderOf(connection, "Content-Length"), nullptr, 10);
+  if (length > max_body_bytes_) RefuseAsTooLarge(exchange);
+  const bool skips_body = *HeaderOf(connection, "Expect") != '\0' ||
+                          length / kMaxDiscardedBodies > max_body_bytes_;
+  return !exchange->dispatch.handle && skips_body
+             ? Finish(connection, *exchange)
+             : MHD_YES;
 }
 
 MHD_Result Server::Finish(MHD_Connection* connection,
                           const Exchange& exchange) {
-  if (exchange.received > max_body_bytes_) {
-    return Respond(connection, exchange, BodyTooLarge());
+  if (!exchange.dispatch.handle) {
+    return Respond(connection, exchange, exchange.dispatch.refusal);
   }
   try {
     return Respond(connection, exchange,
@@ -166,11 +175,13 @@ MHD_Result Server::Respond(MHD_Connection* connection, const Exchange& exchange,
   return result;
 }
 
-Response Server::BodyTooLarge() const {
-  return Refusal(413, "limit_exceeded",
-                 "the body is larger than the limit of " +
-                     std::to_string(max_body_bytes_) + " bytes")
-      .ToResponse();
+void Server::RefuseAsTooLarge(Exchange* exchange) const {
+  if (!std::exchange(exchange->dispatch.handle, nullptr)) return;
+  exchange->dispatch.refusal =
+      Refusal(413, "limit_exceeded",
+              "the body is larger than the limit of " +
+                  std::to_string(max_body_bytes_) + " bytes")
+          .ToResponse();
 }
 
 }  // namespace bloomline::service

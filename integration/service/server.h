@@ -53,7 +53,9 @@ class Server {
   MHD_Result Finish(MHD_Connection* connection, const Exchange& exchange);
   MHD_Result Respond(MHD_Connection* connection, const Exchange& exchange,
                      const Response& response);
-  Response BodyTooLarge() const;
+
+  // Keeps an earlier refusal.
+  void RefuseAsTooLarge(Exchange* exchange) const;
 
   Service* const service_;
   const uint64_t max_body_bytes_;

@@ -4,17 +4,28 @@
 #include <strings.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <sstream>
 
 #include "bloomline/internal/secrets.h"
 #include "http.h"
 
 namespace bloomline::service {
+namespace {
+
+constexpr char kAdminVariable[] = "BLOOMLINE_ADMIN_TOKENS";
+
+}  // namespace
 
 Tokens::Tokens(const std::string& token_file,
                const std::string& admin_token_file)
     : users_(Read(token_file, "BLOOMLINE_TOKENS")),
-      admins_(Read(admin_token_file, "BLOOMLINE_ADMIN_TOKENS")) {
+      admins_(Read(admin_token_file, kAdminVariable)) {
+  // Taking that for "no admins" would make every token an admin's.
+  if (admins_.empty() && std::getenv(kAdminVariable) != nullptr) {
+    throw std::runtime_error(std::string(kAdminVariable) +
+                             " is set, but empty");
+  }
   if (admins_.empty()) admins_ = users_;
   if (admins_.empty()) {
     throw std::runtime_error(
@@ -55,11 +66,16 @@ std::vector<Tokens::Digest> Tokens::Read(const std::string& file,
       redis::internal::ReadSecret(file, variable, &text);
   if (!status.ok()) throw std::runtime_error(status.message());
   std::vector<Digest> digests;
-  std::istringstream words(text);
-  for (std::string token; words >> token;) {
-    if (token.size() < 16) {
+  std::istringstream lines(text);
+  for (std::string line; std::getline(lines, line);) {
+    std::istringstream words(line);
+    std::string token, more;
+    if (!(words >> token)) continue;
+    // A remark must not become a token.
+    if (token.size() < 16 || token[0] == '#' || words >> more) {
       throw std::runtime_error((file.empty() ? variable : file) +
-                               ": a token must have at least 16 characters");
+                               ": each line must be one token of at least 16 "
+                               "characters, with no comment");
     }
     digests.push_back(DigestOf(token));
   }

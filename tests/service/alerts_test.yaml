@@ -32,7 +32,7 @@ tests:
         exp_alerts:
           - exp_labels: {filter: hurt, severity: critical}
             exp_annotations:
-              summary: All or part of hurt cannot answer. If Redis is up, rebuild the filter.
+              summary: All or part of hurt cannot answer. If Redis is up and no rebuild is running, begin one.
           - exp_labels: {filter: lost, severity: critical}
             exp_annotations:
-              summary: All or part of lost cannot answer. If Redis is up, rebuild the filter.
+              summary: All or part of lost cannot answer. If Redis is up and no rebuild is running, begin one.

@@ -10,16 +10,17 @@ call 200 POST f/add '{"keys": ["a"]}'
 answers f '["a", "b", "c"]' '["maybe", "absent", "absent"]'
 call 200 POST f/add @batch.json
 call 404 POST missing/query '{"keys": ["a"]}'
+call 200 POST missing/add '{"keys": []}'
 call 200 GET /metrics
 "$PROMTOOL" check metrics <out
 has 'bloomline_answers_total\{answer="absent",filter="f"\} 2'
 has 'bloomline_answers_total\{answer="unknown",filter="f"\} 0'
 has 'bloomline_added_keys_total\{filter="f"\} 5001'
 has 'bloomline_http_requests_total\{route="query",status="404"\} 1'
-has 'bloomline_http_request_duration_seconds_count\{route="add"\} 2'
+has 'bloomline_http_request_duration_seconds_count\{route="add"\} 3'
 has 'bloomline_filter_target_rate\{filter="f"\} 0.01'
 has 'bloomline_filter_rate\{filter="f"\} 0.0[4-7].*'
-has 'bloomline_filter_fill_ratio\{filter="f"\} 0.6.*'
+has 'bloomline_filter_fill\{filter="f"\} 0.6.*'
 if grep -q missing out; then fail "a name that is no filter's has metrics"; fi
 
 "$PROMTOOL" check rules "$2/alerts.yaml"
@@ -28,10 +29,8 @@ cp "$2/alerts.yaml" "$here/alerts_test.yaml" .
 "$PROMTOOL" test rules alerts_test.yaml
 
 # A filter that vanishes while in use is down, but one that is dropped is gone.
-for name in dropped vanished; do
-  call 201 PUT $name '{"capacity": 10}'
-  answers $name '["a"]' '["absent"]'
-done
+for name in dropped vanished; do call 201 PUT $name '{"capacity": 10}'; done
+call 200 GET /metrics
 call 204 DELETE dropped
 redis-cli -u "redis://$BLOOMLINE_REDIS" del bloomline:vanished:manifest
 call 200 GET /metrics

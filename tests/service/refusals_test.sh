@@ -3,11 +3,11 @@ source "$(dirname "$0")/common.sh"
 
 admin=an-admin-token-of-the-tests
 printf '\xef\xbb\xbf%s\r\n%s\r\n' "$admin" another-admin-token >admins
-serve --admin-token-file admins --max-keys 3 --max-body-bytes 1KiB --max-bytes 1MB
+serve --admin-token-file admins --max-batch-keys 3 --max-body-bytes 1KiB --max-bytes 1MB
 
 refuses 403 admin PUT f '{"capacity": 10}'
 token=$admin call 201 PUT f '{"capacity": 10}'
-for route in 'DELETE f' 'POST f/reset' 'POST f/rebuilds' 'POST f/rebuilds/0/keys' \
+for route in 'DELETE f' 'POST f/reset' 'POST f/rebuilds' 'POST f/rebuilds/0/add' \
   'POST f/rebuilds/0/commit' 'DELETE f/rebuilds/0'; do
   call 403 "${route% *}" "${route#* }"
 done
@@ -28,6 +28,7 @@ for name in 'a:b' '{a}' '*' 'f%00' 'f%2Fadd' ..; do
 done
 refuses 400 'hex digits' POST f/rebuilds/x/commit
 
+refuses 400 'query string' POST 'f/add?key_format=hex' '{"keys": ["61"]}'
 refuses 400 'list of strings' POST f/add
 refuses 400 'JSON, at byte' POST f/add '{"keys": ["a"'
 refuses 400 'JSON, at byte' POST f/add $'{"keys": ["\xff"]}'
@@ -44,6 +45,7 @@ refuses 413 'limit is 3' POST f/add '{"keys": ["a", "b", "c", "d"]}'
 jq -n '{keys: ["a" * 2000]}' >large
 refuses 413 '1024 bytes' POST f/add @large
 refuses 413 '1024 bytes' POST f/add @large -H 'Transfer-Encoding: chunked'
+refuses 413 '1024 bytes' POST f/add @large -H 'Expect: 100-continue'
 answers f '["a", "b"]' '["absent", "absent"]'
 
 refuses 400 capacity PUT g
@@ -57,3 +59,13 @@ done
 refuses 400 'primary or replicas' PUT g '{"capacity": 10, "trust": "all"}'
 refuses 400 'memory limit' PUT g '{"capacity": 10000000}'
 call 404 GET g
+
+# A client that sends all of its body before it reads still learns the cause.
+serve --host 127.0.0.1
+address=${url#http://}
+exec 3<>"/dev/tcp/${address/://}"
+printf 'POST /v1/filters/f/add HTTP/1.1\r\nHost: test\r\nAuthorization: Bearer %s\r\n' "$BLOOMLINE_TOKENS" >&3
+printf 'Content-Length: 30000000\r\n\r\n' >&3
+head -c 30000000 /dev/zero >&3
+read -r line <&3
+[[ $line == *' 413 '* ]]

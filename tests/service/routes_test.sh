@@ -29,15 +29,17 @@ first=users/rebuilds/$(jq -r .id out)
 call 201 POST users/rebuilds '{"capacity": 50000}'
 rebuild=users/rebuilds/$(jq -r .id out)
 grep -qF "Location: /v1/filters/$rebuild" headers
-refuses 409 'later one' POST "$first/keys" '{"keys": ["a"]}'
+refuses 409 'later one' POST "$first/add" '{"keys": ["a"]}'
 url=$other call 200 POST users/add '{"keys": ["meanwhile"]}'
 jq -n '{keys: [range(10000) | tostring]}' >batch.json
-url=$other call 200 POST "$rebuild/keys" @batch.json
-url=$one call 200 POST "$rebuild/keys" '{"keys": ["bob"]}'
+url=$other call 200 POST "$rebuild/add" @batch.json
+url=$one call 200 POST "$rebuild/add" '{"keys": ["bob"]}'
 answers users '["ann", "bob"]' '["maybe", "absent"]'
 refuses 400 'takes no keys' POST "$rebuild/commit" '{"keys": ["too late"]}'
 call 204 POST "$rebuild/commit"
-refuses 409 committed POST "$rebuild/commit"
+call 204 POST "$rebuild/commit"
+call 409 POST "$rebuild/add" '{"keys": ["too late"]}'
+call 409 DELETE "$rebuild"
 url=$other answers users '["ann", "bob", "meanwhile"]' '["absent", "maybe", "maybe"]'
 call 200 POST users/query @batch.json
 shows '.answers | length == 10000 and all(. == "maybe")'

@@ -10,6 +10,10 @@ will_not_start() {
 
 BLOOMLINE_TOKENS='' will_not_start --token-file --port 0
 BLOOMLINE_TOKENS=short will_not_start '16 characters' --port 0
+BLOOMLINE_TOKENS="$token of-the-billing-service" will_not_start 'one token' --port 0
+BLOOMLINE_TOKENS="#$token" will_not_start 'no comment' --port 0
+BLOOMLINE_ADMIN_TOKENS='' will_not_start 'set, but empty' --port 0
+will_not_start --admin-token-file --admin-token-file '' --port 0
 BLOOMLINE_SECRET='' will_not_start BLOOMLINE_SECRET --port 0
 will_not_start 'in the clear' --port 0 --host 0.0.0.0
 will_not_start --tls-key-file --port 0 --tls-cert-file node.crt

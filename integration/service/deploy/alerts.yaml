@@ -18,7 +18,7 @@ groups:
         for: 5m
         labels: {severity: critical}
         annotations:
-          summary: All or part of {{ $labels.filter }} cannot answer. If Redis is up, rebuild the filter.
+          summary: All or part of {{ $labels.filter }} cannot answer. If Redis is up and no rebuild is running, begin one.
 
       - alert: BloomlineRateAboveTarget
         expr: max by (filter) (bloomline_filter_rate / bloomline_filter_target_rate) > 1.25

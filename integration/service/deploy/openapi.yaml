@@ -14,10 +14,19 @@ paths:
     parameters: [$ref: "#/components/parameters/name"]
     put:
       operationId: create
-      summary: Make an empty filter (admin). It needs a capacity.
-      requestBody: {$ref: "#/components/requestBodies/Settings"}
+      summary: Make an empty filter (admin). By default it has a rate of 0.01 and trusts primaries.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              allOf: [$ref: "#/components/schemas/Settings", required: [capacity]]
       responses:
-        "201": {description: Created.}
+        "201":
+          description: Created.
+          content:
+            application/json:
+              schema: {type: object}
         default: {$ref: "#/components/responses/Error"}
     get:
       operationId: inspect
@@ -96,7 +105,11 @@ paths:
     post:
       operationId: begin_rebuild
       summary: Begin a rebuild, and end any other (admin). Read your source only after this returns.
-      requestBody: {$ref: "#/components/requestBodies/Settings"}
+      requestBody:
+        description: What is left out stays as it is.
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Settings"}
       responses:
         "201":
           description: Begun. The Location header is the rebuild's path.
@@ -109,7 +122,7 @@ paths:
                   id: {type: string}
         default: {$ref: "#/components/responses/Error"}
 
-  /v1/filters/{name}/rebuilds/{id}/keys:
+  /v1/filters/{name}/rebuilds/{id}/add:
     parameters: [$ref: "#/components/parameters/name", $ref: "#/components/parameters/id"]
     post:
       operationId: add_to_rebuild
@@ -123,7 +136,7 @@ paths:
     parameters: [$ref: "#/components/parameters/name", $ref: "#/components/parameters/id"]
     post:
       operationId: commit_rebuild
-      summary: Switch to the new contents, once every batch has succeeded (admin).
+      summary: Switch to the new contents, once every batch has succeeded (admin). It is safe to repeat.
       responses:
         "204": {description: Switched.}
         default: {$ref: "#/components/responses/Error"}
@@ -197,17 +210,15 @@ components:
                 enum: [text, hex]
                 default: text
                 description: A key is the string's UTF-8 bytes, or the bytes that its hex digits spell.
+
+  schemas:
     Settings:
-      description: What is left out stays as it is. A new filter has a rate of 0.01 and trusts primaries.
-      content:
-        application/json:
-          schema:
-            type: object
-            additionalProperties: false
-            properties:
-              capacity: {type: integer, minimum: 1}
-              rate: {type: number, minimum: 1.0e-9, maximum: 0.9}
-              trust: {type: string, enum: [primary, replicas]}
+      type: object
+      additionalProperties: false
+      properties:
+        capacity: {type: integer, minimum: 1}
+        rate: {type: number, minimum: 1.0e-9, maximum: 0.9}
+        trust: {type: string, enum: [primary, replicas]}
 
   responses:
     Added:
