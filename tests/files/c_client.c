@@ -30,20 +30,20 @@ static void round_trip(const bloomline_filter* filter, int32_t format,
   bloomline_load_options_init(&load, sizeof load);
   save.format = load.format = format;
   save.lz4 = lz4;
-  EXPECT(!bloomline_save_file(filter, "f", &save, &message));
+  EXPECT(!bloomline_filter_save_file(filter, "f", &save, &message));
 
-  EXPECT(!bloomline_open_file("f", &load, &copy, &message));
+  EXPECT(!bloomline_filter_open_file("f", &load, &copy, &message));
   EXPECT(bloomline_filter_read_only(copy) == (!format && !lz4));
   EXPECT(bloomline_filter_may_contain(copy, "one", 3));
   EXPECT(!bloomline_filter_may_contain(copy, "two", 3));
   bloomline_filter_destroy(copy);
 
-  EXPECT(!bloomline_load_file("f", &load, &copy, &message));
+  EXPECT(!bloomline_filter_load_file("f", &load, &copy, &message));
   EXPECT(!bloomline_filter_add(copy, "two", 3, NULL));
   bloomline_filter_destroy(copy);
 
   load.max_bytes = 100;
-  EXPECT(bloomline_open_file("f", &load, &copy, &message) ==
+  EXPECT(bloomline_filter_open_file("f", &load, &copy, &message) ==
          BLOOMLINE_LIMIT_EXCEEDED);
   EXPECT(copy == NULL);
 }
@@ -55,19 +55,20 @@ static void bad_calls(const bloomline_filter* filter) {
   } options = {{0, 0, 0}, 0};
   bloomline_filter* copy = NULL;
   const int32_t invalid = BLOOMLINE_INVALID_ARGUMENT;
-  EXPECT(bloomline_save_file(NULL, "f", NULL, NULL) == invalid);
-  EXPECT(bloomline_save_file(filter, NULL, NULL, NULL) == invalid);
-  EXPECT(bloomline_save_file(filter, "f", &options.known, NULL) == invalid);
-  EXPECT(bloomline_open_file(NULL, NULL, &copy, NULL) == invalid);
-  EXPECT(bloomline_load_file("f", NULL, NULL, NULL) == invalid);
+  EXPECT(bloomline_filter_save_file(NULL, "f", NULL, NULL) == invalid);
+  EXPECT(bloomline_filter_save_file(filter, NULL, NULL, NULL) == invalid);
+  EXPECT(bloomline_filter_save_file(filter, "f", &options.known, NULL) ==
+         invalid);
+  EXPECT(bloomline_filter_open_file(NULL, NULL, &copy, NULL) == invalid);
+  EXPECT(bloomline_filter_load_file("f", NULL, NULL, NULL) == invalid);
 
   bloomline_save_options_init(&options.known, sizeof options);
-  EXPECT(!bloomline_save_file(filter, "f", &options.known, &message));
+  EXPECT(!bloomline_filter_save_file(filter, "f", &options.known, &message));
   options.newer = 1;
-  EXPECT(bloomline_save_file(filter, "f", &options.known, &message) ==
+  EXPECT(bloomline_filter_save_file(filter, "f", &options.known, &message) ==
          BLOOMLINE_UNSUPPORTED);
 
-  EXPECT(bloomline_open_file("gone", NULL, &copy, &message) ==
+  EXPECT(bloomline_filter_open_file("gone", NULL, &copy, &message) ==
          BLOOMLINE_IO_ERROR);
   EXPECT(errno == ENOENT && strcmp(message, strerror(ENOENT)) == 0);
 }
@@ -78,7 +79,7 @@ static void full_disk(const bloomline_filter* filter) {
   const struct rlimit small = {500, limit.rlim_max};
   signal(SIGXFSZ, SIG_IGN);
   EXPECT(!setrlimit(RLIMIT_FSIZE, &small));
-  const int32_t code = bloomline_save_file(filter, "f", NULL, &message);
+  const int32_t code = bloomline_filter_save_file(filter, "f", NULL, &message);
   EXPECT(!setrlimit(RLIMIT_FSIZE, &limit));
   EXPECT(code == BLOOMLINE_IO_ERROR && errno == EFBIG);
   EXPECT(strcmp(message, strerror(EFBIG)) == 0);

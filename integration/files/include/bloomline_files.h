@@ -37,23 +37,26 @@ void bloomline_save_options_init(bloomline_save_options* options,
  *
  * A symbolic link is followed, and permissions are kept. The file's folder must
  * be writable. */
-int32_t bloomline_save_file(const bloomline_filter* filter, const char* path,
-                            const bloomline_save_options* options,
-                            const char** message);
+int32_t bloomline_filter_save_file(const bloomline_filter* filter,
+                                   const char* path,
+                                   const bloomline_save_options* options,
+                                   const char** message);
 
 /* Maps the file as a read-only filter, whose memory all processes share. While
  * the filter lives, the file may be replaced or deleted but not written to. An
  * LZ4 frame or Guava's form cannot be mapped, so it is loaded instead.
  *
  * `*filter` is set to NULL on failure. */
-int32_t bloomline_open_file(const char* path,
-                            const bloomline_load_options* options,
-                            bloomline_filter** filter, const char** message);
+int32_t bloomline_filter_open_file(const char* path,
+                                   const bloomline_load_options* options,
+                                   bloomline_filter** filter,
+                                   const char** message);
 
 /* The same, but reads the file into memory, where the filter can change. */
-int32_t bloomline_load_file(const char* path,
-                            const bloomline_load_options* options,
-                            bloomline_filter** filter, const char** message);
+int32_t bloomline_filter_load_file(const char* path,
+                                   const bloomline_load_options* options,
+                                   bloomline_filter** filter,
+                                   const char** message);
 
 #pragma GCC visibility pop
 

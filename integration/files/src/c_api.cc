@@ -104,24 +104,27 @@ void bloomline_save_options_init(bloomline_save_options* options,
   internal::InitStruct(options, struct_size);
 }
 
-int32_t bloomline_save_file(const bloomline_filter* filter, const char* path,
-                            const bloomline_save_options* options,
-                            const char** message) {
+int32_t bloomline_filter_save_file(const bloomline_filter* filter,
+                                   const char* path,
+                                   const bloomline_save_options* options,
+                                   const char** message) {
   return internal::Report(
       message, [&] { return internal::Save(filter, path, options); });
 }
 
-int32_t bloomline_open_file(const char* path,
-                            const bloomline_load_options* options,
-                            bloomline_filter** filter, const char** message) {
+int32_t bloomline_filter_open_file(const char* path,
+                                   const bloomline_load_options* options,
+                                   bloomline_filter** filter,
+                                   const char** message) {
   return internal::Report(message, [&] {
     return internal::Read(path, options, /*map=*/true, filter);
   });
 }
 
-int32_t bloomline_load_file(const char* path,
-                            const bloomline_load_options* options,
-                            bloomline_filter** filter, const char** message) {
+int32_t bloomline_filter_load_file(const char* path,
+                                   const bloomline_load_options* options,
+                                   bloomline_filter** filter,
+                                   const char** message) {
   return internal::Report(message, [&] {
     return internal::Read(path, options, /*map=*/false, filter);
   });

@@ -17,19 +17,19 @@ pub struct bloomline_save_options {
 
 extern "C" {
     pub fn bloomline_save_options_init(options: *mut bloomline_save_options, struct_size: usize);
-    pub fn bloomline_save_file(
+    pub fn bloomline_filter_save_file(
         filter: *const bloomline_filter,
         path: *const c_char,
         options: *const bloomline_save_options,
         message: *mut *const c_char,
     ) -> i32;
-    pub fn bloomline_open_file(
+    pub fn bloomline_filter_open_file(
         path: *const c_char,
         options: *const bloomline_load_options,
         filter: *mut *mut bloomline_filter,
         message: *mut *const c_char,
     ) -> i32;
-    pub fn bloomline_load_file(
+    pub fn bloomline_filter_load_file(
         path: *const c_char,
         options: *const bloomline_load_options,
         filter: *mut *mut bloomline_filter,

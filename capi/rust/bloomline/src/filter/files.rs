@@ -34,7 +34,7 @@ impl Filter {
         };
         // SAFETY: The filter is live, and the path is a C string.
         check_file(path.as_ref(), |path, message| unsafe {
-            sys::bloomline_save_file(self.handle, path, &options, message)
+            sys::bloomline_filter_save_file(self.handle, path, &options, message)
         })
     }
 
@@ -43,7 +43,7 @@ impl Filter {
         let mut handle = ptr::null_mut();
         // SAFETY: The path is a C string.
         check_file(path.as_ref(), |path, message| unsafe {
-            sys::bloomline_load_file(path, &options.to_c(), &mut handle, message)
+            sys::bloomline_filter_load_file(path, &options.to_c(), &mut handle, message)
         })?;
         Ok(Self {
             handle,
@@ -61,7 +61,7 @@ impl Filter {
         let mut handle = ptr::null_mut();
         // SAFETY: The caller's promise, and the path is a C string.
         check_file(path.as_ref(), |path, message| unsafe {
-            sys::bloomline_open_file(path, &options.to_c(), &mut handle, message)
+            sys::bloomline_filter_open_file(path, &options.to_c(), &mut handle, message)
         })?;
         Ok(Self {
             handle,
