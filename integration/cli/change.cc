@@ -3,7 +3,6 @@
 
 #include <algorithm>
 
-#include "bloomline/internal/units.h"
 #include "commands.h"
 #include "console.h"
 #include "filter_file.h"
@@ -57,29 +56,27 @@ Exit Remove(const Options& options) {
                         "--kind counting"));
   }
   uint64_t keys = 0;
-  uint64_t absent = 0;
   const auto remove = [&](const KeyReader& batch) {
-    for (std::string_view key : batch.keys()) {
+    for (size_t i = 0; i < batch.keys().size(); ++i, ++keys) {
       bool was_present = false;
-      if (!Check(file.filter.Remove(key, &was_present), file.path)) {
+      if (!Check(file.filter.Remove(batch.keys()[i], &was_present),
+                 file.path)) {
         return false;
       }
-      ++keys;
-      if (!was_present) ++absent;
+      // Then others in the list may be false positives.
+      if (!was_present) {
+        return Fail(
+            batch.Place(i) +
+            " is not in the filter, so nothing was "
+            "removed: removing keys that were not added can lose others");
+      }
     }
     return true;
   };
   if (!ForEachBatch(options, "removing", remove)) return Exit::kError;
 
   Report report;
-  report.fields = {Field::Count("keys_read", keys),
-                   Field::Count("keys_absent", absent)};
-  if (absent > 0) {
-    report.warnings.push_back(
-        FormatCount(absent) + " of " + FormatCount(keys) +
-        " keys were not in the filter. Remove only keys that were added: "
-        "removing a false positive can lose other keys");
-  }
+  report.fields = {Field::Count("keys_read", keys)};
   return ExitFor(file.Save(options, report));
 }
 

@@ -45,8 +45,7 @@ bool FilterFile::Save(const Options& options, Report report) const {
     return false;
   }
   Describe(&report);
-  if (options.json) return PrintReport(report, /*json=*/true);
-  for (const std::string& warning : report.warnings) Warn(warning);
+  ReportChange(report, options.json);
   return true;
 }
 

@@ -49,7 +49,8 @@ class Flags {
     Switch("-c,--count", &Options::count,
            "Print only how many keys were selected");
     Switch("-q,--quiet", &Options::quiet,
-           "Print nothing, and stop at the first selected key");
+           "Print nothing, and stop at the first selected key")
+        ->excludes(Json());
   }
 
   void FilterKind() {
@@ -108,7 +109,9 @@ class Flags {
         ->type_name("DIR");
   }
 
-  void Json() { Switch("--json", &Options::json, "Print a report as JSON"); }
+  CLI::Option* Json() {
+    return Switch("--json", &Options::json, "Print a report as JSON");
+  }
 
   CLI::Option* Switch(const char* name, bool Options::*flag, const char* help) {
     return command_->add_flag(name, options_->*flag, help);

@@ -35,7 +35,6 @@ void DeclareQuery(Flags flags) {
   flags.Switch("--skip-checksum", &Options::skip_checksum,
                "Start at once; damage to the file can then lose keys");
   flags.MaxBytes();
-  flags.Json();
   flags.Footer(
       "Exits with 0 if a key was selected, 1 if none was, and 2 on an error.\n"
       "Example: bloomline query urls.filter < visited.txt");
@@ -59,7 +58,8 @@ void DeclareRemove(Flags flags) {
   DeclareChange(flags);
   flags.Footer(
       "Undoes one add of each key. Remove only keys that were added: removing\n"
-      "a false positive can lose other keys.");
+      "a false positive can lose other keys. If one is absent, none is "
+      "removed.");
 }
 
 void DeclareMerge(Flags flags) {

@@ -46,7 +46,6 @@ void DeclareQuery(CLI::App* command, RedisOptions* options) {
   Flags flags(command, options);
   flags.Keys();
   flags.Selection();
-  flags.Json();
   command->footer(
       "A key that Redis cannot answer for counts as one that may be present.\n"
       "Exits with 0 if a key was selected, 1 if none was, and 2 if an answer\n"

@@ -70,8 +70,7 @@ bool Describe(const SharedFilter& filter, const RedisOptions& options,
 Exit Finish(const SharedFilter& filter, const RedisOptions& options,
             Report report) {
   (void)Describe(filter, options, &report);
-  if (options.json) return ExitFor(PrintReport(report, /*json=*/true));
-  for (const std::string& warning : report.warnings) Warn(warning);
+  ReportChange(report, options.json);
   return Exit::kSuccess;
 }
 
@@ -107,7 +106,8 @@ Exit RedisAdd(const SharedFilter& filter, const RedisOptions& options) {
   if (!AddAll(filter, options, &keys)) return Exit::kError;
   Report report;
   report.fields = {Field::Count("keys_read", keys)};
-  return ExitFor(!options.json || PrintReport(report, /*json=*/true));
+  ReportChange(report, options.json);
+  return Exit::kSuccess;
 }
 
 Exit RedisQuery(const SharedFilter& filter, const RedisOptions& options) {

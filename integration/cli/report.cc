@@ -1,6 +1,7 @@
 #include "report.h"
 
 #include <algorithm>
+#include <csignal>
 #include <nlohmann/json.hpp>
 
 #include "bloomline/internal/units.h"
@@ -113,6 +114,14 @@ bool PrintReport(const Report& report, bool json) {
   const bool ok = Print(json ? AsJson(report) : AsText(report));
   for (const std::string& warning : report.warnings) Warn(warning);
   return ok;
+}
+
+void ReportChange(const Report& report, bool json) {
+  std::signal(SIGPIPE, SIG_IGN);
+  if (json && !Print(AsJson(report))) {
+    Warn("the change was made, but its report was lost");
+  }
+  for (const std::string& warning : report.warnings) Warn(warning);
 }
 
 }  // namespace bloomline::cli

@@ -36,6 +36,10 @@ struct Report {
 // The warnings go to standard error, and into the JSON as well.
 [[nodiscard]] bool PrintReport(const Report& report, bool json);
 
+// Prints the JSON, or else only the warnings. It cannot fail, as a caller would
+// then repeat the change, and removing keys twice loses others.
+void ReportChange(const Report& report, bool json);
+
 }  // namespace bloomline::cli
 
 #endif  // BLOOMLINE_CLI_REPORT_H_

@@ -113,7 +113,8 @@ void KeyReader::Split() {
   if (at_end_) {
     const std::string_view last = text.substr(begin_);
     begin_ = end_;
-    if (!last.empty() && last != kUtf8Mark && CheckUnfinishedLine(last)) {
+    const bool is_lone_mark = format_ != KeyFormat::kNul && last == kUtf8Mark;
+    if (!last.empty() && !is_lone_mark && CheckUnfinishedLine(last)) {
       Accept(last);
     }
   }
@@ -121,12 +122,11 @@ void KeyReader::Split() {
 
 inline bool KeyReader::Accept(std::string_view line) {
   if (needs_checks_ && !CheckEncoding(line)) return false;
-  // Files joined by `cat` have a mark at the start of later lines too.
-  const bool is_text = format_ != KeyFormat::kNul;
-  if ((is_text || lines_accepted_ == 0) && StartsWith(line, kUtf8Mark)) {
-    line.remove_prefix(kUtf8Mark.size());
+  if (format_ != KeyFormat::kNul) {
+    // Files joined by `cat` have a mark at the start of later lines too.
+    if (StartsWith(line, kUtf8Mark)) line.remove_prefix(kUtf8Mark.size());
+    while (!line.empty() && line.back() == '\r') line.remove_suffix(1);
   }
-  while (is_text && !line.empty() && line.back() == '\r') line.remove_suffix(1);
   lines_.emplace_back(line.data(), line.size());
   ++lines_accepted_;
   return true;

@@ -51,10 +51,7 @@ std::optional<uint64_t> ParseBytes(const std::string& text) {
                             {"GB", 1e9},
                             {"KiB", 0x1p10},
                             {"MiB", 0x1p20},
-                            {"GiB", 0x1p30},
-                            {"K", 0x1p10},
-                            {"M", 0x1p20},
-                            {"G", 0x1p30}}));
+                            {"GiB", 0x1p30}}));
 }
 
 std::optional<double> ParseRate(const std::string& text) {

@@ -22,6 +22,7 @@ exits 1 bloomline query f <<<three
 exits 1 bloomline query -c f </dev/null
 [[ $(<out) == 0 ]]
 prints '' bloomline query -q f < <(yes one)
+refuses excludes bloomline query -q --json f two
 
 # However the keys were saved, the filter and the answers are the same.
 for text in 'one\r\ntwo\r\n' '\xEF\xBB\xBFone\ntwo\n' 'one\ntwo'; do
@@ -59,8 +60,11 @@ bloomline build keys others --kind counting -o f
 prints '' bloomline remove f others
 holds f keys
 reports '.keys_maybe < 100' bloomline query f others
-exits 0 bloomline remove f <<<never-added
-said '1 of 1 keys were not in the filter'
+refuses 'line 2 is not in the filter' bloomline remove f <<<$'1\nnever-added'
+holds f keys
+# An error after the save would invite a second removal.
+exits 0 sh -c 'echo 1 | bloomline remove f --json >/dev/full'
+said 'the change was made'
 refuses '--kind counting' bloomline remove blocked keys
 
 bloomline build keys -n 40k -o a

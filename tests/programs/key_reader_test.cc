@@ -53,6 +53,9 @@ TEST_CASE("Blank lines, spaces and inner CRs are kept") {
 
 TEST_CASE("NUL-separated and hex keys hold any bytes") {
   CHECK(KeysOf("a\nb\r\0\0c"s, KeyFormat::kNul) == Keys{"a\nb\r", "", "c"});
+  const std::string mark = "\xEF\xBB\xBF";
+  CHECK(KeysOf(mark + "x\0"s + mark, KeyFormat::kNul) ==
+        Keys{mark + "x", mark});
   CHECK(KeysOf("00fF\r\n\n0x0A", KeyFormat::kHex) == Keys{"\0\xFF"s, "", "\n"});
   CHECK(ParseKeyFormat("nul") == KeyFormat::kNul);
   CHECK(ParseKeyFormat("csv") == std::nullopt);
