@@ -164,7 +164,8 @@ std::optional<int> ParseArguments(int argc, char** argv, Arguments& arguments) {
   CLI::App app("Compares filters side by side.", "bloomline-bench");
   app.option_defaults()->always_capture_default();
   app.require_subcommand(1);
-  app.set_version_flag("--version", Version());
+  app.set_version_flag("--version",
+                       std::string("bloomline-bench ") + Version());
   AddFiltersCommand(app, arguments);
   const CLI::App& database = AddDatabaseCommand(app, arguments);
   const CLI::App& blocked = AddBlockedCommand(app, arguments);

@@ -4,12 +4,12 @@
 
 #include <algorithm>
 #include <future>
-#include <stdexcept>
 
 #include "contenders.h"
 #include "filters_run.h"
 #include "progress.h"
 #include "stopwatch.h"
+#include "wrong_answer.h"
 
 namespace bloomline::bench {
 namespace {
@@ -71,7 +71,7 @@ uint64_t MatchesIn(const Contender& filter, KeySpan span) {
 
 void RequireKeys(const Contender& filter, KeySpan span) {
   if (MatchesIn(filter, span) != span.count) {
-    throw std::runtime_error(fmt::format("{} lost a key", filter.name()));
+    throw WrongAnswer(fmt::format("{} lost a key", filter.name()));
   }
 }
 

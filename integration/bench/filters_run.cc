@@ -10,6 +10,7 @@
 #include "progress.h"
 #include "random.h"
 #include "stopwatch.h"
+#include "wrong_answer.h"
 
 namespace bloomline::bench {
 namespace {
@@ -58,7 +59,7 @@ void RequireAllKeys(const Policy& policy, const FilterShelf& shelf,
                     const KeySet& keys, const Shape& shape) {
   for (size_t i = 0; i < shape.keys(); ++i) {
     if (!shelf[i / shape.keys_per_filter].MayMatch(keys.keys()[i])) {
-      throw std::runtime_error(policy.spec + " lost a key");
+      throw WrongAnswer(policy.spec + " lost a key");
     }
   }
 }

@@ -8,6 +8,7 @@
 #include "database.h"
 #include "progress.h"
 #include "stopwatch.h"
+#include "wrong_answer.h"
 
 namespace bloomline::bench {
 namespace {
@@ -39,8 +40,9 @@ class Batch {
 
 void RequireAnswer(const rocksdb::Status& status, bool present) {
   if (present ? status.ok() : status.IsNotFound()) return;
-  if (status.ok()) throw std::runtime_error("an absent key was found");
-  Require(status, status.IsNotFound() ? "a key was lost" : "cannot read");
+  if (status.ok()) throw WrongAnswer("an absent key was found");
+  if (status.IsNotFound()) throw WrongAnswer("a key was lost");
+  Require(status, "cannot read");
 }
 
 LookupTimes Summarize(std::vector<double>& call_nanoseconds, size_t keys) {
@@ -115,7 +117,7 @@ void RequireEveryKey(rocksdb::DB& db, const KeySet& keys, size_t value_size) {
       RequireAnswer(batch.statuses[i], true);
       MakeValue(first + i, value_size, &expected);
       if (batch.values[i] != expected) {
-        throw std::runtime_error("a key has the wrong value");
+        throw WrongAnswer("a key has the wrong value");
       }
     }
   }

@@ -15,6 +15,7 @@
 #include "bloomline/version.h"
 #include "chart.h"
 #include "progress.h"
+#include "wrong_answer.h"
 
 namespace bloomline::bench {
 namespace {
@@ -43,7 +44,8 @@ void WriteFile(const std::string& path, const std::string& text,
 void RequireWritable(const std::string& path, const std::string& key_file) {
   if (path.empty()) return;
   std::error_code missing;
-  if (std::filesystem::equivalent(path, key_file, missing)) {
+  if (std::filesystem::equivalent(
+          path, key_file == "-" ? "/dev/stdin" : key_file, missing)) {
     throw std::runtime_error("the results would overwrite the key file " +
                              path);
   }
@@ -110,6 +112,10 @@ int Main(int argc, char** argv) {
   RequireChosenInstructionSet();
   RequireWritable(arguments.json_path, arguments.keys.file);
   RequireWritable(arguments.svg_path, arguments.keys.file);
+  if (!arguments.json_path.empty() &&
+      arguments.json_path == arguments.svg_path) {
+    throw std::runtime_error("--json-file and --svg-file are the same");
+  }
   StopCleanlyOnSignals();
   std::vector<Table> tables;
   switch (arguments.command) {
@@ -135,10 +141,10 @@ int Main(int argc, char** argv) {
   return 0;
 }
 
-int Fail(const char* cause) {
+int Fail(const char* cause, int exit_status = 2) {
   ClearProgress();
   std::cerr << "bloomline-bench: " << cause << '\n';
-  return 1;
+  return exit_status;
 }
 
 }  // namespace
@@ -146,6 +152,8 @@ int Fail(const char* cause) {
 
 int main(int argc, char** argv) try {
   return bloomline::bench::Main(argc, argv);
+} catch (const bloomline::bench::WrongAnswer& error) {
+  return bloomline::bench::Fail(error.what(), 1);
 } catch (const std::bad_alloc&) {
   return bloomline::bench::Fail("out of memory: try fewer keys");
 } catch (const std::exception& error) {

@@ -24,7 +24,9 @@ holds() {
 }
 
 refuses() {
-  ! "$bench" "${@:2}" >out.txt 2>err.txt || fail "${*:2} was accepted"
+  local status=0
+  "$bench" "${@:2}" >out.txt 2>err.txt || status=$?
+  ((status == 2)) || fail "${*:2} exited with $status"
   grep -q -- "$1" err.txt || fail "${*:2} gave $(cat err.txt)"
 }
 
@@ -69,6 +71,8 @@ refuses UTF-16 filters --key-file utf16
 refuses 'has no keys' db --key-file /dev/null
 refuses 'only 5000 distinct keys' filters --key-file clean --keys 5001
 refuses 'overwrite the key file' filters --key-file clean --json-file ./clean
+refuses 'overwrite the key file' filters --key-file - --json-file ./clean <clean
+refuses 'are the same' filters --json-file same --svg-file same
 refuses 'cannot write missing/out.json' filters --json-file missing/out.json
 refuses '1 to 64' filters bloomline.bloom:99
 refuses "cannot load the policy 'blomfilter:10'" db blomfilter:10
