@@ -26,10 +26,6 @@ using bloomline::capi::Stored;
 
 constexpr Status kNullReader = Invalid("reader is NULL");
 
-// The size of the struct in the first release: every caller has these fields.
-constexpr size_t kFirstInfoSize =
-    offsetof(bloomline_block_info, expected_rate) + sizeof(double);
-
 const Reader& ReaderOf(const bloomline_reader* storage) {
   if (const auto* opened = Stored<Reader>(storage)) return *opened;
   static const Reader without_block;
@@ -108,7 +104,7 @@ int32_t bloomline_reader_get_info(const bloomline_reader* reader,
                                   const char** message) {
   if (reader == nullptr) return Report(kNullReader, message);
   if (info == nullptr) return Report(Invalid("info is NULL"), message);
-  if (info->struct_size < kFirstInfoSize) {
+  if (!bloomline::internal::IsInitialised(*info)) {
     return Report(
         Invalid("info needs bloomline_block_info_init() with its size"),
         message);

@@ -57,7 +57,7 @@ extern "C" {
 #define BLOOMLINE_TRANSFORM_MISMATCH 8 /* Built under another transform. */
 #define BLOOMLINE_IO_ERROR 9           /* The operating system refused. */
 
-/* A static description of a code. Never NULL. */
+/* A static description of one of the codes above. Never NULL. */
 const char* bloomline_error_message(int32_t code);
 
 /* ---- Versions ---- */

@@ -26,6 +26,7 @@
 
 namespace bloomline {
 
+// Not API: it serves a RocksDB that was built under another namespace.
 namespace rocksdb = ::ROCKSDB_NAMESPACE;
 
 // Sets the policy of `*options`, and gives it a new LRU block cache that uses
