@@ -16,11 +16,16 @@ struct BlockedProbe : OnLine<Isa> {
   }
 };
 
-// For one key at a time, AVX2 sets bits no faster than this.
+// For one key at a time, vectors help only if they hold a whole line. Such an
+// `Isa` has `AddBits(line, hash, count)`, which says whether any was missing.
 template <typename Isa>
 struct BlockedAdd : OnLine<Isa> {
   static BLOOMLINE_INLINE bool Apply(const View& view, uint64_t hash) {
     uint8_t* const line = BlockedAdd::Line(view, hash);
+    if constexpr (sizeof(typename Isa::Vector) == bloom::kLineBytes) {
+      if (__builtin_expect(view.checks <= bloom::kProbesPerRound, 1))
+        return Isa::AddBits(line, hash, view.checks);
+    }
     uint64_t missing = 0;
     ForEachPosition(hash, view.checks, [&](size_t position) {
       uint64_t bit = uint64_t{1} << position % 64;

@@ -26,21 +26,41 @@ struct Avx512 : X86Common<Avx512> {
     return (_mm256_test_epi32_mask(words, bits) & wanted) == wanted;
   }
 
-  // A shift by 32 or more gives zero, so each bit lands in its own word alone.
-  template <uint32_t kCount>
-  static BLOOMLINE_INLINE void SetBits(uint8_t* line, const Round& round) {
+  // A shift by 32 or more gives zero, so the bit lands in its own word alone.
+  static BLOOMLINE_INLINE __m512i BitAt(int position) {
     const __m512i starts =
         _mm512_setr_epi32(0, 32, 64, 96, 128, 160, 192, 224, 256, 288, 320, 352,
                           384, 416, 448, 480);
+    return _mm512_maskz_sllv_epi32(
+        0xFFFF, _mm512_set1_epi32(1),
+        _mm512_xor_si512(_mm512_set1_epi32(position), starts));
+  }
+
+  template <uint32_t kCount>
+  static BLOOMLINE_INLINE void SetBits(uint8_t* line, const Round& round) {
     __m512i words = _mm512_loadu_si512(line);
     BLOOMLINE_UNROLL
     for (uint32_t probe = 0; probe < kCount; ++probe) {
-      const __m512i shifts =
-          _mm512_xor_si512(_mm512_set1_epi32(round.positions[probe]), starts);
-      words = _mm512_or_si512(
-          words, _mm512_maskz_sllv_epi32(0xFFFF, _mm512_set1_epi32(1), shifts));
+      words = _mm512_or_si512(words, BitAt(round.positions[probe]));
     }
     _mm512_storeu_si512(line, words);
+  }
+
+  static BLOOMLINE_INLINE bool AddBits(uint8_t* line, uint64_t hash,
+                                       uint32_t count) {
+    Round round;
+    Prepare(hash, &round);
+    asm("" : "+m"(round));  // Keeps it in memory.
+    __m512i bits = BitAt(round.positions[0]);
+    BLOOMLINE_UNROLL
+    for (uint32_t probe = 1; probe < bloom::kProbesPerRound; ++probe) {
+      if (probe == count) break;
+      bits = _mm512_or_si512(bits, BitAt(round.positions[probe]));
+    }
+    const __m512i words = _mm512_loadu_si512(line);
+    const __m512i both = _mm512_or_si512(words, bits);
+    _mm512_storeu_si512(line, both);
+    return _mm512_cmpeq_epi32_mask(words, both) != 0xFFFF;
   }
 
   static constexpr uint32_t kLanes = 16;
