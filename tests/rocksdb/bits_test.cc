@@ -145,6 +145,14 @@ TEST_CASE("A damaged footer, a newer version or a wrong length gives maybe") {
   CHECK(misread == 0);
 }
 
+TEST_CASE("A large block of ours is never taken for a Ribbon filter") {
+  const Filters filters("bloomline.bloom:64");
+  constexpr int kKeys = 160'000;
+  std::string block = filters.Build(kKeys);
+  block[block.size() - 5] = '\xFE';
+  CHECK(filters.CountMatches(block, PresentKey, kKeys) == kKeys);
+}
+
 TEST_CASE("RocksDB's reader takes our blocks as always maybe") {
   const Filters ours(GENERATE(from_range(kEveryKindOfSpec)));
   const Filters stock("bloomfilter:10");

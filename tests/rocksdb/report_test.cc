@@ -1,4 +1,5 @@
 #include <filesystem>
+#include <fstream>
 #include <new>
 
 #include "support.h"
@@ -56,6 +57,29 @@ TEST_CASE("The report rates a filter that could not be built at 1") {
   db.AddFile(0, 1000);
   CHECK(db.CheckReads(1000) == 1);
   CHECK(db.Report().groups.at(0).expected_rate.value_or(0) == 1);
+  CHECK(db.Report().groups.at(0).files_without_filter == 1);
+}
+
+TEST_CASE("The report counts a filter under another transform as none") {
+  Database db;
+  db.Open(GENERATE("bloomline.bloom:10", "bloomfilter:10"));
+  db.AddFile(0, 1000);
+  db.Open("bloomline.bloom:10,transform:ascii-lowercase");
+  CHECK(db.CheckReads(1000) == 1);
+  CHECK(db.Report().groups.at(0).files_without_filter == 1);
+}
+
+TEST_CASE("The report counts a filter that fails its checksum as none") {
+  Database db;
+  db.Open("bloomline.bloom:10");
+  db.AddFile(0, 1000);
+  rocksdb::TablePropertiesCollection files;
+  REQUIRE_OK(db->GetPropertiesOfAllTables(&files));
+  const auto& [path, table] = *files.begin();
+  // The filter follows the data blocks.
+  std::fstream(path).seekp(static_cast<std::streamoff>(table->data_size + 100))
+      << "damage";
+  CHECK(db.Report().groups.at(0).files_without_filter == 1);
 }
 
 TEST_CASE("The report fails on a file that cannot be read") {

@@ -18,6 +18,11 @@ constexpr int kBatchSize = 32;
 // RocksDB's reader takes a block this short as "always absent".
 constexpr size_t kStockTrailerSize = 5;
 
+// One of ours whose zero byte is damaged could pass for a Ribbon filter.
+bool MayBeStock(const rocksdb::Slice& block) {
+  return block.size() > kStockTrailerSize && !block.ends_with("BLML");
+}
+
 class PlainReader final : public rocksdb::FilterBitsReader {
  public:
   explicit PlainReader(const Reader& reader) : reader_(reader) {}
@@ -91,7 +96,7 @@ rocksdb::FilterBitsReader* NewBitsReader(
   // A stock block holds keys as they were written, so it is wrong for a
   // comparator that needs a transform.
   if (transform == nullptr && status.code() == Status::Code::kUnknownFormat &&
-      block.size() > kStockTrailerSize) {
+      MayBeStock(block)) {
     return stock.GetFilterBitsReader(block);
   }
   // If the block did not open, `reader` answers "maybe".

@@ -144,7 +144,7 @@ int32_t bloomline_rocksdb_get_report(
     bloomline_rocksdb_report* report, const char** message) {
   if (db == nullptr) return Refuse(message, "db is NULL");
   if (report == nullptr) return Refuse(message, "report is NULL");
-  if (report->struct_size < sizeof(*report)) {
+  if (!bloomline::internal::IsInitialised(*report)) {
     return Refuse(message, "report needs bloomline_rocksdb_report_init()");
   }
   return Guard(message, BLOOMLINE_ROCKSDB_ENGINE_ERROR, [&] {

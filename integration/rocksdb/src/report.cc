@@ -8,6 +8,7 @@
 
 #include "bloomline/rocksdb_report.h"
 #include "key_transform.h"
+#include "policy.h"
 #include "registration.h"
 #include "spec.h"
 #include "table_scan.h"
@@ -49,22 +50,32 @@ std::optional<uint32_t> TransformIdOf(const std::string& policy) {
   return internal::TransformId(spec.transform);
 }
 
+std::optional<uint32_t> TransformIdInForce(const rocksdb::Options& options) {
+  const auto* table = internal::BlockBasedOptionsOf(options);
+  if (table == nullptr || !table->filter_policy) return std::nullopt;
+  return TransformIdOf(table->filter_policy->Name());
+}
+
 rocksdb::Status Summarize(const rocksdb::Options& options,
                           const rocksdb::TablePropertiesCollection& files,
                           FileGroup* group) {
   const std::optional<uint32_t> transform_id = TransformIdOf(group->policy);
+  const std::optional<uint32_t> in_force = TransformIdInForce(options);
+  const bool is_mismatched = in_force && *in_force != transform_id.value_or(0);
   double rated_keys = 0;
   double rate_times_keys = 0;
   for (const auto& [path, table] : files) {
+    bool has_filter = table->filter_size > 0 && !is_mismatched;
     if (transform_id && table->filter_size > 0) {
       internal::FooterTotals footers;
-      rocksdb::Status status =
-          internal::ScanFilterBlocks(options, path, *transform_id, &footers);
+      rocksdb::Status status = internal::ScanFilterBlocks(
+          options, path, in_force.value_or(*transform_id), &footers);
       if (!status.ok() && options.env->FileExists(path).IsNotFound()) continue;
       if (!status.ok()) return status;
 
+      has_filter = footers.opened_blocks > 0;
       const uint64_t unfiltered_keys =
-          footers.all_opened
+          has_filter && footers.refused_blocks == 0
               ? 0
               : std::max(table->num_filter_entries, footers.keys) -
                     footers.keys;
@@ -74,8 +85,7 @@ rocksdb::Status Summarize(const rocksdb::Options& options,
     }
     ++group->files;
     // A file of range deletions alone has nothing to filter.
-    if (table->filter_size == 0 &&
-        table->num_entries > table->num_range_deletions) {
+    if (!has_filter && table->num_entries > table->num_range_deletions) {
       ++group->files_without_filter;
     }
     group->keys += table->num_filter_entries;

@@ -52,8 +52,9 @@ Status ParseTarget(Layout layout, std::string_view text, Sizing* target) {
     return Sizing::ForRate(layout, rate, target);
   }
   if (!ParseInRange(text, 1.0, 64.0, &number)) {
-    return {Status::Code::kInvalidArgument,
-            "bits per key must be a number from 1 to 64"};
+    return {
+        Status::Code::kInvalidArgument,
+        "the equivalent Bloom's bits per key must be a number from 1 to 64"};
   }
   const Status status = Sizing::ForBitsPerKey(Layout::kBloom, number, target);
   if (layout == Layout::kCompact) *target = target->ForRun(SortedRun::kLast);

@@ -31,8 +31,9 @@ class ScanningPolicy final : public rocksdb::FilterPolicy {
   rocksdb::FilterBitsReader* GetFilterBitsReader(
       const rocksdb::Slice& block) const override {
     Reader reader;
-    totals_->all_opened &=
-        Reader::Open(block.ToStringView(), &reader, transform_id_).ok();
+    ++(Reader::Open(block.ToStringView(), &reader, transform_id_).ok()
+           ? totals_->opened_blocks
+           : totals_->refused_blocks);
     const BlockInfo info = reader.Info();
     totals_->keys += info.key_count;
     totals_->rate_times_keys +=

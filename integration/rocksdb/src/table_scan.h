@@ -14,7 +14,11 @@ namespace bloomline::internal {
 struct FooterTotals {
   uint64_t keys = 0;
   double rate_times_keys = 0;
-  bool all_opened = true;  // A block that does not open answers "maybe".
+
+  // A block that does not open answers "maybe". One that RocksDB cannot read is
+  // in neither count.
+  uint64_t opened_blocks = 0;
+  uint64_t refused_blocks = 0;
 };
 
 // Reads the filter blocks of the table file at `path`, which belongs to a
