@@ -10,6 +10,7 @@
 #include "database.h"
 #include "lookups.h"
 #include "progress.h"
+#include "wrong_answer.h"
 
 namespace bloomline::bench {
 namespace {
@@ -95,6 +96,8 @@ void CountReads(const Database& database, const Lookups& lookups,
 template <typename Work>
 void Under(const Policy& policy, Work work) try {
   work();
+} catch (const WrongAnswer& error) {
+  throw WrongAnswer(policy.spec + ": " + error.what());
 } catch (const std::runtime_error& error) {
   throw std::runtime_error(policy.spec + ": " + error.what());
 }

@@ -11,6 +11,7 @@
 #include "random.h"
 #include "scratch_folder.h"
 #include "support/catch.h"
+#include "wrong_answer.h"
 
 namespace bloomline::bench {
 namespace {
@@ -73,8 +74,8 @@ TEST_CASE("Both runs notice a lost key") {
   const KeySet keys = KeySet::Generate(1000, 24, 1);
   FiltersOptions filters;
   filters.ram_keys = 0;
-  REQUIRE_THROWS_WITH(RunFilters(lossy, keys, 1000, filters),
-                      HasSubstring("lossy lost a key"));
+  REQUIRE_THROWS_AS(RunFilters(lossy, keys, 1000, filters), WrongAnswer);
+  REQUIRE_THROWS_AS(RunDatabases(lossy, keys, {}), WrongAnswer);
   REQUIRE_THROWS_WITH(RunDatabases(lossy, keys, {}),
                       HasSubstring("lossy: a key was lost"));
 }
