@@ -110,7 +110,8 @@ typedef struct {
 void bloomline_redis_filter_options_init(
     bloomline_redis_filter_options* options, size_t struct_size);
 
-/* Makes an empty filter in Redis, unless the name is taken. */
+/* Makes an empty filter in Redis, unless the name is taken. If that has no
+ * contents, as during or after an unfinished create, it needs a rebuild. */
 int32_t bloomline_redis_filter_create(
     const bloomline_redis_filter* filter,
     const bloomline_redis_filter_options* options, const char** message);

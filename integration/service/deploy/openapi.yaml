@@ -15,6 +15,7 @@ paths:
     put:
       operationId: create
       summary: Make an empty filter (admin). By default it has a rate of 0.01 and trusts primaries.
+      description: A taken name gives already_exists, or needs_rebuild while it has no contents.
       requestBody:
         required: true
         content:

@@ -153,7 +153,8 @@ class Rebuild {
 // them. Keep one for as long as you can: it caches where the shards are.
 class SharedFilter {
  public:
-  // Makes an empty filter, or gives kAlreadyExists.
+  // Makes an empty filter, or gives kAlreadyExists. If the name is taken but
+  // has no contents, as during or after an unfinished Create(), kNeedsRebuild.
   Status Create(const SharedFilterOptions& options) const noexcept;
 
   // Once this returns OK, no client answers kAbsent for these keys. After a

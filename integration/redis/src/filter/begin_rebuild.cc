@@ -91,7 +91,7 @@ Snapshot ClaimFilter(FilterState& filter, const SharedFilterOptions& options,
     Manifest& manifest = *start;
     if (stored.text && if_exists == IfExists::kRefuse &&
         manifest.claim.id != id) {
-      throw manifest.active || manifest.next
+      throw manifest.active
           ? Failure(Code::kAlreadyExists,
                     "the filter exists; rebuild, reset or drop it")
           : Failure(Code::kNeedsRebuild,
