@@ -43,7 +43,8 @@ pub union bloomline_reader {
 }
 
 #[repr(C)]
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct bloomline_block_info {
     pub struct_size: u64,
     pub format_version: i32,

@@ -9,6 +9,7 @@ use crate::{bloomline_filter, bloomline_load_options};
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct bloomline_save_options {
     pub struct_size: u64,
     pub format: i32,

@@ -24,6 +24,7 @@ pub struct bloomline_filter_holder {
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct bloomline_filter_options {
     pub struct_size: u64,
     pub kind: i32,
@@ -35,6 +36,7 @@ pub struct bloomline_filter_options {
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct bloomline_filter_stats {
     pub struct_size: u64,
     pub kind: i32,
@@ -53,6 +55,7 @@ pub struct bloomline_filter_stats {
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct bloomline_load_options {
     pub struct_size: u64,
     pub format: i32,

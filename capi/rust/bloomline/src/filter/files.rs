@@ -27,14 +27,13 @@ impl Filter {
     /// A symbolic link is followed, and permissions are kept. The file's folder
     /// must be writable.
     pub fn save_file(&self, path: impl AsRef<Path>, options: &SaveOptions) -> Result<()> {
-        let options = sys::bloomline_save_options {
-            struct_size: mem::size_of::<sys::bloomline_save_options>() as u64,
-            format: options.format as i32,
-            lz4: options.lz4.into(),
-        };
+        let mut raw = sys::bloomline_save_options::default();
+        raw.struct_size = mem::size_of_val(&raw) as u64;
+        raw.format = options.format as i32;
+        raw.lz4 = options.lz4.into();
         // SAFETY: The filter is live, and the path is a C string.
         check_file(path.as_ref(), |path, message| unsafe {
-            sys::bloomline_filter_save_file(self.handle, path, &options, message)
+            sys::bloomline_filter_save_file(self.handle, path, &raw, message)
         })
     }
 

@@ -80,14 +80,13 @@ impl FilterOptions {
 
     // C takes zero for "the default", where Rust's caller means zero.
     pub(super) fn to_c(self) -> sys::bloomline_filter_options {
-        sys::bloomline_filter_options {
-            struct_size: mem::size_of::<sys::bloomline_filter_options>() as u64,
-            kind: self.kind as i32,
-            reserved: 0,
-            capacity: self.capacity,
-            rate: if self.rate == 0.0 { -1.0 } else { self.rate },
-            max_bytes: self.max_bytes.max(1),
-        }
+        let mut options = sys::bloomline_filter_options::default();
+        options.struct_size = mem::size_of_val(&options) as u64;
+        options.kind = self.kind as i32;
+        options.capacity = self.capacity;
+        options.rate = if self.rate == 0.0 { -1.0 } else { self.rate };
+        options.max_bytes = self.max_bytes.max(1);
+        options
     }
 }
 
@@ -106,12 +105,12 @@ pub struct LoadOptions {
 
 impl LoadOptions {
     pub(super) fn to_c(self) -> sys::bloomline_load_options {
-        sys::bloomline_load_options {
-            struct_size: mem::size_of::<sys::bloomline_load_options>() as u64,
-            format: self.format as i32,
-            skip_checksum: self.skip_checksum.into(),
-            max_bytes: self.max_bytes.max(1),
-        }
+        let mut options = sys::bloomline_load_options::default();
+        options.struct_size = mem::size_of_val(&options) as u64;
+        options.format = self.format as i32;
+        options.skip_checksum = self.skip_checksum.into();
+        options.max_bytes = self.max_bytes.max(1);
+        options
     }
 }
 
