@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.21)
 project(bloomline VERSION 1.0.0 LANGUAGES C CXX
         DESCRIPTION "Small, fast filter blocks for LSM storage engines")
 
-list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+list(PREPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(GNUInstallDirs)
 include(BloomlineTargets)
 include(BloomlineInstall)

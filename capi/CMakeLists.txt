@@ -29,10 +29,6 @@ if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
     "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
     "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
   bloomline_version_library(bloomline_shared)
-  # A project that embeds Bloomline builds this only if it links or installs it.
-  if(NOT PROJECT_IS_TOP_LEVEL AND NOT BLOOMLINE_INSTALL)
-    set_target_properties(bloomline_shared PROPERTIES EXCLUDE_FROM_ALL ON)
-  endif()
 else()
   message(STATUS "Bloomline: leaving out libbloomline.so, which needs an ELF platform")
 endif()

@@ -106,5 +106,6 @@ if(BLOOMLINE_INSTALL)
   install(FILES "${CMAKE_CURRENT_LIST_DIR}/bloomline-config.cmake"
                 "${bloomline_generated_dir}/bloomline-config-version.cmake"
           DESTINATION "${bloomline_package_dir}")
-  install(FILES "${PROJECT_SOURCE_DIR}/LICENSE" TYPE DOC)
+  install(FILES "${PROJECT_SOURCE_DIR}/LICENSE"
+          DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/doc/bloomline")
 endif()

@@ -17,6 +17,10 @@ function(bloomline_version_library target)
   set_target_properties(${target} PROPERTIES
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINK_DEPENDS "${map}")
   target_link_options(${target} PRIVATE "LINKER:--version-script=${map}")
+  # A project that embeds Bloomline builds this only if it links or installs it.
+  if(NOT PROJECT_IS_TOP_LEVEL AND NOT BLOOMLINE_INSTALL)
+    set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
 endfunction()
 
 # Ends the calling CMakeLists.txt and says what is missing. Under
