@@ -41,7 +41,7 @@ Status ReadOptions(const bloomline_filter_options* from, FilterOptions* to) {
 
 Status WriteStats(const FilterStats& from, bloomline_filter_stats* to) {
   if (to == nullptr) return Invalid("stats is NULL");
-  if (to->struct_size < sizeof(*to)) {
+  if (!bloomline::internal::IsInitialised(*to)) {
     return Invalid("stats needs bloomline_filter_stats_init() with its size");
   }
   to->kind = static_cast<int32_t>(from.kind);

@@ -106,7 +106,8 @@ typedef union {
 
 /* These three calls leave `*sizing` unchanged if they fail. */
 
-/* The lowest rate that `layout` reaches in `bits_per_key`, from 1 to 64. */
+/* The lowest rate that `layout` reaches in `bits_per_key`, from 1 to 64. Unlike
+ * the number in a RocksDB policy string, this is the memory that is spent. */
 int32_t bloomline_sizing_for_bits_per_key(int32_t layout, double bits_per_key,
                                           bloomline_sizing* sizing,
                                           const char** message);
@@ -457,7 +458,8 @@ int32_t bloomline_filter_open_block(const void* block, size_t block_size,
 /* ---- Swapping filters ---- */
 
 /* Swaps in a rebuilt filter while readers go on. Any number of threads may
- * share a holder. Until the first swap its filter answers "maybe". */
+ * share a holder. Until the first swap its filter answers "maybe". Its handles
+ * share one filter, so ADD TO THEM ONLY IF IT IS BLOOMLINE_KIND_CONCURRENT. */
 typedef struct bloomline_filter_holder bloomline_filter_holder;
 
 int32_t bloomline_filter_holder_create(bloomline_filter_holder** holder,

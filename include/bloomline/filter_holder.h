@@ -9,6 +9,9 @@ namespace bloomline {
 
 // Swaps in a rebuilt filter while readers go on. Any number of threads may
 // share a holder. Until the first Swap() its filter answers "maybe".
+//
+// All that Get() returns share one filter, so add to them only if it is
+// FilterKind::kConcurrent.
 class FilterHolder {
  public:
   // The present filter itself, not a copy. It stays valid whatever is swapped

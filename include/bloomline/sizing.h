@@ -39,7 +39,8 @@ class Sizing {
   Sizing() noexcept;
 
   // The lowest rate that `layout` reaches in `bits_per_key`, which may be
-  // fractional. A block rounds that up to 64 bytes, and adds its footer.
+  // fractional. A block rounds that up to 64 bytes, and adds its footer. Unlike
+  // the number in a RocksDB policy string, this is the memory that is spent.
   static Status ForBitsPerKey(Layout layout, double bits_per_key,
                               Sizing* sizing) noexcept;
 

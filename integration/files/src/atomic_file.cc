@@ -119,8 +119,9 @@ Status AtomicFile::Commit() {
   }
   temporary_name_.clear();
   // EINVAL means that this file system does not sync folders.
-  return fsync(folder_.get()) == 0 || errno == EINVAL ? Status()
-                                                      : SystemError();
+  if (fsync(folder_.get()) == 0 || errno == EINVAL) return Status();
+  return {Status::Code::kIoError,
+          "the new file is in place, but its folder could not be synced"};
 }
 
 }  // namespace bloomline::internal

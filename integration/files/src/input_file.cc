@@ -38,10 +38,7 @@ Status InputFile::Read(uint64_t offset, void* buffer, size_t size) const {
 }
 
 Status InputFile::Map(std::shared_ptr<const void>* bytes) const {
-  const auto size = static_cast<size_t>(size_);
-  if (size != size_) {
-    return {Status::Code::kLimitExceeded, "the file is too large to map"};
-  }
+  const size_t size = size_;
   void* const start =
       mmap(nullptr, size, PROT_READ, MAP_SHARED, file_.get(), 0);
   if (start == MAP_FAILED) return SystemError();
