@@ -45,13 +45,6 @@ struct ClassicProbe {
 
 template <HashScheme Scheme>
 struct ClassicAdd : ClassicProbe<Scheme> {
-  static void Prefetch(const View& view, murmur3::Digest digest) {
-    for (uint32_t probe = 0; probe < view.checks; ++probe) {
-      __builtin_prefetch(Bytes(view) +
-                         ClassicAdd::Position(view, digest, probe) / 8);
-    }
-  }
-
   static bool Apply(const View& stage, murmur3::Digest digest) {
     const View view = stage;  // Else each store might have changed it.
     uint32_t all = 1;
@@ -62,6 +55,17 @@ struct ClassicAdd : ClassicProbe<Scheme> {
       byte |= 1 << position % 8;
     }
     return all == 0;
+  }
+};
+
+// Working out each position twice pays only when the add comes much later.
+template <HashScheme Scheme>
+struct ClassicBatchAdd : ClassicAdd<Scheme> {
+  static void Prefetch(const View& view, murmur3::Digest digest) {
+    for (uint32_t probe = 0; probe < view.checks; ++probe) {
+      __builtin_prefetch(Bytes(view) +
+                         ClassicBatchAdd::Position(view, digest, probe) / 8);
+    }
   }
 };
 
@@ -81,8 +85,10 @@ Status RefuseHashes(Arguments... /*arguments*/) noexcept {
 template <HashScheme Scheme, typename Of = Calls<ClassicProbe<Scheme>>>
 constexpr Probes kProbes = {Of::Probe, Maybe, Of::ProbeBatch, AllMaybe};
 
-template <HashScheme Scheme, typename Of = Calls<ClassicAdd<Scheme>>>
-constexpr Adders kAdders = {Of::Add, RefuseHashes, Of::AddBatch, RefuseHashes};
+template <HashScheme Scheme>
+constexpr Adders kAdders = {Calls<ClassicAdd<Scheme>>::Add, RefuseHashes,
+                            Calls<ClassicBatchAdd<Scheme>>::AddBatch,
+                            RefuseHashes};
 
 }  // namespace
 
