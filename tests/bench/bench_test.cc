@@ -75,6 +75,8 @@ TEST_CASE("Both runs notice a lost key") {
   FiltersOptions filters;
   filters.ram_keys = 0;
   REQUIRE_THROWS_AS(RunFilters(lossy, keys, 1000, filters), WrongAnswer);
+  REQUIRE_THROWS_WITH(RunFilters(lossy, keys, 1000, filters),
+                      HasSubstring("lossy lost a key"));
   REQUIRE_THROWS_AS(RunDatabases(lossy, keys, {}), WrongAnswer);
   REQUIRE_THROWS_WITH(RunDatabases(lossy, keys, {}),
                       HasSubstring("lossy: a key was lost"));

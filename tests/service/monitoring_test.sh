@@ -29,12 +29,17 @@ cp "$2/alerts.yaml" "$here/alerts_test.yaml" .
 "$PROMTOOL" test rules alerts_test.yaml
 
 # A filter that vanishes while in use is down, but one that is dropped is gone.
-for name in dropped vanished; do call 201 PUT $name '{"capacity": 10}'; done
+call 201 PUT scraped '{"capacity": 10}'
 call 200 GET /metrics
+for name in dropped vanished; do
+  call 201 PUT $name '{"capacity": 10}'
+  answers $name '["a"]' '["absent"]'
+done
 call 204 DELETE dropped
-redis-cli -u "redis://$BLOOMLINE_REDIS" del bloomline:vanished:manifest
+redis-cli -u "redis://$BLOOMLINE_REDIS" del bloomline:{vanished,scraped}:manifest
 call 200 GET /metrics
 has 'bloomline_filter_up\{filter="vanished"\} 0'
+has 'bloomline_filter_up\{filter="scraped"\} 0'
 if grep -q dropped out; then fail "a dropped filter has metrics"; fi
 
 kill "$redis_pid"
