@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "bloomline/internal/bits.h"
+#include "bloomline/internal/block_magic.h"
 #include "bloomline/internal/bloom_geometry.h"
 #include "bloomline/internal/key_hash.h"
 #include "bloomline/version.h"
@@ -22,10 +23,7 @@ constexpr size_t kHashAt = 13;
 constexpr size_t kChecksumAt = 14;
 constexpr size_t kVersionAt = 18;
 constexpr size_t kMagicAt = 19;
-
-// RocksDB's own reader takes the zero for "always maybe".
-constexpr uint8_t kMagic[] = {0, 'B', 'L', 'M', 'L'};
-static_assert(kMagicAt + sizeof(kMagic) == kFooterBytes);
+static_assert(kMagicAt + kBlockMagic.size() == kFooterBytes);
 
 constexpr uint8_t kXxh3 = 1;
 
@@ -79,12 +77,13 @@ void WriteFooter(const Footer& footer, uint8_t* block, size_t size) {
   out[kHashAt] = kXxh3;
   Store(out + kChecksumAt, Checksum(block, size, footer.bytes()));
   out[kVersionAt] = kFormatVersion;
-  std::memcpy(out + kMagicAt, kMagic, sizeof(kMagic));
+  std::memcpy(out + kMagicAt, kBlockMagic.data(), kBlockMagic.size());
 }
 
 Status ReadFooter(const uint8_t* block, size_t size, Footer* footer) {
-  if (size < sizeof(kMagic) ||
-      std::memcmp(block + size - sizeof(kMagic), kMagic, sizeof(kMagic)) != 0) {
+  if (size < kBlockMagic.size() ||
+      std::memcmp(block + size - kBlockMagic.size(), kBlockMagic.data(),
+                  kBlockMagic.size()) != 0) {
     return {Status::Code::kUnknownFormat,
             "not a Bloomline filter block, or one whose end is cut off"};
   }

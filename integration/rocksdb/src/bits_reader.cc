@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "bloomline/internal/block_magic.h"
 #include "bloomline/internal/filter_bits.h"
 #include "bloomline/reader.h"
 
@@ -20,7 +21,8 @@ constexpr size_t kStockTrailerSize = 5;
 
 // One of ours whose zero byte is damaged could pass for a Ribbon filter.
 bool MayBeStock(const rocksdb::Slice& block) {
-  return block.size() > kStockTrailerSize && !block.ends_with("BLML");
+  return block.size() > kStockTrailerSize &&
+         !block.ends_with(kBlockMagic.substr(1));
 }
 
 class PlainReader final : public rocksdb::FilterBitsReader {
