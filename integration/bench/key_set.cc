@@ -40,8 +40,10 @@ KeySet KeySet::Generate(size_t count, size_t key_size, uint64_t seed) {
 KeySet KeySet::Read(const std::string& path, internal::KeyFormat format) {
   KeyList unsorted;
   internal::KeyReader reader(path, format);
+  std::optional<std::string> warning;
   while (reader.Next()) {
     ThrowIfInterrupted();
+    if (!warning) warning = reader.TrailingSpaceWarning();
     for (const std::string_view key : reader.keys()) unsorted.Add(key);
     if (unsorted.size() > kMaxKeys) {
       throw std::runtime_error(
@@ -50,6 +52,7 @@ KeySet KeySet::Read(const std::string& path, internal::KeyFormat format) {
   }
   if (!reader.ok()) throw std::runtime_error(reader.error());
   if (unsorted.size() == 0) throw std::runtime_error(path + " has no keys");
+  if (warning) Say("warning: " + *warning);
 
   std::vector<std::string_view> sorted(unsorted.size());
   for (size_t i = 0; i < sorted.size(); ++i) sorted[i] = unsorted[i];

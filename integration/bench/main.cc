@@ -40,6 +40,10 @@ void WriteFile(const std::string& path, const std::string& text,
   }
 }
 
+std::filesystem::path FullPath(const std::string& path) {
+  return std::filesystem::weakly_canonical(std::filesystem::absolute(path));
+}
+
 // Fails before the run rather than after it, and changes nothing.
 void RequireWritable(const std::string& path, const std::string& key_file) {
   if (path.empty()) return;
@@ -112,8 +116,8 @@ int Main(int argc, char** argv) {
   RequireChosenInstructionSet();
   RequireWritable(arguments.json_path, arguments.keys.file);
   RequireWritable(arguments.svg_path, arguments.keys.file);
-  if (!arguments.json_path.empty() &&
-      arguments.json_path == arguments.svg_path) {
+  if (!arguments.json_path.empty() && !arguments.svg_path.empty() &&
+      FullPath(arguments.json_path) == FullPath(arguments.svg_path)) {
     throw std::runtime_error("--json-file and --svg-file are the same");
   }
   StopCleanlyOnSignals();
@@ -142,8 +146,7 @@ int Main(int argc, char** argv) {
 }
 
 int Fail(const char* cause, int exit_status = 2) {
-  ClearProgress();
-  std::cerr << "bloomline-bench: " << cause << '\n';
+  Say(cause);
   return exit_status;
 }
 

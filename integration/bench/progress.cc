@@ -39,4 +39,9 @@ void ClearProgress() {
   if (OnTerminal()) std::fputs("\r\033[K", stderr);
 }
 
+void Say(const std::string& message) {
+  ClearProgress();
+  std::fprintf(stderr, "bloomline-bench: %s\n", message.c_str());
+}
+
 }  // namespace bloomline::bench

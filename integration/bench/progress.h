@@ -19,6 +19,9 @@ void ShowProgress(const std::string& activity);
 // Wipes the progress line, before other output.
 void ClearProgress();
 
+// A line that stays, on standard error.
+void Say(const std::string& message);
+
 }  // namespace bloomline::bench
 
 #endif  // BLOOMLINE_BENCH_PROGRESS_H_

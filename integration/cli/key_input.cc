@@ -3,41 +3,25 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <algorithm>
-
 #include "console.h"
 #include "progress.h"
 
 namespace bloomline::cli {
 namespace {
 
-// Spaces that nobody sees make a key that nobody will ask for.
-void WarnOnceOfTrailingSpace(const KeyReader& batch) {
-  static bool warned = false;
-  if (warned) return;
-  const std::vector<std::string_view>& keys = batch.keys();
-  const auto found = std::find_if(keys.begin(), keys.end(), [](auto key) {
-    return !key.empty() && (key.back() == ' ' || key.back() == '\t');
-  });
-  warned = found != keys.end();
-  if (warned) {
-    Warn(batch.Place(found - keys.begin()) +
-         " ends in a space or tab, which is part of its key");
-  }
-}
-
 bool ReadKeys(const Options& options, Progress* progress,
               const std::function<bool(const KeyReader&)>& visit) {
   uint64_t keys = 0;
+  static std::optional<std::string> warning;  // A build may read twice.
   for (const std::string& path : options.key_files) {
     if (path == "-" && isatty(STDIN_FILENO)) {
       Say("reading keys from the terminal; end with Ctrl-D");
     }
     KeyReader reader(path, options.key_format);
     while (reader.Next()) {
-      if (options.warn_of_spaces &&
-          options.key_format == internal::KeyFormat::kLines) {
-        WarnOnceOfTrailingSpace(reader);
+      if (options.warn_of_spaces && !warning) {
+        warning = reader.TrailingSpaceWarning();
+        if (warning) Warn(*warning);
       }
       if (!visit(reader)) return false;
       keys += reader.keys().size();

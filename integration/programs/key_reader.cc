@@ -74,6 +74,16 @@ bool KeyReader::Next() {
   return !lines_.empty();
 }
 
+std::optional<std::string> KeyReader::TrailingSpaceWarning() const {
+  for (size_t i = 0; format_ == KeyFormat::kLines && i < lines_.size(); ++i) {
+    const std::string_view key = lines_[i];
+    if (!key.empty() && (key.back() == ' ' || key.back() == '\t')) {
+      return Place(i) + " ends in a space or tab, which is part of its key";
+    }
+  }
+  return std::nullopt;
+}
+
 void KeyReader::Fill() {
   if (begin_ > 0) {
     std::memmove(buffer_.data(), buffer_.data() + begin_, end_ - begin_);

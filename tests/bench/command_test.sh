@@ -63,6 +63,10 @@ run "${quick_filters[@]}" --key-file clean bloomline.bloom:10
 expected=$(jq "$figures" out.json)
 run "${quick_filters[@]}" --key-file windows bloomline.bloom:10
 holds "($figures) == $expected"
+! grep -q warning err.txt || fail "a clean file gave $(cat err.txt)"
+printf 'a\nb \nc\t\n' >spaces
+run "${quick_filters[@]}" --key-file spaces bloomline.bloom:10
+[[ $(grep warning err.txt) == *'spaces: line 2 ends in a space or tab'* ]] || fail "no warning of spaces"
 echo lonely | run "${quick_db[@]}" --key-file - bloomline.auto:10
 holds 'm("bloomline.auto:10"; "sorted_runs") == 1'
 
@@ -73,6 +77,7 @@ refuses 'only 5000 distinct keys' filters --key-file clean --keys 5001
 refuses 'overwrite the key file' filters --key-file clean --json-file ./clean
 refuses 'overwrite the key file' filters --key-file - --json-file ./clean <clean
 refuses 'are the same' filters --json-file same --svg-file same
+refuses 'are the same' filters --json-file same --svg-file ./same
 refuses 'cannot write missing/out.json' filters --json-file missing/out.json
 refuses '1 to 64' filters bloomline.bloom:99
 refuses "cannot load the policy 'blomfilter:10'" db blomfilter:10

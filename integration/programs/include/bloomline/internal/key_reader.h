@@ -61,6 +61,10 @@ class KeyReader {
     return PlaceOfLine(lines_accepted_ - lines_.size() + index + 1);
   }
 
+  // Under kLines, names the batch's first line that ends in a space or tab:
+  // spaces that nobody sees make a key that nobody will ask for.
+  std::optional<std::string> TrailingSpaceWarning() const;
+
   // Whether the next Next() will read, and so may wait: the time to flush.
   bool drained() const { return scanned_ == end_; }
 
