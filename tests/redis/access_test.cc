@@ -1,5 +1,7 @@
 // Names, secrets, log-ins and certificates.
 
+#include <csignal>
+
 #include "redis/keys.h"
 #include "redis/servers.h"
 
@@ -110,6 +112,20 @@ TEST_CASE(
 
   server.Call({"CONFIG", "SET", "requirepass", "another"});
   CHECK(Ping(server.Options()).code() == Code::kDenied);
+}
+
+TEST_CASE("A refused log-in is reported before another node's silence") {
+  Server silent;
+  Server locked;
+  locked.Call({"CONFIG", "SET", "requirepass", "another"});
+  ClientOptions options = silent.Options();
+  silent.Signal(SIGSTOP);
+  options.timeout = std::chrono::milliseconds(100);
+  CHECK_THAT(Ping(options).message(), HasSubstring("while connecting"));
+
+  options.timeout = std::chrono::seconds(2);
+  options.addresses.push_back(locked.Options().addresses[0]);
+  CHECK(Ping(options).code() == Code::kDenied);
 }
 
 TEST_CASE("The server's certificate is verified") {

@@ -1,5 +1,6 @@
 #include "cluster/node_info.h"
 
+#include <algorithm>
 #include <charconv>
 
 #include "failure.h"
@@ -51,6 +52,25 @@ NodeInfo NodeInfo::Parse(std::string_view info) {
         {{std::string(After(line, "ip=", ',')),
           static_cast<uint16_t>(ToNumber(After(line, "port=", ',')))},
          ToNumber(After(line, "offset=", ','))});
+  }
+}
+
+// WAIT counts replicas without naming them, and the offset that it waits for
+// can be lower than INFO's.
+void NodeInfo::MarkReplicas(const NodeInfo& before, int64_t confirmed) {
+  if (history != before.history) return;
+  const auto is_new = [&](const Replica& replica) {
+    return std::none_of(
+        before.replicas.begin(), before.replicas.end(),
+        [&](const Replica& other) { return other.address == replica.address; });
+  };
+  // It may have counted one that has come or gone since.
+  const bool all =
+      confirmed >= static_cast<int64_t>(before.replicas.size()) +
+                       std::count_if(replicas.begin(), replicas.end(), is_new);
+  for (Replica& replica : replicas) {
+    replica.has_writes =
+        (all && !is_new(replica)) || replica.offset >= before.offset;
   }
 }
 

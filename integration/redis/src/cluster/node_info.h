@@ -21,6 +21,10 @@ struct NodeInfo {
   // From the text of INFO REPLICATION.
   static NodeInfo Parse(std::string_view info);
 
+  // Sets `has_writes`, after a WAIT that followed `before` and gave
+  // `confirmed`.
+  void MarkReplicas(const NodeInfo& before, int64_t confirmed);
+
   std::string run_id;  // Of the process.
   bool is_primary = false;
 

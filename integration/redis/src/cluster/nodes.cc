@@ -82,7 +82,7 @@ class Nodes::Exchange {
     NodeInfo node = NodeInfo::Parse(TextOf(*replies.back()));
     replies.pop_back();
     if (before_wait_) {
-      MarkReplicas(IntegerOf(*replies[0]), &node);
+      node.MarkReplicas(*before_wait_, IntegerOf(*replies[0]));
     } else {
       pipeline_->replies = std::move(replies);
       if (pipeline_->waits_for_replicas && node.is_primary &&
@@ -107,23 +107,6 @@ class Nodes::Exchange {
                            InfoCommand(),
                        2);
     before_wait_ = std::move(node);
-  }
-
-  // WAIT counts replicas without naming them, and the offset that it waits for
-  // can be lower than INFO's.
-  void MarkReplicas(int64_t confirmed, NodeInfo* node) const {
-    if (node->history != before_wait_->history) return;
-    const auto& earlier = before_wait_->replicas;
-    // One that confirmed may have left since.
-    const bool all = confirmed >= static_cast<int64_t>(std::max(
-                                      earlier.size(), node->replicas.size()));
-    for (NodeInfo::Replica& replica : node->replicas) {
-      const bool was_online = std::any_of(
-          earlier.begin(), earlier.end(),
-          [&](const auto& other) { return other.address == replica.address; });
-      replica.has_writes =
-          (all && was_online) || replica.offset >= before_wait_->offset;
-    }
   }
 
   Pool* pool_;
