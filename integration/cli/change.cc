@@ -77,7 +77,11 @@ Exit Remove(const Options& options) {
 
   Report report;
   report.fields = {Field::Count("keys_read", keys)};
-  return ExitFor(file.Save(options, report));
+  if (file.Save(options, report)) return Exit::kSuccess;
+  if (lock.IsStillAt(file.path)) return Exit::kError;
+  // Only the last sync failed. A retry would remove the keys twice.
+  Warn("the keys are removed, though a crash could bring them back");
+  return Exit::kSuccess;
 }
 
 Exit Merge(const Options& options) {

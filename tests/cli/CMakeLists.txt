@@ -11,9 +11,13 @@ function(bloomline_add_cli_test name program)
   set_tests_properties(cli_${name} PROPERTIES TIMEOUT 120)
 endfunction()
 
-foreach(name filters reports failures)
+foreach(name filters reports)
   bloomline_add_cli_test(${name} bloomline-cli)
 endforeach()
+
+add_library(cli_failing_folder_sync MODULE failing_folder_sync.c)
+bloomline_configure_target(cli_failing_folder_sync)
+bloomline_add_cli_test(failures bloomline-cli $<TARGET_FILE:cli_failing_folder_sync>)
 
 add_executable(cli_alone "${PROJECT_SOURCE_DIR}/integration/cli/without_redis.cc"
                          "${PROJECT_SOURCE_DIR}/integration/cli/without_rocksdb.cc")

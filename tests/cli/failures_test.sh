@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Each failure names its cause, and leaves the files as they were.
+# Usage: failures_test.sh BLOOMLINE FAILING_FOLDER_SYNC_LIBRARY
 # shellcheck source-path=SCRIPTDIR
 source "$(dirname "$0")/common.sh"
 
@@ -30,6 +31,18 @@ exits 2 sh -c 'bloomline add data/f utf16 2>&-'
 refuses 'standard input' sh -c 'bloomline add data/f <&-'
 cmp data/f before
 
+# The exit code says whether it is safe to repeat a change that is in place.
+unsynced=(env LD_PRELOAD="$2" ASAN_OPTIONS=verify_asan_link_order=0 bloomline)
+cp before unsynced
+exits 0 "${unsynced[@]}" remove unsynced keys
+said 'the keys are removed'
+exits 1 bloomline query unsynced keys
+refuses 'could not be synced' "${unsynced[@]}" add unsynced keys
+holds unsynced keys
+
+for size in 4K 4M 4G; do
+  refuses 'is not a size' bloomline build keys -o f --max-bytes $size
+done
 for rate in 0 1 nan -0.1 1e-10 0,01 ''; do
   refuses 'is not a rate' bloomline build keys -o f --rate "$rate"
 done

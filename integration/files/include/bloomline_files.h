@@ -16,7 +16,7 @@ extern "C" {
 
 #pragma GCC visibility push(default)
 
-/* After BLOOMLINE_IO_ERROR, errno says why, as the message does. */
+/* After BLOOMLINE_IO_ERROR, errno says why. */
 
 /* It grows as bloomline_filter_options does. NULL means the defaults. */
 typedef struct {
@@ -33,7 +33,8 @@ void bloomline_save_options_init(bloomline_save_options* options,
 
 /* Creates or replaces the file, and syncs it to the disk. Whatever happens, a
  * kill or a full disk included, `path` holds the whole old file or the whole
- * new one. Filters opened from the old file stay valid.
+ * new one; after an error, the new one only if its folder could not be synced.
+ * Filters opened from the old file stay valid.
  *
  * A symbolic link is followed, and permissions are kept. The file's folder must
  * be writable. */

@@ -2,7 +2,7 @@
 #define BLOOMLINE_FILES_H_
 
 // Filters of every kind in files. Any number of threads may make these calls.
-// After Status::Code::kIoError, errno says why, as the message does.
+// After Status::Code::kIoError, errno says why.
 
 #include <string>
 
@@ -21,7 +21,8 @@ struct SaveOptions {
 
 // Creates or replaces the file, and syncs it to the disk. Whatever happens, a
 // kill or a full disk included, `path` holds the whole old file or the whole
-// new one. Filters opened from the old file stay valid.
+// new one; after an error, the new one only if its folder could not be synced.
+// Filters opened from the old file stay valid.
 //
 // A symbolic link is followed, and permissions are kept. The file's folder must
 // be writable.
