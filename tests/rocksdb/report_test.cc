@@ -60,6 +60,28 @@ TEST_CASE("The report rates a filter that could not be built at 1") {
   CHECK(db.Report().groups.at(0).files_without_filter == 1);
 }
 
+TEST_CASE("The report counts a filter that lacks a partition as none") {
+  static const rocksdb::Status registered = RegisterKeyTransform(
+      "test.broken-once", [](std::string_view key, std::string* normal) {
+        if (key == PresentKey(500)) throw std::bad_alloc();
+        *normal = key;
+      });
+  REQUIRE_OK(registered);
+  Database db;
+  db.PartitionFilters(256);
+  db.Open("bloomline.bloom:10,transform:test.broken-once");
+  db.AddFile(0, 2000);
+  std::vector<BuildCounters> counters;
+  REQUIRE_OK(GetBuildCounters(*db.table.filter_policy, &counters));
+  CHECK(counters.at(0).failures == 1);
+  CHECK(counters.at(0).filters > 1);
+  CHECK(db.CheckReads(2000) < 0.5);
+  const FileGroup group = db.Report().groups.at(0);
+  CHECK(group.files_without_filter == 1);
+  CHECK(group.expected_rate.value_or(0) > 0.05);
+  CHECK(group.expected_rate.value_or(1) < 0.5);
+}
+
 TEST_CASE("The report counts a filter under another transform as none") {
   Database db;
   db.Open(GENERATE("bloomline.bloom:10", "bloomfilter:10"));

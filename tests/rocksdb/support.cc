@@ -3,6 +3,7 @@
 #include <rocksdb/convenience.h>
 #include <rocksdb/statistics.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <filesystem>
 #include <utility>
@@ -105,6 +106,8 @@ void Database::PartitionFilters(size_t partition_bytes) {
   table.index_type = rocksdb::BlockBasedTableOptions::kTwoLevelIndexSearch;
   table.partition_filters = true;
   table.metadata_block_size = partition_bytes;
+  // RocksDB forgets a cut that falls due within a partition's first data block.
+  table.block_size = std::min<size_t>(table.block_size, 512);
 }
 
 void Database::AddFile(int first, int end, int step) {

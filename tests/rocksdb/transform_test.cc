@@ -115,6 +115,28 @@ TEST_CASE("A transform that throws costs filtering, not keys") {
   CHECK((answers[0] && answers[1]));
 }
 
+#if !BLOOMLINE_ROCKSDB_SINCE(9, 5)
+TEST_CASE("A prefix whose transform threw is not lost to the next partition") {
+  static bool is_failing = false;
+  static const rocksdb::Status registered = RegisterKeyTransform(
+      "test.passing-fault", [](std::string_view key, std::string* normal) {
+        if (std::exchange(is_failing, false)) throw std::bad_alloc();
+        *normal = key;
+      });
+  REQUIRE_OK(registered);
+  Filters filters("bloomline.bloom:10,transform:test.passing-fault");
+  filters.table.partition_filters = true;
+  filters.table.whole_key_filtering = false;
+  const auto builder = filters.NewBuilder();
+  is_failing = true;
+  builder->AddKey("last");
+  FinishBlock(*builder);
+  builder->AddKey("next");
+  const std::string block = FinishBlock(*builder);
+  CHECK(filters.NewReader(block)->MayMatch("last"));
+}
+#endif
+
 TEST_CASE("A transform needs a function and a new, plain name") {
   const auto cause = [](const char* name, KeyTransform transform) {
     return RegisterKeyTransform(name, std::move(transform)).ToString();
@@ -124,6 +146,7 @@ TEST_CASE("A transform needs a function and a new, plain name") {
   };
   CHECK_THAT(cause("", copy), HasSubstring("needs a name"));
   CHECK_THAT(cause("a,b", copy), HasSubstring("needs a name"));
+  CHECK_THAT(cause("bloomline.utf8", copy), HasSubstring("kept for built-in"));
   CHECK_THAT(cause("empty", nullptr), HasSubstring("has no function"));
   CHECK_THAT(cause("ascii-lowercase", copy),
              HasSubstring("already registered"));

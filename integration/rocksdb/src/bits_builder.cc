@@ -213,7 +213,8 @@ void BitsBuilder::StartNextBlock(bool keep_hashes) {
   last_key_.reset();
   key_before_last_.reset();
   last_alt_.reset();
-  transform_failed_ = false;
+  // The hash that is missing may be one to carry.
+  transform_failed_ = transform_failed_ && carry_prefixes_;
   UpdateCharge();
 }
 

@@ -83,6 +83,10 @@ rocksdb::Status RegisterKeyTransform(const std::string& name,
       !std::all_of(name.begin(), name.end(), internal::IsNameCharacter)) {
     return refuse("needs a name of letters, digits, '.', '_' and '-'");
   }
+  // A later built-in under a user's name would probe their blocks wrongly.
+  if (name.rfind("bloomline.", 0) == 0) {
+    return refuse("starts with 'bloomline.', which is kept for built-in ones");
+  }
   if (!transform) return refuse("has no function");
 
   const internal::NamedTransform* rival =

@@ -73,12 +73,11 @@ rocksdb::Status Summarize(const rocksdb::Options& options,
       if (!status.ok() && options.env->FileExists(path).IsNotFound()) continue;
       if (!status.ok()) return status;
 
-      has_filter = footers.opened_blocks > 0;
+      has_filter = footers.opened_blocks > 0 && footers.refused_blocks == 0;
       const uint64_t unfiltered_keys =
-          has_filter && footers.refused_blocks == 0
-              ? 0
-              : std::max(table->num_filter_entries, footers.keys) -
-                    footers.keys;
+          has_filter ? 0
+                     : std::max(table->num_filter_entries, footers.keys) -
+                           footers.keys;
       rated_keys += static_cast<double>(footers.keys + unfiltered_keys);
       rate_times_keys +=
           footers.rate_times_keys + static_cast<double>(unfiltered_keys);

@@ -67,7 +67,8 @@ using KeyTransform =
 // Lets a spec say "transform:<name>" for the rest of the process. A name is
 // made of letters, digits, '.', '_' and '-', and can be registered once.
 // Filters remember it, so a transform that changes needs a new name.
-// "ascii-lowercase" is built in.
+// "ascii-lowercase" is built in, and names that start with "bloomline." are
+// kept for further ones.
 rocksdb::Status RegisterKeyTransform(const std::string& name,
                                      KeyTransform transform);
 

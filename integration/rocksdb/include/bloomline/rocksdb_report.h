@@ -46,8 +46,8 @@ struct FileGroup {
   int level = 0;
   std::string policy;  // A spec, another policy's name, or empty for none.
   uint64_t files = 0;
-  // Also those whose filter failed to build, is damaged, or has another key
-  // transform than our policy in force.
+  // Also those whose filter, or a partition of it, failed to build, is damaged,
+  // or has another key transform than our policy in force.
   uint64_t files_without_filter = 0;
   uint64_t keys = 0;
   uint64_t bytes = 0;
