@@ -15,6 +15,8 @@ namespace {
 
 using nlohmann::json;
 
+constexpr char kNotAnObject[] = "the body must be a JSON object";
+
 void Require(bool holds, const std::string& cause) {
   if (!holds) throw Refusal(400, "invalid_argument", cause);
 }
@@ -33,6 +35,9 @@ json ReadObject(const std::string& body,
   size_t keys = 0;
   const int max_depth = max_batch_keys > 0 ? 2 : 1;
   const auto check = [&](int depth, json::parse_event_t event, json& value) {
+    if (depth == 0 && event == json::parse_event_t::array_start) {
+      Require(false, kNotAnObject);
+    }
     if (depth > max_depth ||
         (depth > 0 && event == json::parse_event_t::object_start)) {
       Require(false, "the body is nested too deeply");
@@ -63,7 +68,7 @@ json ReadObject(const std::string& body,
   } catch (const json::out_of_range&) {
     Require(false, "a number in the body is too large");
   }
-  Require(object.is_object(), "the body must be a JSON object");
+  Require(object.is_object(), kNotAnObject);
   return object;
 }
 

@@ -35,6 +35,7 @@ refuses 400 'JSON, at byte' POST f/add $'{"keys": ["\xff"]}'
 printf '{"keys": ["a"]}\0{"keys": ["b"]}' >two
 refuses 400 JSON POST f/add @two
 refuses 400 object POST f/add '["a"]'
+refuses 400 object POST f/add '["refused before its end",'
 refuses 400 'keys[1] is not a string' POST f/add '{"keys": ["a", 7]}'
 refuses 400 twice POST f/add '{"keys": ["a"], "keys": ["b"]}'
 refuses 400 'no field "key"' POST f/add '{"key": "a"}'

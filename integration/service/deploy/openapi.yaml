@@ -48,7 +48,7 @@ paths:
                   target_rate: {type: number}
                   rate: {type: number, nullable: true}
                   saturated: {type: boolean}
-                  trust: {type: string, enum: [primary, replicas]}
+                  trust: {type: string, description: "primary or replicas. Later releases may add others."}
                   shards: {type: integer}
                   unknown_shards: {type: integer}
                   replicas: {type: integer}
