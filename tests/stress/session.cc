@@ -2,6 +2,7 @@
 
 #include <rocksdb/db.h>
 #include <rocksdb/perf_context.h>
+#include <rocksdb/slice_transform.h>
 #include <rocksdb/version.h>
 
 #include <optional>
@@ -43,8 +44,10 @@ std::string Get(DB& db, const std::string& key) {
 }
 
 // The first few rows from `key` on, or back, that have its prefix.
-std::string Scan(DB& db, const std::string& key, bool backwards) {
+std::string Scan(DB& db, const std::string& key, bool backwards,
+                 bool prefix_same_as_start = false) {
   rocksdb::ReadOptions options;
+  options.prefix_same_as_start = prefix_same_as_start;
   const std::unique_ptr<rocksdb::Iterator> row(db.NewIterator(options));
   const Slice prefix(key.data(), kPrefixBytes);
   std::string rows;
@@ -89,8 +92,11 @@ class Session {
                choice < 58 && key.size() >= kPrefixBytes &&
                settings_.subject.prefix_extractor) {
       const bool backwards = random_.OneIn(2);
+      // RocksDB asserts if such a scan meets a key that has no prefix.
+      const bool prefix_same_as_start =
+          settings_.subject.prefix_extractor->InDomain("") && random_.OneIn(2);
       Compare(backwards ? "SeekForPrev" : "Seek", key,
-              Scan(*subject_, key, backwards),
+              Scan(*subject_, key, backwards, prefix_same_as_start),
               Scan(*reference_, key, backwards));
       ++ledger_->seeks;
     } else {
