@@ -106,6 +106,7 @@ if(BLOOMLINE_INSTALL)
   install(FILES "${CMAKE_CURRENT_LIST_DIR}/bloomline-config.cmake"
                 "${bloomline_generated_dir}/bloomline-config-version.cmake"
           DESTINATION "${bloomline_package_dir}")
-  install(FILES "${PROJECT_SOURCE_DIR}/LICENSE"
-          DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/doc/bloomline")
+  # An embedding project's own folder may hold a LICENSE too.
+  install(FILES "${PROJECT_SOURCE_DIR}/LICENSE" DESTINATION
+    "$<IF:$<BOOL:${PROJECT_IS_TOP_LEVEL}>,${CMAKE_INSTALL_DOCDIR},${CMAKE_INSTALL_DATAROOTDIR}/doc/bloomline>")
 endif()
