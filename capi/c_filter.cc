@@ -31,7 +31,7 @@ constexpr Status kNullHolder = Invalid("holder is NULL");
 Status ReadOptions(const bloomline_filter_options* from, FilterOptions* to) {
   if (from == nullptr) return Invalid("options is NULL");
   if (Status status = CheckOptions(*from); !status.ok()) return status;
-  if (from->reserved != 0) return Invalid("options.reserved must be zero");
+  if (from->reserved != 0) return bloomline::internal::kNewerOption;
   if (from->kind != 0) to->kind = ToEnum<FilterKind>(from->kind);
   if (from->rate != 0) to->rate = from->rate;
   to->capacity = from->capacity;

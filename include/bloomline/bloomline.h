@@ -70,7 +70,7 @@ const char* bloomline_error_message(int32_t code);
 /* The release of the library in this process, as "major.minor.patch". */
 const char* bloomline_version(void);
 
-/* The block format that it writes, and the newest that it reads. */
+/* The newest block format that it reads. */
 int32_t bloomline_format_version(void);
 
 /* The code path in use: "portable", "avx2", "avx512" or "neon". All of them
@@ -266,7 +266,8 @@ typedef struct {
   uint64_t struct_size;
   int32_t kind;     /* Default: blocked. */
   int32_t reserved; /* Leave it zero. */
-  /* The distinct keys up to which `rate` holds. Scalable starts with this. */
+  /* The distinct keys up to which `rate` holds. Scalable starts with this.
+   * Always set it: zero counts as one. */
   uint64_t capacity;
   /* From 1e-9 to 0.9. Classic ends at 0.5, and scalable begins at 1e-6.
    * Default: 0.01. */
@@ -348,7 +349,7 @@ bool bloomline_filter_read_only(const bloomline_filter* filter);
 typedef struct {
   uint64_t struct_size;
   int32_t kind;
-  int32_t layout;    /* Only a frozen filter can be compact. */
+  int32_t layout;    /* Of a frozen filter; otherwise ignore it. */
   uint32_t probes;   /* Bits tested for a key, in the last stage. */
   uint32_t stages;   /* Only a scalable filter has more than one. */
   uint64_t bytes;    /* Memory, without a small fixed overhead. */

@@ -33,6 +33,7 @@ struct FilterOptions {
   FilterKind kind = FilterKind::kBlocked;
 
   // The distinct keys up to which `rate` holds. kScalable starts with this.
+  // Always set it: zero counts as one.
   uint64_t capacity = 0;
 
   // From 1e-9 to 0.9. kClassic ends at 0.5, and kScalable begins at 1e-6.
@@ -56,7 +57,7 @@ struct LoadOptions {
 
 struct FilterStats {
   FilterKind kind = FilterKind::kFrozen;
-  Layout layout = Layout::kBloom;  // Only kFrozen can have another.
+  Layout layout = Layout::kBloom;  // Of kFrozen; otherwise ignore it.
   uint32_t probes = 0;             // Bits tested for a key, in the last stage.
   uint32_t stages = 0;             // Only kScalable has more than one.
   uint64_t bytes = 0;              // Memory, without a small fixed overhead.

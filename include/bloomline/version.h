@@ -3,7 +3,7 @@
 
 namespace bloomline {
 
-// The block format that this release writes, and the newest that it reads.
+// The newest block format that this release reads.
 inline constexpr int kFormatVersion = 1;
 
 // The release, as "major.minor.patch".

@@ -26,8 +26,8 @@ static void round_trip(const bloomline_filter* filter, int32_t format,
   bloomline_save_options save;
   bloomline_load_options load;
   bloomline_filter* copy = NULL;
-  bloomline_save_options_init(&save, sizeof save);
-  bloomline_load_options_init(&load, sizeof load);
+  bloomline_save_options_init(&save, 16); /* Its size in 1.0. */
+  bloomline_load_options_init(&load, 24); /* Its size in 1.0. */
   save.format = load.format = format;
   save.lz4 = lz4;
   EXPECT(!bloomline_filter_save_file(filter, "f", &save, &message));

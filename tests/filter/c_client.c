@@ -35,7 +35,7 @@ static void Release(void* context) { ++((Buffer*)context)->releases; }
 
 static bloomline_filter_options Options(int32_t kind, uint64_t capacity) {
   bloomline_filter_options options;
-  bloomline_filter_options_init(&options, sizeof options);
+  bloomline_filter_options_init(&options, 40); /* Its size in 1.0. */
   options.kind = kind;
   options.capacity = capacity;
   return options;
@@ -84,7 +84,7 @@ static void TestKeys(int32_t kind) {
 
   bloomline_filter_stats stats;
   bloomline_filter_stats plan;
-  bloomline_filter_stats_init(&stats, sizeof stats);
+  bloomline_filter_stats_init(&stats, 80); /* Its size in 1.0. */
   bloomline_filter_stats_init(&plan, sizeof plan);
   const bloomline_filter_options options = Options(kind, 100000);
   OK(bloomline_filter_get_stats(filter, &stats, NULL));
@@ -137,7 +137,7 @@ static void TestBytes(int32_t format) {
   bloomline_filter_destroy(filter);
 
   bloomline_load_options options;
-  bloomline_load_options_init(&options, sizeof options);
+  bloomline_load_options_init(&options, 24); /* Its size in 1.0. */
   options.format = format;
   OK(bloomline_filter_load(whole.bytes, whole.size, &options, &filter, NULL));
   ExpectOneAndDestroy(filter);
@@ -186,6 +186,10 @@ static void TestBadOptions(void) {
   OK(bloomline_filter_create(&options.known, &filter, NULL));
   bloomline_filter_destroy(filter);
   options.newer = 1;
+  EXPECT(bloomline_filter_create(&options.known, &filter, NULL) ==
+         BLOOMLINE_UNSUPPORTED);
+  options.newer = 0;
+  options.known.reserved = 1;
   EXPECT(bloomline_filter_create(&options.known, &filter, NULL) ==
          BLOOMLINE_UNSUPPORTED);
 }

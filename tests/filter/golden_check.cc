@@ -1,4 +1,5 @@
-// Checks that this build writes the golden containers, and reads them.
+// Checks that this build writes the golden containers, reads them, and sizes
+// filters as every release does.
 // Usage: filter_golden_check FOLDER [write]
 
 #include <fstream>
@@ -67,6 +68,46 @@ void Check(const Golden& golden, const std::string& path) {
   EXPECT(Build(golden) == bytes);
 }
 
+struct Size {
+  uint64_t bytes;
+  uint32_t probes;
+};
+
+// Only filters of the same size merge, so these never change. The capacity is
+// large enough that rounding hides no change.
+constexpr uint64_t kCapacity = 100'000'007;
+constexpr struct {
+  double rate;
+  Size blocked;
+  Size classic;
+} kSizes[] = {{0.5, {18037504, 1}, {18033696, 1}},
+              {0.1, {60450048, 3}, {59906624, 3}},
+              {0.03, {92862528, 5}, {91230520, 5}},
+              {0.01, {123975040, 6}, {119813240, 7}},
+              {0.005, {144200064, 7}, {137846928, 8}},
+              {0.001, {194325056, 9}, {179719864, 10}},
+              {1e-4, {275387520, 12}, {239626480, 13}},
+              {1e-5, {370887552, 14}, {299533096, 17}},
+              {1e-6, {485312576, 16}, {359439720, 20}},
+              {1e-7, {623912576, 18}, {419346336, 23}},
+              {1e-8, {793337600, 20}, {479252960, 27}},
+              {1e-9, {1002212608, 22}, {539159576, 30}}};
+
+void CheckSize(FilterKind kind, double rate, const Size& size) {
+  FilterStats plan;
+  EXPECT(Filter::Plan({kind, kCapacity, rate}, &plan).ok());
+  EXPECT(plan.bytes == size.bytes && plan.probes == size.probes);
+}
+
+void CheckSizes() {
+  for (const auto& [rate, blocked, classic] : kSizes) {
+    CheckSize(FilterKind::kBlocked, rate, blocked);
+    CheckSize(FilterKind::kConcurrent, rate, blocked);
+    CheckSize(FilterKind::kCounting, rate, {4 * blocked.bytes, blocked.probes});
+    CheckSize(FilterKind::kClassic, rate, classic);
+  }
+}
+
 }  // namespace
 }  // namespace bloomline
 
@@ -81,4 +122,5 @@ int main(int argc, char** argv) {
     }
     Check(golden, path);
   }
+  bloomline::CheckSizes();
 }

@@ -70,6 +70,10 @@ static void PassBadInput(const bloomline_redis_filter* filter) {
   INVALID(bloomline_redis_rebuild_commit(NULL, &message));
   INVALID(bloomline_redis_client_create(NULL, &client, &message));
   EXPECT(client == NULL && strcmp(message, "options is NULL") == 0);
+  bloomline_redis_filter_options_init(&options, sizeof options);
+  options.reserved = 1;
+  EXPECT(bloomline_redis_filter_create(filter, &options, &message) ==
+         BLOOMLINE_UNSUPPORTED);
   ExpectAnswers(NULL, "uuu");
   bloomline_redis_filter_close(NULL);
 }
@@ -81,7 +85,8 @@ int main(int argc, char** argv) {
   bloomline_redis_client* client;
   bloomline_redis_filter* filter;
 
-  bloomline_redis_client_options_init(&client_options, sizeof client_options);
+  bloomline_redis_client_options_init(&client_options,
+                                      112); /* Its size in 1.0. */
   client_options.addresses = (const char* const*)argv + 1;
   client_options.address_count = (uint64_t)argc - 1;
   OK(bloomline_redis_client_create(&client_options, &client, &message));
@@ -90,7 +95,7 @@ int main(int argc, char** argv) {
   bloomline_redis_client_destroy(client);
   ExpectAnswers(filter, "uuu");
 
-  bloomline_redis_filter_options_init(&options, sizeof options);
+  bloomline_redis_filter_options_init(&options, 32); /* Its size in 1.0. */
   options.capacity = 1000;
   OK(bloomline_redis_filter_create(filter, &options, &message));
   OK(bloomline_redis_filter_add_batch(filter, keys, sizes, 1, &message));
@@ -100,7 +105,7 @@ int main(int argc, char** argv) {
   ExpectAnswers(filter, "amm");
   PassBadInput(filter);
 
-  bloomline_redis_filter_stats_init(&stats, sizeof stats);
+  bloomline_redis_filter_stats_init(&stats, 88); /* Its size in 1.0. */
   OK(bloomline_redis_filter_get_stats(filter, &stats, &message));
   EXPECT(stats.estimated_keys == 2 && stats.target_rate == 0.01);
   EXPECT(stats.trust == BLOOMLINE_REDIS_TRUST_PRIMARY && !stats.rebuilding);

@@ -109,6 +109,23 @@ TEST_CASE("A damaged manifest is an error, which a rebuild mends") {
   CHECK(ShardsOn(server).size() == 1);
 }
 
+TEST_CASE("A running client notices a rebuild into a newer format") {
+  Server server;
+  StoreGolden(server);
+  const SharedFilter filter = Open(server.Options());
+  REQUIRE(Keys(0, 5).AreAllIn(filter));
+
+  server.Call({"SET", kManifest, R"({"format": 2})"});
+  for (const std::string& name : GoldenShardNames()) {
+    server.Call({"BITFIELD", name, "SET", "i64", "0", "4"});
+  }
+  CHECK(filter.Add("a").code() == Code::kUnsupported);
+
+  for (const std::string& name : GoldenShardNames()) server.Call({"DEL", name});
+  CHECK(Keys::Strangers(5).Ask(filter).unknown == 5);
+  CHECK(server.Text({"GET", kManifest}) == R"({"format": 2})");
+}
+
 TEST_CASE("A newer format is left alone") {
   Server server;
   server.Call({"SET", kManifest, R"({"format": 2})"});

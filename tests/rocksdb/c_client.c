@@ -114,6 +114,11 @@ static void CheckReport(rocksdb_t* db) {
   CHECK(report->keys == KEYS && report->bytes < KEYS);
   CHECK(report->expected_rate > 0.018 && report->expected_rate < 0.021);
   CHECK(report->observed_rate > 0.01 && report->observed_rate < 0.03);
+
+  bloomline_rocksdb_report_init(report, 64); /* Its size in 1.0. */
+  memset((char*)&longer + 64, 7, 1);
+  CHECK(bloomline_rocksdb_get_report(db, NULL, report, &why) == BLOOMLINE_OK);
+  CHECK(report->files == 1 && ((char*)&longer)[64] == 7);
 }
 
 static void ThePolicyIsInForce(const char* folder) {

@@ -138,8 +138,9 @@ Status SharedFilter::Stats(SharedFilterStats* stats) const noexcept {
   return Attempt([&] { *stats = StatsOf(Opened(state_)); });
 }
 
-std::string Rebuild::id() const {
-  return state_ ? internal::FormatId(state_->id()) : "";
+const std::string& Rebuild::id() const noexcept {
+  static const std::string none;
+  return state_ ? state_->id_text() : none;
 }
 
 Status Rebuild::AddBatch(const std::string_view* keys, size_t count) noexcept {

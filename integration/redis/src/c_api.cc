@@ -12,7 +12,6 @@ struct bloomline_redis_filter {
 };
 struct bloomline_redis_rebuild {
   redis::Rebuild value;
-  std::string id;
   bool has_refused_keys = false;
 };
 
@@ -110,7 +109,8 @@ redis::ClientOptions Read(const bloomline_redis_client_options& from) {
 redis::SharedFilterOptions Read(const bloomline_redis_filter_options* options) {
   if (options == nullptr) return {};
   if (Checked(options).reserved != 0) {
-    throw Failure(Code::kInvalidArgument, "options.reserved must be zero");
+    throw Failure(Code::kUnsupported,
+                  bloomline::internal::kNewerOption.message());
   }
   // A number outside the enum's byte must not wrap around to a valid one.
   return {options->capacity, options->rate,
@@ -126,11 +126,6 @@ redis::Rebuild& WholeRebuildOf(bloomline_redis_rebuild* rebuild) {
   if (!Given(rebuild, "rebuild")->has_refused_keys) return rebuild->value;
   throw Failure(Code::kInvalidArgument,
                 "this rebuild refused a batch and lacks its keys; abort it");
-}
-
-Status Named(Status status, bloomline_redis_rebuild* rebuild) {
-  rebuild->id = rebuild->value.id();
-  return status;
 }
 
 }  // namespace
@@ -255,8 +250,7 @@ int32_t bloomline_redis_filter_begin_rebuild(
     const bloomline_redis_filter_options* options,
     bloomline_redis_rebuild** rebuild, const char** message) {
   return MakeHandle(rebuild, message, [&](bloomline_redis_rebuild* made) {
-    return Named(FilterOf(filter).BeginRebuild(Read(options), &made->value),
-                 made);
+    return FilterOf(filter).BeginRebuild(Read(options), &made->value);
   });
 }
 
@@ -265,14 +259,14 @@ void bloomline_redis_rebuild_destroy(bloomline_redis_rebuild* rebuild) {
 }
 
 const char* bloomline_redis_rebuild_id(const bloomline_redis_rebuild* rebuild) {
-  return rebuild != nullptr ? rebuild->id.c_str() : "";
+  return rebuild != nullptr ? rebuild->value.id().c_str() : "";
 }
 
 int32_t bloomline_redis_filter_resume_rebuild(
     const bloomline_redis_filter* filter, const char* id,
     bloomline_redis_rebuild** rebuild, const char** message) {
   return MakeHandle(rebuild, message, [&](bloomline_redis_rebuild* made) {
-    return Named(FilterOf(filter).ResumeRebuild(Text(id), &made->value), made);
+    return FilterOf(filter).ResumeRebuild(Text(id), &made->value);
   });
 }
 

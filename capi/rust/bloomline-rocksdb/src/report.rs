@@ -7,14 +7,14 @@ use crate::error::check;
 use crate::{sys, Result};
 
 /// The filters that a column family's live files have.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Report {
     /// All live files.
     pub files: u64,
     /// Those written under a Bloomline policy, and lacking nothing.
     pub bloomline_files: u64,
-    /// Those that every lookup in their range must read.
+    /// Those that lack a working filter for some or all of their keys.
     pub files_without_filter: u64,
     /// Whole keys and prefixes, in the filters of any policy.
     pub keys: u64,

@@ -60,7 +60,7 @@ pub fn version() -> &'static str {
     unsafe { ffi::static_str(sys::bloomline_version()) }
 }
 
-/// The block format that this release writes, and the newest that it reads.
+/// The newest block format that this release reads.
 pub fn format_version() -> u32 {
     // SAFETY: The call has no requirements.
     unsafe { sys::bloomline_format_version() as u32 }

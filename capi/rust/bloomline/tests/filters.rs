@@ -166,7 +166,7 @@ fn each_kind_survives_saving() {
             ErrorKind::Corruption,
             "checksum",
         );
-        let mut trusting = options;
+        let mut trusting = options.clone();
         trusting.skip_checksum = true;
         assert!(Filter::load(&saved, &trusting).is_ok());
     }

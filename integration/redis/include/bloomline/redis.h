@@ -127,7 +127,7 @@ class RebuildState;
 class Rebuild {
  public:
   // Lets other processes take part, through SharedFilter::ResumeRebuild().
-  std::string id() const;
+  const std::string& id() const noexcept;
 
   // Sends nothing yet. Once this has failed, so do Flush() and Commit().
   Status AddBatch(const std::string_view* keys, size_t count) noexcept;

@@ -19,7 +19,7 @@ class RebuildState {
   static std::shared_ptr<RebuildState> Resume(
       std::shared_ptr<FilterState> filter, std::string_view id);
 
-  uint64_t id() const { return id_; }
+  const std::string& id_text() const { return id_text_; }
 
   void Add(const std::string_view* keys, size_t count);
   void Flush();
@@ -39,6 +39,7 @@ class RebuildState {
 
   const std::shared_ptr<FilterState> filter_;
   const uint64_t id_;
+  const std::string id_text_ = FormatId(id_);
   const Shape shape_;
   std::vector<Unsent> unsent_;
   bool has_unsent_ = false;

@@ -31,6 +31,9 @@ inline constexpr Status kNotInitialised(
     Status::Code::kInvalidArgument,
     "options needs its init call, with its size");
 
+inline constexpr Status kNewerOption(Status::Code::kUnsupported,
+                                     "an option is newer than this release");
+
 // A newer caller's options may be longer, but must ask for nothing new.
 template <typename Options>
 Status CheckOptions(const Options& options) {
@@ -38,7 +41,7 @@ Status CheckOptions(const Options& options) {
   const auto* bytes = reinterpret_cast<const char*>(&options);
   if (std::any_of(bytes + sizeof(options), bytes + options.struct_size,
                   [](char byte) { return byte != 0; })) {
-    return {Status::Code::kUnsupported, "an option is newer than this release"};
+    return kNewerOption;
   }
   return {};
 }

@@ -8,7 +8,7 @@ use std::{fmt, io, mem, ptr};
 use crate::{ffi, sys, Error, ErrorKind, Filter, FilterFormat, LoadOptions, Result};
 
 /// How to write a file. Start from the default, and set fields.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct SaveOptions {
     /// By default, the container.
@@ -22,7 +22,8 @@ pub struct SaveOptions {
 impl Filter {
     /// Creates or replaces the file, and syncs it to the disk. Whatever happens,
     /// a kill or a full disk included, `path` holds the whole old file or the
-    /// whole new one. Filters opened from the old file stay valid.
+    /// whole new one; after an error, the new one only if its folder could not be
+    /// synced. Filters opened from the old file stay valid.
     ///
     /// A symbolic link is followed, and permissions are kept. The file's folder
     /// must be writable.

@@ -54,12 +54,13 @@ pub enum FilterFormat {
 }
 
 /// What filter to make.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct FilterOptions {
     /// Any kind but frozen.
     pub kind: FilterKind,
     /// The distinct keys up to which `rate` holds. Scalable starts with this.
+    /// Zero counts as one.
     pub capacity: u64,
     /// From 1e-9 to 0.9. Classic ends at 0.5, and scalable begins at 1e-6.
     pub rate: f64,
@@ -79,7 +80,7 @@ impl FilterOptions {
     }
 
     // C takes zero for "the default", where Rust's caller means zero.
-    pub(super) fn to_c(self) -> sys::bloomline_filter_options {
+    pub(super) fn to_c(&self) -> sys::bloomline_filter_options {
         let mut options = sys::bloomline_filter_options::default();
         options.struct_size = mem::size_of_val(&options) as u64;
         options.kind = self.kind as i32;
@@ -91,7 +92,7 @@ impl FilterOptions {
 }
 
 /// How to read a saved filter. Start from the default, and set fields.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct LoadOptions {
     /// By default, the container.
@@ -104,7 +105,7 @@ pub struct LoadOptions {
 }
 
 impl LoadOptions {
-    pub(super) fn to_c(self) -> sys::bloomline_load_options {
+    pub(super) fn to_c(&self) -> sys::bloomline_load_options {
         let mut options = sys::bloomline_load_options::default();
         options.struct_size = mem::size_of_val(&options) as u64;
         options.format = self.format as i32;
@@ -130,7 +131,7 @@ impl Default for LoadOptions {
 pub struct FilterStats {
     /// The filter's kind.
     pub kind: FilterKind,
-    /// Only a frozen filter can be compact.
+    /// Of a frozen filter; otherwise ignore it.
     pub layout: Layout,
     /// Bits tested for a key, in the last stage.
     pub probes: u32,
