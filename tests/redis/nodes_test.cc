@@ -4,6 +4,10 @@
 #include <netinet/tcp.h>
 #include <sys/socket.h>
 
+#include <csignal>
+#include <future>
+#include <thread>
+
 #include "cluster/node_info.h"
 #include "cluster/stream.h"
 #include "redis/servers.h"
@@ -50,6 +54,31 @@ TEST_CASE("Only a replica that must have confirmed is credited with a write") {
   NodeInfo restarted = PrimaryOf({{1, 100}, {2, 100}});
   restarted.history = "second";
   CHECK(Credited(before, 2, restarted).empty());
+}
+
+TEST_CASE("A call that keeps the only connection does not hold up another") {
+  Server server;
+  const ClientOptions options = server.Options();
+  const auto address = internal::Address::Parse(options.addresses[0]);
+  REQUIRE(address);
+  internal::Nodes nodes(options);
+  const auto start = [&](const std::string& command) {
+    auto call = std::async(std::launch::async, [&, command] {
+      nodes.RunOne(*address, command,
+                   internal::Clock::now() + std::chrono::seconds(10));
+    });
+    std::this_thread::sleep_for(std::chrono::milliseconds(30));
+    return call;
+  };
+
+  // The second call queues behind the first one's opening, and then its rest.
+  server.Signal(SIGSTOP);
+  auto pop = start(internal::Encode({"BLPOP", "list", "0"}));
+  auto push = start(internal::Encode({"RPUSH", "list", "item"}));
+  server.Signal(SIGCONT);
+  CHECK_NOTHROW(push.get());
+  CHECK_NOTHROW(pop.get());
+  CHECK(server.Text({"LLEN", "list"}) == "0");
 }
 
 TEST_CASE("An idle connection is probed before a NAT would forget it") {

@@ -22,6 +22,7 @@ class Nodes::Exchange {
       : pool_(pool), pipeline_(pipeline), deadline_(deadline) {}
 
   bool done() const { return done_; }
+  bool is_queued() const { return !done_ && lease_->connection() == nullptr; }
 
   // Handles the events of the last poll(), and returns what to wait for next.
   pollfd Advance(bool has_events) {
@@ -126,12 +127,16 @@ void Nodes::Run(std::vector<Pipeline>* pipelines, Deadline deadline) {
   std::vector<pollfd> events(exchanges.size());
   for (;;) {
     bool done = true;
+    bool is_queued = false;
     for (size_t i = 0; i < exchanges.size(); ++i) {
       events[i] = exchanges[i].Advance(events[i].revents != 0);
       done = done && exchanges[i].done();
+      is_queued = is_queued || exchanges[i].is_queued();
     }
-    const int64_t left = MillisecondsUntil(deadline);
+    int64_t left = MillisecondsUntil(deadline);
     if (done || left <= 0) break;
+    if (is_queued)
+      left = std::min<int64_t>(left, Pool::Lease::kRecheck.count());
     poll(events.data(), events.size(), static_cast<int>(left));
   }
   for (Exchange& exchange : exchanges) {

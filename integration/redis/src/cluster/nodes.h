@@ -11,7 +11,6 @@
 
 namespace bloomline::redis::internal {
 
-using Clock = std::chrono::steady_clock;
 using Deadline = Clock::time_point;
 
 // Leaves half of the time for what follows.

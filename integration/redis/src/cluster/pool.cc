@@ -11,8 +11,11 @@
 namespace bloomline::redis::internal {
 namespace {
 
-constexpr size_t kMaxOpening = 2;
 constexpr size_t kMaxIdle = 128;
+
+// So that opening takes a fifth of the time at most, unless it is very slow.
+constexpr int kRestFactor = 4;
+constexpr std::chrono::milliseconds kMaxRest{100};
 
 }  // namespace
 
@@ -25,8 +28,12 @@ Pool::Pool(const ClientOptions& options) {
   }
 }
 
+bool Pool::Node::MayOpen() const {
+  return !is_opening && (leased == 0 || Clock::now() >= rests_until);
+}
+
 void Pool::Node::WakeWaiters() {
-  for (size_t room = idle.size() + kMaxOpening - opening;
+  for (size_t room = idle.size() + (MayOpen() ? 1 : 0);
        room > 0 && !waiting.empty(); --room) {
     eventfd_write(waiting.front()->wake_fd_, 1);
     waiting.pop_front();
@@ -48,7 +55,8 @@ Pool::Lease::~Lease() {
     std::deque<Lease*>& waiting = node_->waiting;
     waiting.erase(std::remove(waiting.begin(), waiting.end(), this),
                   waiting.end());
-    if (is_opening_) --node_->opening;
+    if (opening_since_) node_->is_opening = false;
+    if (is_leased_) --node_->leased;
     node_->WakeWaiters();
   }
   if (wake_fd_ >= 0) close(wake_fd_);
@@ -56,37 +64,46 @@ Pool::Lease::~Lease() {
 
 bool Pool::Lease::TryAcquire() {
   std::unique_lock lock(pool_->mutex_);
+  std::deque<Lease*>& waiting = node_->waiting;
   const bool has_waited = wake_fd_ >= 0;
   eventfd_t wakes;
-  if (has_waited && eventfd_read(wake_fd_, &wakes) != 0) return false;
+  if (has_waited && eventfd_read(wake_fd_, &wakes) != 0) {
+    // Nobody woke us, so we are still in the queue.
+    if (waiting.front() != this) return false;
+    waiting.pop_front();
+  }
+  if (node_->idle.empty() && !node_->MayOpen()) {
+    if (!has_waited) wake_fd_ = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
+    if (wake_fd_ < 0) {
+      throw Failure(Code::kUnavailable, std::generic_category().message(errno));
+    }
+    waiting.insert(has_waited ? waiting.begin() : waiting.end(), this);
+    return false;
+  }
+  ++node_->leased;
+  is_leased_ = true;
   if (!node_->idle.empty()) {
     connection_ = std::move(node_->idle.back());
     node_->idle.pop_back();
     return was_idle_ = true;
   }
-  if (node_->opening < kMaxOpening) {
-    ++node_->opening;
-    is_opening_ = true;
-    lock.unlock();
-    connection_ = std::make_unique<Connection>(
-        address_, pool_->tls_ ? &*pool_->tls_ : nullptr, pool_->login_);
-    return true;
-  }
-  if (!has_waited) wake_fd_ = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
-  if (wake_fd_ < 0) {
-    throw Failure(Code::kUnavailable, std::generic_category().message(errno));
-  }
-  node_->waiting.insert(
-      has_waited ? node_->waiting.begin() : node_->waiting.end(), this);
-  return false;
+  node_->is_opening = true;
+  opening_since_ = Clock::now();
+  lock.unlock();
+  connection_ = std::make_unique<Connection>(
+      address_, pool_->tls_ ? &*pool_->tls_ : nullptr, pool_->login_);
+  return true;
 }
 
 void Pool::Lease::NoteProgress() {
-  if (!is_opening_ || connection_->run_id().empty()) return;
+  if (!opening_since_ || connection_->run_id().empty()) return;
   const std::lock_guard lock(pool_->mutex_);
-  is_opening_ = false;
-  --node_->opening;
-  node_->WakeWaiters();
+  const Clock::time_point now = Clock::now();
+  node_->rests_until =
+      now + std::min<Clock::duration>(kRestFactor * (now - *opening_since_),
+                                      kMaxRest);
+  opening_since_.reset();
+  node_->is_opening = false;
 }
 
 void Pool::Lease::Return() {

@@ -3,6 +3,7 @@
 
 #include <sys/types.h>
 
+#include <chrono>
 #include <deque>
 #include <map>
 #include <memory>
@@ -15,9 +16,11 @@
 
 namespace bloomline::redis::internal {
 
-// Idle connections, by address. It opens only a few to one node at a time:
-// otherwise a burst of calls brings a storm of TLS handshakes, whose delay
-// times out more calls, which bring more handshakes.
+using Clock = std::chrono::steady_clock;
+
+// Idle connections, by address. It opens those to one node in turn, and rests
+// in between: otherwise a burst of calls brings a storm of TLS handshakes,
+// whose delay holds up more calls, which bring more handshakes.
 class Pool {
  public:
   class Lease;
@@ -26,10 +29,13 @@ class Pool {
 
  private:
   struct Node {
+    bool MayOpen() const;
     void WakeWaiters();
 
     std::vector<std::unique_ptr<Connection>> idle;
-    size_t opening = 0;
+    bool is_opening = false;
+    size_t leased = 0;  // The one that is opening too.
+    Clock::time_point rests_until;
     std::deque<Lease*> waiting;
   };
 
@@ -43,19 +49,22 @@ class Pool {
 // One thread's use of a connection, or its place in the queue for one.
 class Pool::Lease {
  public:
+  static constexpr std::chrono::milliseconds kRecheck{20};
+
   Lease(Pool* pool, const Address& address);
   Lease(const Lease&) = delete;
   Lease& operator=(const Lease&) = delete;
   ~Lease();
 
-  // Never blocks. After false, try again once wake_fd() is readable.
+  // Never blocks. After false, try again once wake_fd() is readable, or else
+  // after kRecheck, as the end of a rest wakes nobody.
   bool TryAcquire();
   int wake_fd() const { return wake_fd_; }
 
   Connection* connection() const { return connection_.get(); }
   bool was_idle() const { return was_idle_; }
 
-  // Lets another be opened, if this one has logged in.
+  // Starts the rest before another is opened, if this one has logged in.
   void NoteProgress();
 
   // Without this, the connection is closed.
@@ -69,7 +78,8 @@ class Pool::Lease {
   Node* node_;
   std::unique_ptr<Connection> connection_;
   int wake_fd_ = -1;
-  bool is_opening_ = false;
+  std::optional<Clock::time_point> opening_since_;
+  bool is_leased_ = false;
   bool was_idle_ = false;
 };
 
