@@ -24,7 +24,7 @@ target_compile_definitions(redis_test_support PUBLIC
 
 bloomline_add_test(redis_test LIBRARIES redis_test_support
   SOURCES access_test.cc filter_test.cc format_test.cc idle_cluster_test.cc nodes_test.cc
-    rebuild_test.cc)
+    pool_test.cc rebuild_test.cc)
 set_target_properties(redis_test redis_test_support PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 bloomline_add_test(redis_cluster_test LIBRARIES redis_test_support SOURCES cluster_test.cc)
 add_dependencies(redis_cluster_test redis_rebuilder)

@@ -63,10 +63,14 @@ class Nodes::Exchange {
   Connection& connection() const { return *lease_->connection(); }
 
   pollfd Step(bool has_events) {
-    if (!lease_)
-      lease_ = std::make_unique<Pool::Lease>(pool_, pipeline_->address);
+    if (!lease_) {
+      lease_ =
+          std::make_unique<Pool::Lease>(pool_, pipeline_->address, deadline_);
+    }
     if (lease_->connection() == nullptr) {
-      if (!lease_->TryAcquire()) return {lease_->wake_fd(), POLLIN, 0};
+      if (Clock::now() >= deadline_ || !lease_->TryAcquire()) {
+        return {lease_->wake_fd(), POLLIN, 0};
+      }
       before_wait_.reset();
       connection().Queue(pipeline_->commands, pipeline_->count);
       connection().Queue(InfoCommand(), 1);
@@ -108,6 +112,7 @@ class Nodes::Exchange {
                            InfoCommand(),
                        2);
     before_wait_ = std::move(node);
+    lease_->NoteBlocking();
   }
 
   Pool* pool_;
@@ -135,8 +140,9 @@ void Nodes::Run(std::vector<Pipeline>* pipelines, Deadline deadline) {
     }
     int64_t left = MillisecondsUntil(deadline);
     if (done || left <= 0) break;
-    if (is_queued)
+    if (is_queued) {
       left = std::min<int64_t>(left, Pool::Lease::kRecheck.count());
+    }
     poll(events.data(), events.size(), static_cast<int>(left));
   }
   for (Exchange& exchange : exchanges) {

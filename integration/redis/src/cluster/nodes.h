@@ -11,8 +11,6 @@
 
 namespace bloomline::redis::internal {
 
-using Deadline = Clock::time_point;
-
 // Leaves half of the time for what follows.
 inline Deadline Halfway(Deadline deadline) {
   return deadline - (deadline - Clock::now()) / 2;

@@ -17,10 +17,11 @@
 namespace bloomline::redis::internal {
 
 using Clock = std::chrono::steady_clock;
+using Deadline = Clock::time_point;
 
-// Idle connections, by address. It opens those to one node in turn, and rests
-// in between: otherwise a burst of calls brings a storm of TLS handshakes,
-// whose delay holds up more calls, which bring more handshakes.
+// Shares connections among calls, by address. It rests between opening those to
+// one node: otherwise a burst of calls brings a storm of TLS handshakes, whose
+// delay holds up more calls, which bring more handshakes.
 class Pool {
  public:
   class Lease;
@@ -29,14 +30,13 @@ class Pool {
 
  private:
   struct Node {
-    bool MayOpen() const;
-    void WakeWaiters();
+    // Grants the waiting leases what it can.
+    void Serve();
 
     std::vector<std::unique_ptr<Connection>> idle;
-    bool is_opening = false;
-    size_t leased = 0;  // The one that is opening too.
-    Clock::time_point rests_until;
     std::deque<Lease*> waiting;
+    size_t working = 0;  // Leases whose connection should soon be free.
+    Clock::time_point rests_until;
   };
 
   std::optional<TlsContext> tls_;
@@ -51,13 +51,13 @@ class Pool::Lease {
  public:
   static constexpr std::chrono::milliseconds kRecheck{20};
 
-  Lease(Pool* pool, const Address& address);
+  Lease(Pool* pool, const Address& address, Deadline deadline);
   Lease(const Lease&) = delete;
   Lease& operator=(const Lease&) = delete;
   ~Lease();
 
-  // Never blocks. After false, try again once wake_fd() is readable, or else
-  // after kRecheck, as the end of a rest wakes nobody.
+  // Blocks only to look up a name. After false, try again once wake_fd() is
+  // readable, or else after kRecheck, as the end of a rest wakes nobody.
   bool TryAcquire();
   int wake_fd() const { return wake_fd_; }
 
@@ -67,20 +67,30 @@ class Pool::Lease {
   // Starts the rest before another is opened, if this one has logged in.
   void NoteProgress();
 
-  // Without this, the connection is closed.
-  void Return();
+  // The server may keep this connection for long, so others need their own.
+  void NoteBlocking();
+
+  // Without this, the connection is closed when the lease ends.
+  void Return() { spare_ = std::move(connection_); }
 
  private:
   friend struct Node;
 
+  // Null lets it open one.
+  void Grant(std::unique_ptr<Connection> idle);
+
   Pool* const pool_;
   const Address address_;
-  Node* node_;
+  const Clock::time_point is_late_from_;
   std::unique_ptr<Connection> connection_;
-  int wake_fd_ = -1;
   std::optional<Clock::time_point> opening_since_;
-  bool is_leased_ = false;
   bool was_idle_ = false;
+
+  // While it waits, these need the pool's lock.
+  Node* node_;
+  std::unique_ptr<Connection> spare_;  // Granted but not taken, or returned.
+  int wake_fd_ = -1;
+  bool is_working_ = false;
 };
 
 }  // namespace bloomline::redis::internal
