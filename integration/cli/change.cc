@@ -77,11 +77,8 @@ Exit Remove(const Options& options) {
 
   Report report;
   report.fields = {Field::Count("keys_read", keys)};
-  if (file.Save(options, report)) return Exit::kSuccess;
-  if (lock.IsStillAt(file.path)) return Exit::kError;
-  // Only the last sync failed. A retry would remove the keys twice.
-  Warn("the keys are removed, though a crash could bring them back");
-  return Exit::kSuccess;
+  // After an error a script might retry, and so remove the keys twice.
+  return ExitFor(file.Save(options, report, IfUnsynced::kWarn));
 }
 
 Exit Merge(const Options& options) {

@@ -110,7 +110,7 @@ void AddGroup(const std::string& family, const FileGroup& group,
         "level " + std::to_string(group.level) + " of " + family +
         " has files without a filter (" +
         std::to_string(group.files_without_filter) +
-        "): each lookup in their range reads a data block");
+        "): lookups in their range waste block reads");
   }
 }
 

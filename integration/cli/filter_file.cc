@@ -24,10 +24,11 @@ bool Read(decltype(OpenFile) read, const Options& options, FilterFile* file) {
   return Check(is_guava ? guava : status, file->path);
 }
 
-std::optional<uint64_t> FileSize(const std::string& path) {
+template <typename Value>
+std::optional<uint64_t> StatOf(const std::string& path, Value stat::*field) {
   struct stat info;
   if (stat(path.c_str(), &info) != 0) return std::nullopt;
-  return info.st_size;
+  return info.*field;
 }
 
 }  // namespace
@@ -40,9 +41,17 @@ bool FilterFile::Load(const Options& options) {
   return Read(LoadFile, options, this);
 }
 
-bool FilterFile::Save(const Options& options, Report report) const {
-  if (!Check(SaveFile(filter, path, saved_as), "cannot save " + path)) {
-    return false;
+bool FilterFile::Save(const Options& options, Report report,
+                      IfUnsynced if_unsynced) const {
+  const std::optional<uint64_t> old_inode = StatOf(path, &stat::st_ino);
+  if (const Status status = SaveFile(filter, path, saved_as); !status.ok()) {
+    const std::optional<uint64_t> inode = StatOf(path, &stat::st_ino);
+    const bool is_replaced = old_inode && inode && inode != old_inode;
+    if (!is_replaced || if_unsynced == IfUnsynced::kFail) {
+      return Check(status, "cannot save " + path);
+    }
+    report.warnings.push_back(path + ": " + status.message() +
+                              ", so a crash could undo the change");
   }
   Describe(&report);
   ReportChange(report, options.json);
@@ -61,7 +70,7 @@ void FilterFile::Describe(Report* report) const {
       Field::Text("kind", KindOf(stats.kind, stats.layout).name),
       Field::Text("format", FormatName(saved_as.format)),
       Field::Flag("lz4", saved_as.lz4),
-      Field::Bytes("file_bytes", FileSize(path)),
+      Field::Bytes("file_bytes", StatOf(path, &stat::st_size)),
       Field::Bytes("bytes", stats.bytes),
       Field::Count("capacity", unless_frozen(stats.capacity)),
       Field::Count("estimated_keys", stats.estimated_keys),

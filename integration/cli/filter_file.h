@@ -9,6 +9,9 @@
 
 namespace bloomline::cli {
 
+// When a new file has replaced the old, but its folder could not be synced.
+enum class IfUnsynced { kFail, kWarn };
+
 // A filter, with the place and form in which it is or will be saved.
 struct FilterFile {
   // These read `path`, in whichever format it has.
@@ -17,7 +20,8 @@ struct FilterFile {
 
   // Saves, and warns of saturation. For --json it prints `report`, and after it
   // what Describe() adds.
-  [[nodiscard]] bool Save(const Options& options, Report report) const;
+  [[nodiscard]] bool Save(const Options& options, Report report,
+                          IfUnsynced if_unsynced = IfUnsynced::kFail) const;
 
   void Describe(Report* report) const;
   const char* KindName() const;

@@ -50,7 +50,7 @@ void DeclareChange(Flags flags) {
 void DeclareAdd(Flags flags) {
   DeclareChange(flags);
   flags.Footer(
-      "All keys are added, or after an error none. Writers take turns.\n"
+      "The file gets all of the keys or none. Writers take turns.\n"
       "Example: echo https://example.com/ | bloomline add urls.filter");
 }
 

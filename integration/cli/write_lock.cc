@@ -20,6 +20,13 @@ bool Lock(int fd, const std::string& path) {
   return flock(fd, LOCK_EX) == 0;
 }
 
+bool IsStillAt(int fd, const std::string& path) {
+  struct stat held;
+  struct stat named;
+  return fstat(fd, &held) == 0 && stat(path.c_str(), &named) == 0 &&
+         held.st_dev == named.st_dev && held.st_ino == named.st_ino;
+}
+
 }  // namespace
 
 bool WriteLock::Acquire(const std::string& path) {
@@ -33,15 +40,8 @@ bool WriteLock::Acquire(const std::string& path) {
     if (fd_ < 0 || !Lock(fd_, path)) {
       return Fail(path + ": " + std::strerror(errno));
     }
-  } while (!IsStillAt(path));
+  } while (!IsStillAt(fd_, path));
   return true;
-}
-
-bool WriteLock::IsStillAt(const std::string& path) const {
-  struct stat held;
-  struct stat named;
-  return fstat(fd_, &held) == 0 && stat(path.c_str(), &named) == 0 &&
-         held.st_dev == named.st_dev && held.st_ino == named.st_ino;
 }
 
 void WriteLock::Release() {

@@ -17,9 +17,6 @@ class WriteLock {
   // Waits its turn. A file that does not exist has nothing to lose or lock.
   [[nodiscard]] bool Acquire(const std::string& path);
 
-  // False once a save has replaced the file that is locked.
-  bool IsStillAt(const std::string& path) const;
-
  private:
   void Release();
 

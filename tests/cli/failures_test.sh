@@ -34,11 +34,16 @@ cmp data/f before
 # The exit code says whether it is safe to repeat a change that is in place.
 unsynced=(env LD_PRELOAD="$2" ASAN_OPTIONS=verify_asan_link_order=0 bloomline)
 cp before unsynced
-exits 0 "${unsynced[@]}" remove unsynced keys
-said 'the keys are removed'
+reports '.keys_read == 20000' "${unsynced[@]}" remove unsynced keys
+said 'a crash could undo the change'
 exits 1 bloomline query unsynced keys
 refuses 'could not be synced' "${unsynced[@]}" add unsynced keys
 holds unsynced keys
+# The keys overfill the pipe, so the filter is loaded before its folder moves.
+mkdir moving
+cp before moving/f
+refuses 'cannot save' sh -c '{ cat keys && mv moving moved; } | bloomline remove moving/f'
+cmp moved/f before
 
 for size in 4K 4M 4G; do
   refuses 'is not a size' bloomline build keys -o f --max-bytes $size
