@@ -43,7 +43,7 @@ KeySet KeySet::Read(const std::string& path, internal::KeyFormat format) {
   std::optional<std::string> warning;
   while (reader.Next()) {
     ThrowIfInterrupted();
-    if (!warning) warning = reader.TrailingSpaceWarning();
+    if (!warning) warning = reader.Warning();
     for (const std::string_view key : reader.keys()) unsorted.Add(key);
     if (unsorted.size() > kMaxKeys) {
       throw std::runtime_error(

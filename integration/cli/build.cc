@@ -156,6 +156,12 @@ Exit Build(const Options& options) {
   Report report;
   report.fields = {Field::Count("keys_read", keys)};
   if (keys == 0 && !options.capacity) {
+    // A producer that failed looks the same.
+    std::error_code missing;
+    if (fs::file_size(file.path, missing) > 0 && !missing) {
+      return ExitFor(Fail("there were no keys, so " + file.path +
+                          " is left as it was; to empty it, delete it first"));
+    }
     report.warnings.emplace_back("there were no keys, so the filter is empty");
   }
   return ExitFor(file.Save(options, report));

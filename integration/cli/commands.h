@@ -23,7 +23,7 @@ struct Options {
   std::vector<std::string> merged_files;
   std::vector<std::string> key_files = {"-"};
   internal::KeyFormat key_format = internal::KeyFormat::kLines;
-  bool warn_of_spaces = true;
+  bool warn_of_odd_lines = true;
 
   std::optional<Kind> kind;
   std::optional<uint64_t> capacity;

@@ -27,7 +27,7 @@ Exit Dedupe(const Options& options) {
            (store == nullptr || store->Add(keys, is_new));
   };
   Options any_text = options;
-  any_text.warn_of_spaces = false;
+  any_text.warn_of_odd_lines = false;
   if (!PrintSelected(any_text, "deduplicating", select)) return Exit::kError;
 
   if (options.approximate) {

@@ -19,8 +19,8 @@ bool ReadKeys(const Options& options, Progress* progress,
     }
     KeyReader reader(path, options.key_format);
     while (reader.Next()) {
-      if (options.warn_of_spaces && !warning) {
-        warning = reader.TrailingSpaceWarning();
+      if (options.warn_of_odd_lines && !warning) {
+        warning = reader.Warning();
         if (warning) Warn(*warning);
       }
       if (!visit(reader)) return false;

@@ -74,9 +74,13 @@ bool KeyReader::Next() {
   return !lines_.empty();
 }
 
-std::optional<std::string> KeyReader::TrailingSpaceWarning() const {
+std::optional<std::string> KeyReader::Warning() const {
   for (size_t i = 0; format_ == KeyFormat::kLines && i < lines_.size(); ++i) {
     const std::string_view key = lines_[i];
+    if (has_cr_ && Contains(key, '\r')) {
+      return Place(i) +
+             " holds a CR, which is part of its key and ends no line";
+    }
     if (!key.empty() && (key.back() == ' ' || key.back() == '\t')) {
       return Place(i) + " ends in a space or tab, which is part of its key";
     }
@@ -103,6 +107,7 @@ void KeyReader::Fill() {
   at_end_ = count == 0;
   end_ += count;
   bytes_read_ += count;
+  has_cr_ = Contains({buffer_.data(), end_}, '\r');
   needs_checks_ =
       lines_accepted_ == 0 || end_ > kBufferBytes ||
       (format_ != KeyFormat::kNul && Contains({buffer_.data(), end_}, '\0'));
@@ -148,6 +153,11 @@ bool KeyReader::CheckUnfinishedLine(std::string_view line) {
   if (format_ != KeyFormat::kNul && is_all_there_is && !Contains(line, '\0') &&
       Contains(line.substr(0, line.find_last_not_of('\r') + 1), '\r')) {
     return FailAt(1, "lines end in CR alone; convert with: tr '\\r' '\\n'");
+  }
+  if (format_ == KeyFormat::kNul && is_all_there_is && Contains(line, '\n')) {
+    return FailAt(1,
+                  "has lines but no NUL byte; leave out --key-format nul, or "
+                  "end each key in a NUL");
   }
   return CheckEncoding(line);
 }

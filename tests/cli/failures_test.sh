@@ -27,6 +27,8 @@ for command in 'build -o' add remove; do
   [[ $(ls -A data) == f ]]
 done
 
+refuses 'has lines but no NUL' bloomline build keys --key-format nul -o data/f
+refuses 'no keys' bloomline build /dev/null -o data/f
 exits 2 sh -c 'bloomline add data/f utf16 2>&-'
 refuses 'standard input' sh -c 'bloomline add data/f <&-'
 cmp data/f before

@@ -61,6 +61,26 @@ TEST_CASE("NUL-separated and hex keys hold any bytes") {
   CHECK(ParseKeyFormat("csv") == std::nullopt);
 }
 
+TEST_CASE("Lines are not taken for one NUL-separated key") {
+  const Outcome outcome = Read("a\nb\n", KeyFormat::kNul);
+  CHECK(outcome.keys.empty());
+  CHECK_THAT(outcome.error, HasSubstring("has lines but no NUL"));
+  CHECK(KeysOf("a\nb\n\0"s, KeyFormat::kNul) == Keys{"a\nb\n"});
+  CHECK(KeysOf("a", KeyFormat::kNul) == Keys{"a"});
+}
+
+TEST_CASE("Only bytes that nobody sees in a key get a warning") {
+  const auto warning = [](const std::string& text) {
+    const ScratchFolder folder;
+    KeyReader reader(folder.Write("keys", text), KeyFormat::kLines);
+    REQUIRE(reader.Next());
+    return reader.Warning().value_or("");
+  };
+  CHECK(warning(" a b\r\n\r\nc\n").empty());
+  CHECK_THAT(warning("a\nb\t\r\n"), HasSubstring("line 2 ends in a space"));
+  CHECK_THAT(warning("a\rb\rc\n"), HasSubstring("line 1 holds a CR"));
+}
+
 TEST_CASE("A bad hex line is named, after the keys before it") {
   for (const char* bad : {"abc", "zz", "1z", "-1", "ab cd"}) {
     const Outcome outcome = Read("61\n62\n"s + bad + "\n63\n", KeyFormat::kHex);

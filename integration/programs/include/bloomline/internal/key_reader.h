@@ -18,7 +18,9 @@ enum class KeyFormat {
   // is the empty key. A NUL byte is refused, as is a file whose lines all end
   // in a lone CR.
   kLines,
-  kNul,  // Each key ends in a NUL byte, as `find -print0` writes them.
+  // Each key ends in a NUL byte, as `find -print0` writes them. Lines without
+  // any are refused.
+  kNul,
   kHex,  // Lines of hex digits in either case, with or without "0x".
 };
 
@@ -61,9 +63,9 @@ class KeyReader {
     return PlaceOfLine(lines_accepted_ - lines_.size() + index + 1);
   }
 
-  // Under kLines, names the batch's first line that ends in a space or tab:
-  // spaces that nobody sees make a key that nobody will ask for.
-  std::optional<std::string> TrailingSpaceWarning() const;
+  // Under kLines, names the batch's first line that holds a CR or ends in a
+  // space or tab: bytes that nobody sees make a key that nobody will ask for.
+  std::optional<std::string> Warning() const;
 
   // Whether the next Next() will read, and so may wait: the time to flush.
   bool drained() const { return scanned_ == end_; }
@@ -100,6 +102,7 @@ class KeyReader {
   size_t scanned_ = 0;
   size_t end_ = 0;
   bool needs_checks_ = true;  // Whether the buffer may hold a line to refuse.
+  bool has_cr_ = false;
 
   std::vector<std::string_view> lines_;
   std::vector<char> decoded_;
