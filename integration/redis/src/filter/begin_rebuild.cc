@@ -95,8 +95,8 @@ Snapshot ClaimFilter(FilterState& filter, const SharedFilterOptions& options,
           ? Failure(Code::kAlreadyExists,
                     "the filter exists; rebuild, reset or drop it")
           : Failure(Code::kNeedsRebuild,
-                    "the filter exists, but has no contents; rebuild, reset or "
-                    "drop it");
+                    "the filter exists, but has no contents; rebuild it from "
+                    "its source, or drop it");
     }
     manifest.claim = {id, WithDefaults(options, manifest.claim.options)};
     const SharedFilterOptions& chosen = manifest.claim.options;
