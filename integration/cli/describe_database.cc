@@ -106,11 +106,10 @@ void AddGroup(const std::string& family, const FileGroup& group,
       Field::Rate("expected_rate", group.expected_rate),
   });
   if (group.files_without_filter > 0) {
-    report->warnings.push_back(
-        "level " + std::to_string(group.level) + " of " + family +
-        " has files without a filter (" +
-        std::to_string(group.files_without_filter) +
-        "): lookups in their range waste block reads");
+    report->warnings.push_back("level " + std::to_string(group.level) + " of " +
+                               family + " has files without a filter (" +
+                               std::to_string(group.files_without_filter) +
+                               "): lookups in their range waste block reads");
   }
 }
 
