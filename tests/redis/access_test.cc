@@ -123,7 +123,7 @@ TEST_CASE("A refused log-in is reported before another node's silence") {
   options.timeout = std::chrono::milliseconds(100);
   CHECK_THAT(Ping(options).message(), HasSubstring("while connecting"));
 
-  options.timeout = std::chrono::seconds(6);
+  options.timeout = std::chrono::seconds(2);
   options.addresses.push_back(locked.Options().addresses[0]);
   CHECK(Ping(options).code() == Code::kDenied);
 }
