@@ -106,7 +106,7 @@ Status Builder::Prepare(size_t* size) noexcept {
   try {
     if (!state_) state_ = std::make_unique<BuilderState>(sizing_.layout());
     if (!state_->plan || state_->planned_hashes != key_count()) {
-      state_->plan.emplace(state_->hashes, sizing_);
+      state_->plan.emplace(state_->hashes, sizing_, state_->room_for);
       state_->planned_hashes = key_count();
     }
   } catch (const std::bad_alloc&) {

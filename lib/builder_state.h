@@ -19,6 +19,7 @@ struct BuilderState {
   uint64_t last_hash = 0;  // Meaningless while `hashes` is empty.
   uint64_t hash_sum = 0;
 
+  RoomFor room_for = nullptr;
   std::optional<BlockPlan> plan;
   uint64_t planned_hashes = 0;  // The plan is stale once there are more.
 };

@@ -7,6 +7,16 @@
 
 namespace bloomline::internal {
 
+Status StoredHashes::PrepareAs(Builder& builder, const Sizing& sizing,
+                               RoomFor room_for, size_t* size) noexcept {
+  builder.sizing_ = sizing;
+  if (builder.state_) {
+    builder.state_->plan.reset();
+    builder.state_->room_for = room_for;
+  }
+  return builder.Prepare(size);
+}
+
 Status StoredHashes::FinishAndKeep(Builder& builder, void* buffer,
                                    size_t capacity, size_t* size) noexcept {
   return builder.Write(buffer, capacity, size);

@@ -18,6 +18,7 @@ add_library(bloomline_rocksdb_objects OBJECT
   src/bits_reader.cc
   src/c_api.cc
   src/cache_charge.cc
+  src/cache_shards.cc
   src/key_transform.cc
   src/policy.cc
   src/registration.cc

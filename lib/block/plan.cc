@@ -1,5 +1,6 @@
 #include "block/plan.h"
 
+#include <algorithm>
 #include <cstring>
 
 #include "block/footer.h"
@@ -23,17 +24,32 @@ compact::Width WidestThatFits(const compact::Solution& solution, size_t bytes,
   return low;
 }
 
+// The solver needs the widest fingerprint before the block's size is known, so
+// this errs high: a block takes up to 10% more than its fingerprints alone.
+compact::Width WidthToFill(uint64_t keys, compact::Width width,
+                           RoomFor room_for) {
+  const double bytes = static_cast<double>(keys) * width / compact::kOneBit / 8;
+  const auto room = static_cast<double>(
+      room_for(static_cast<size_t>(1.1 * bytes) + kFooterBytes));
+  return static_cast<compact::Width>(
+      std::clamp<double>(width * room / (compact::kColumnsPerKey * bytes),
+                         width, compact::kMaxWidth));
+}
+
 }  // namespace
 
 // Layout::kBloom is both the fallback and the ceiling: no block is larger.
 BlockPlan::BlockPlan(const HashStore& hashes, const Geometry& geometry,
-                     const Kernels& kernels)
+                     const Kernels& kernels, RoomFor room_for)
     : hashes_(hashes),
       kernels_(kernels),
       bloom_probes_(geometry.bloom_probes),
       key_count_(hashes.size()) {
-  if (geometry.max_width > 0 && hashes.size() > 0) {
-    solution_ = compact::Solution::Solve(hashes, geometry.max_width, kernels);
+  compact::Width solved_width = geometry.max_width;
+  if (solved_width > 0 && hashes.size() > 0) {
+    if (room_for)
+      solved_width = WidthToFill(key_count_, solved_width, room_for);
+    solution_ = compact::Solution::Solve(hashes, solved_width, kernels);
     if (solution_) key_count_ = solution_->key_count();
   }
   size_t bytes =
@@ -44,6 +60,15 @@ BlockPlan::BlockPlan(const HashStore& hashes, const Geometry& geometry,
     bytes = solution_->Bytes(width_);
   } else {
     solution_.reset();
+  }
+  if (room_for && key_count_ > 0) {
+    const size_t room = room_for(bytes + kFooterBytes) - kFooterBytes;
+    if (solution_) {
+      width_ = WidestThatFits(*solution_, room, width_, solved_width);
+      bytes = solution_->Bytes(width_);
+    } else {
+      bytes = room - room % bloom::kLineBytes;
+    }
   }
   size_ = bytes + kFooterBytes;
 }

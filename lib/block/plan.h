@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "bloomline/internal/stored_hashes.h"
 #include "bloomline/sizing.h"
 #include "compact/solution.h"
 #include "hash_store.h"
@@ -17,11 +18,13 @@ class BlockPlan {
  public:
   using Geometry = Sizing::Geometry;
 
-  // Borrows `hashes`, which must not change. Throws std::bad_alloc.
+  // Borrows `hashes`, which must not change. Throws std::bad_alloc. With a
+  // `room_for`, the block grows into the room that its size is given.
   BlockPlan(const HashStore& hashes, const Geometry& geometry,
-            const Kernels& kernels);
-  BlockPlan(const HashStore& hashes, const Sizing& sizing)
-      : BlockPlan(hashes, sizing.geometry_, ActiveKernels()) {}
+            const Kernels& kernels, RoomFor room_for = nullptr);
+  BlockPlan(const HashStore& hashes, const Sizing& sizing,
+            RoomFor room_for = nullptr)
+      : BlockPlan(hashes, sizing.geometry_, ActiveKernels(), room_for) {}
 
   size_t size() const { return size_; }
 

@@ -11,13 +11,23 @@ reports '(.warnings | length) == 1 and (.groups | INDEX(.column_family)
   | (.default | .level == 0 and .policy == "bloomline.compact:10" and .keys == 20000
                 and .bits_per_key < 7.5 and (.expected_rate - 0.0096 | fabs) < 0.001)
   and (.stock | (.bits_per_key - 10 | fabs) < 0.1 and .expected_rate == null)
+  and (.["last-none"] | .files_without_filter == 1 and .on_purpose == 1)
   and (.["own-order"] | .level > 0 and .policy == "none" and .files > 1
-                        and .files_without_filter == .files))' bloomline inspect db
+                        and .files_without_filter == .files and .on_purpose == 0))' bloomline inspect db
 
 exits 0 bloomline inspect db/
 grep -q '^default  *0  *bloomline.compact:10 ' out
 said 'of own-order has files without a filter'
 fingerprint | cmp - before
+
+# A table's format version stands before its 8-byte magic number.
+cp -r db newer
+for table in newer/*.sst; do
+  printf c | dd of="$table" bs=1 seek=$(($(stat -c %s "$table") - 12)) conv=notrunc status=none
+done
+refuses Corruption bloomline inspect newer
+sed -i 's/rocksdb_version=.*/rocksdb_version=99.1.0/' newer/OPTIONS-*
+refuses 'written by RocksDB 99.1, and this bloomline was built for' bloomline inspect newer
 
 refuses 'not a RocksDB folder' bloomline inspect bin
 rm "$(find db -name '*.sst' | sort | tail -1)"

@@ -1,4 +1,4 @@
-/* Writes a database as an application might: three column families, a
+/* Writes a database as an application might: four column families, a
  * comparator and a merge operator of its own, and a merge left in the log.
  *
  * Usage: make_database FOLDER */
@@ -10,7 +10,7 @@
 
 #include "bloomline_rocksdb.h"
 
-enum { kOurs, kStock, kOwnOrder, kFamilies };
+enum { kOurs, kStock, kOwnOrder, kLastNone, kFamilies };
 enum { kKeys = 20000 };
 
 static char* error = NULL;
@@ -34,11 +34,15 @@ static int descending(void* state, const char* a, size_t a_size, const char* b,
 
 int main(int argc, char** argv) {
   if (argc != 2) return 2;
-  const char* const names[kFamilies] = {"default", "stock", "own-order"};
+  const char* const names[kFamilies] = {"default", "stock", "own-order",
+                                        "last-none"};
   rocksdb_options_t* options[kFamilies];
   for (int i = 0; i < kFamilies; ++i) options[i] = rocksdb_options_create();
 
   if (bloomline_rocksdb_use_filter(options[kOurs], "bloomline.compact:10", 0,
+                                   NULL) != BLOOMLINE_OK ||
+      bloomline_rocksdb_use_filter(options[kLastNone],
+                                   "bloomline.auto:10,last:none", 0,
                                    NULL) != BLOOMLINE_OK) {
     return 1;
   }
@@ -76,6 +80,7 @@ int main(int argc, char** argv) {
     }
   }
   rocksdb_compact_range_cf(db, families[kOwnOrder], NULL, 0, NULL, 0);
+  rocksdb_compact_range_cf(db, families[kLastNone], NULL, 0, NULL, 0);
   rocksdb_merge_cf(db, write, families[kOwnOrder], "key", 3, "1", 1, &error);
   check();
   _Exit(0); /* As in a crash, or while the application still runs. */

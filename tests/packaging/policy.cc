@@ -2,8 +2,7 @@
 
 int main() {
   rocksdb::BlockBasedTableOptions table;
-  if (!bloomline::UseFilter("bloomline.auto:10", 1 << 20, &table).ok())
-    return 1;
+  if (!bloomline::UseFilter("bloomline.auto:10", &table).ok()) return 1;
   rocksdb::Options options;
   options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
   return !bloomline::VerifyFilterPolicy(options).ok();

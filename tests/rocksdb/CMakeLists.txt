@@ -19,6 +19,11 @@ target_include_directories(rocksdb_test PRIVATE "${policy_dir}/src")
 target_compile_options(rocksdb_test PRIVATE -O0)
 set_target_properties(rocksdb_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
+add_executable(rocksdb_cache_memory cache_memory.cc)
+bloomline_configure_target(rocksdb_cache_memory)
+target_compile_options(rocksdb_cache_memory PRIVATE -O0)
+target_link_libraries(rocksdb_cache_memory PRIVATE bloomline::rocksdb)
+
 add_executable(rocksdb_c_client c_client.c)
 bloomline_configure_target(rocksdb_c_client)
 set_target_properties(rocksdb_c_client PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
@@ -42,6 +47,14 @@ set_tests_properties(rocksdb_mismatch PROPERTIES
 
 add_custom_target(rocksdb_tests)
 add_dependencies(rocksdb_tests rocksdb_test rocksdb_c_client rocksdb_other_release)
+
+find_library(JEMALLOC_LIBRARY NAMES libjemalloc.so.2)
+if(NOT JEMALLOC_LIBRARY)
+  bloomline_leave_out("the tests under jemalloc and RocksDB's tools" "jemalloc (Debian: libjemalloc2)")
+endif()
+add_test(NAME rocksdb_jemalloc COMMAND rocksdb_test [allocator])
+set_tests_properties(rocksdb_jemalloc PROPERTIES
+  LABELS preload ENVIRONMENT LD_PRELOAD=${JEMALLOC_LIBRARY})
 
 # Only the tools of this RocksDB can load a policy that was compiled for it.
 cmake_path(SET tools_dir NORMALIZE "${RocksDB_INCLUDE_DIR}/../bin")

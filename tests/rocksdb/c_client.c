@@ -111,6 +111,7 @@ static void CheckReport(rocksdb_t* db) {
   CHECK(longer.later_field == 0);
   CHECK(report->files == 1 && report->bloomline_files == 1);
   CHECK(report->files_without_filter == 0);
+  CHECK(report->unread_files == 0 && strcmp(report->warnings, "") == 0);
   CHECK(report->keys == KEYS && report->bytes < KEYS);
   CHECK(report->expected_rate > 0.018 && report->expected_rate < 0.021);
   CHECK(report->observed_rate > 0.01 && report->observed_rate < 0.03);
@@ -133,6 +134,14 @@ static void ThePolicyIsInForce(const char* folder) {
   db = rocksdb_open(options, folder, &error);
   CHECK(db != NULL);
   CHECK(bloomline_rocksdb_verify_db(db, NULL, &why) == BLOOMLINE_OK);
+  CHECK(bloomline_rocksdb_verify_db_spec(db, NULL, "bloomline.compact:2%",
+                                         &why) == BLOOMLINE_OK);
+  CHECK(bloomline_rocksdb_verify_db_spec(db, NULL, "bloomline.auto:10", &why) ==
+        BLOOMLINE_ROCKSDB_NOT_IN_FORCE);
+  CHECK(bloomline_rocksdb_verify_options_spec(options, "bloomline.compact:2%",
+                                              &why) == BLOOMLINE_OK);
+  CHECK(bloomline_rocksdb_verify_options_spec(options, NULL, &why) ==
+        BLOOMLINE_INVALID_ARGUMENT);
   WriteAndRead(db);
   CheckReport(db);
 

@@ -1,12 +1,14 @@
 // The policy and the block cache.
 
 #include <rocksdb/cache.h>
+#include <rocksdb/statistics.h>
 
 #include <atomic>
 #include <cstring>
 #include <thread>
 #include <utility>
 
+#include "size_class.h"
 #include "support.h"
 
 namespace bloomline {
@@ -39,7 +41,7 @@ class AlignmentWitness : public rocksdb::FilterPolicy {
   const std::shared_ptr<const FilterPolicy> inner_;
 };
 
-TEST_CASE("Under UseFilter every filter block starts on a cache line") {
+TEST_CASE("Under UseFilter's cache every filter block starts on a cache line") {
   Database db;
   db.table.cache_index_and_filter_blocks = GENERATE(false, true);
   if (GENERATE(false, true)) db.PartitionFilters(256);
@@ -63,6 +65,65 @@ TEST_CASE("The aligned allocator serves every size") {
     CHECK(reinterpret_cast<uintptr_t>(block) % 64 == 0);
   }
   for (void* block : blocks) allocator->Deallocate(block);
+}
+
+// CTest also runs the cases with this tag under jemalloc.
+TEST_CASE("The aligned allocator charges what it takes", "[allocator]") {
+  const auto allocator = NewAlignedAllocator();
+  for (const size_t size : {1000, 4050, 4096, 4101, 16380, 70000}) {
+    CAPTURE(size);
+    void* const plain = std::malloc(size);
+    const size_t plain_bytes = internal::AllocatedBytes(plain);
+    std::free(plain);
+    void* const block = allocator->Allocate(size);
+    CHECK(reinterpret_cast<uintptr_t>(block) % 64 == 0);
+    CHECK(allocator->UsableSize(block, size) >= plain_bytes - 16);
+    CHECK(allocator->UsableSize(block, size) <= plain_bytes + 80);
+    allocator->Deallocate(block);
+  }
+}
+
+TEST_CASE("optimize_filters_for_memory fills the size class", "[allocator]") {
+  Filters filters(GENERATE("bloomline.bloom:10", "bloomline.compact:10",
+                           "bloomline.auto:6"));
+  const int keys = GENERATE(1, 3000, 9700, 23000);
+  filters.table.optimize_filters_for_memory = false;
+  const std::string plain = filters.Build(keys);
+  filters.table.optimize_filters_for_memory = true;
+  const std::string filled = filters.Build(keys);
+
+  // glibc may hand out a free chunk that is 16 bytes longer than it must.
+  const size_t room = internal::LargestBlockInSizeClass(plain.size());
+  CHECK(filled.size() <= room + 16);
+  CHECK(filled.size() + 80 >= room);
+  CHECK(filters.CountMatches(filled, PresentKey, keys) == keys);
+  if (filled.size() > plain.size() * 21 / 20) {
+    CHECK(filters.CountMatches(filled, AbsentKey, 30000) <
+          filters.CountMatches(plain, AbsentKey, 30000));
+  }
+}
+
+TEST_CASE("The report names a filter that outgrows a shard of the cache") {
+  const bool partitioned = GENERATE(false, true);
+  const int shard_bits = GENERATE(0, 6);
+  Database db;
+  db.table.block_cache = rocksdb::NewLRUCache(1 << 20, shard_bits);
+  db.table.cache_index_and_filter_blocks = true;
+  if (partitioned) db.PartitionFilters(1024);
+  db.Open(GENERATE("bloomline.bloom:10", "bloomfilter:10"));
+  db.AddFile(0, 20000);
+  std::string value;
+  for (int i = 0; i < 100; ++i) (void)db->Get({}, AbsentKey(i), &value);
+
+  const bool is_read_again = db.options.statistics->getTickerCount(
+                                 rocksdb::BLOCK_CACHE_FILTER_MISS) >= 100;
+  REQUIRE(is_read_again == (shard_bits > 0 && !partitioned));
+  const FilterReport report = db.Report();
+  REQUIRE(report.warnings.size() == (is_read_again ? 1 : 0));
+  if (is_read_again) {
+    CHECK_THAT(report.warnings[0], HasSubstring("shard of the block cache") &&
+                                       HasSubstring("partition_filters"));
+  }
 }
 
 TEST_CASE("A reader outlives its policy, and serves many threads") {

@@ -14,5 +14,5 @@ exported() {
     sed -E 's/^[0-9a-f]+ T ([^(@]+).*@@BLOOMLINE_ROCKSDB_.*/\1(/'
 }
 
-diff <(declared "$2" | sort -u) <(exported "$1" | sort)
+diff <(declared "$2" | sort -u) <(exported "$1" | sort -u)
 readelf --dynamic "$1" | grep NODELETE

@@ -151,5 +151,41 @@ TEST_CASE("UseFilter replaces the block cache only if given a size") {
   CHECK(table.filter_policy->GetId() == "bloomline.bloom:12");
 }
 
+TEST_CASE("Column families keep the cache that they share") {
+  const auto cache =
+      rocksdb::HyperClockCacheOptions(8 << 20, 4096).MakeSharedCache();
+  rocksdb::BlockBasedTableOptions tables[2];
+  for (rocksdb::BlockBasedTableOptions& table : tables) {
+    table.block_cache = cache;
+    REQUIRE_OK(UseFilter("bloomline.auto:10", &table));
+    CHECK(UseFilter("bloomline.atuo:10", &table).IsInvalidArgument());
+    CHECK(table.block_cache == cache);
+    CHECK(table.filter_policy->GetId() == "bloomline.auto:10");
+  }
+}
+
+TEST_CASE("Verification fails if SetOptions kept the earlier spec") {
+  Database db;
+  db.Open("bloomline.bloom:10");
+  const auto set_policy = [&](const std::string& spec) {
+    return db->SetOptions(
+        {{"block_based_table_factory", "{filter_policy=" + spec + "}"}});
+  };
+  (void)set_policy("bloomline.atuo:10");
+  const rocksdb::Status status =
+      VerifyFilterPolicy(db->GetOptions(), "bloomline.atuo:10");
+  CHECK(status.IsNotFound());
+  CHECK_THAT(status.ToString(), HasSubstring("policy is bloomline.bloom:10"));
+  REQUIRE_OK(VerifyFilterPolicy(db->GetOptions(), "bloomline.bloom:10"));
+
+  const bool can_switch = BLOOMLINE_ROCKSDB_SINCE(9, 8);
+  CHECK(set_policy("bloomline.auto:10").ok() == can_switch);
+  CHECK(VerifyFilterPolicy(db->GetOptions(), "bloomline.auto:10").ok() ==
+        can_switch);
+  db.AddFile(0, 100);
+  CHECK(db.Report().groups.at(0).policy ==
+        (can_switch ? "bloomline.auto:10" : "bloomline.bloom:10"));
+}
+
 }  // namespace
 }  // namespace bloomline

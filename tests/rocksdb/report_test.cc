@@ -104,6 +104,45 @@ TEST_CASE("The report counts a filter that fails its checksum as none") {
   CHECK(db.Report().groups.at(0).files_without_filter == 1);
 }
 
+TEST_CASE("The report counts a live file that is gone as unread") {
+  Database db;
+  db.Open("bloomline.bloom:10");
+  db.AddFile(0, 100);
+  db.AddFile(0, 100);
+  CHECK(db.Report().warnings.empty());
+  // As a secondary sees it, once its primary has compacted the file away.
+  std::vector<rocksdb::LiveFileMetaData> files;
+  db->GetLiveFilesMetaData(&files);
+  std::filesystem::remove(db.path() + files.at(0).name);
+
+  const FilterReport report = db.Report();
+  CHECK(report.unread_files == 1);
+  CHECK(report.groups.at(0).files == 1);
+  CHECK_THAT(report.warnings.at(0), HasSubstring("before they could be read"));
+}
+
+TEST_CASE("The report tells a filter left out on purpose from a missing one") {
+  Database db;
+  db.options.optimize_filters_for_hits = GENERATE(false, true);
+  db.Open(db.options.optimize_filters_for_hits
+              ? GENERATE("bloomline.auto:10", "bloomfilter:10")
+              : "bloomline.auto:10,last:none");
+  db.AddFile(0, 100);
+  db.AddFile(0, 100);
+  db.Compact(0, 6);
+  FilterReport report = db.Report();
+  CHECK(report.groups.at(0).files_without_filter == 1);
+  CHECK(report.groups.at(0).files_unfiltered_on_purpose == 1);
+  CHECK(report.warnings.empty());
+
+  db.Open("");
+  db.AddFile(0, 100);
+  report = db.Report();
+  CHECK(report.groups.at(0).files_without_filter == 1);
+  CHECK(report.groups.at(0).files_unfiltered_on_purpose == 0);
+  CHECK_THAT(report.warnings.at(0), HasSubstring("level 0 of default has"));
+}
+
 TEST_CASE("The report fails on a file that cannot be read") {
   Database db;
   db.Open("bloomline.bloom:10");

@@ -36,6 +36,21 @@ TEST_CASE("Our files keep filtering under any spec, and read under stock") {
   CHECK(db.CheckReads(3000) < 0.02);
 }
 
+TEST_CASE("Only a forced CompactRange rewrites the last level's filters") {
+  Database db;
+  db.Open("bloomfilter:10");
+  db.AddFile(0, 3000);
+  db.Compact(0, 1);
+  db.Open("bloomline.auto:10");
+  rocksdb::CompactRangeOptions all;
+  REQUIRE_OK(db->CompactRange(all, nullptr, nullptr));
+  CHECK(db.Report().groups.at(0).policy == "bloomfilter");
+
+  all.bottommost_level_compaction = rocksdb::BottommostLevelCompaction::kForce;
+  REQUIRE_OK(db->CompactRange(all, nullptr, nullptr));
+  CHECK(db.Report().groups.at(0).policy == "bloomline.auto:10");
+}
+
 // The `versions` script runs the next two cases under different releases.
 
 constexpr int kCarriedKeys = 6000;

@@ -74,6 +74,7 @@ bool Run(const Arguments& arguments, const std::string& folder,
             << ledger->gets << " Gets, " << ledger->multi_gets << " MultiGets, "
             << ledger->seeks << " prefix seeks.\n"
             << lives << " databases, " << sessions << " openings, "
+            << ledger->option_changes << " calls of SetOptions, "
             << ledger->kills_in_flush << " kills in a flush and "
             << ledger->kills_in_compaction << " in a compaction. Filters saved "
             << ledger->filtered << " table reads.\n";

@@ -104,6 +104,10 @@ class Session {
       ++ledger_->gets;
     }
     if (random_.OneIn(20'000)) Check(subject_->Flush({}));
+    if (random_.OneIn(15'000)) {
+      Check(subject_->SetOptions(settings_.Change(life_, random_)));
+      ++ledger_->option_changes;
+    }
     if (random_.OneIn(200'000) &&
         life_.style != rocksdb::kCompactionStyleFIFO) {
       Check(subject_->CompactRange({}, nullptr, nullptr));

@@ -7,6 +7,10 @@
 #include <rocksdb/version.h>
 #include <strings.h>
 
+#if ROCKSDB_MAJOR >= 8
+#include <rocksdb/advanced_cache.h>
+#endif
+
 #include <stdexcept>
 #include <thread>
 
@@ -66,6 +70,23 @@ std::string ChoosePolicy(const Life& life, Random& random) {
                     "ribbonfilter:10:1"});
 }
 
+std::shared_ptr<const rocksdb::SliceTransform> ChoosePrefix(Random& random) {
+  if (random.OneIn(4)) return nullptr;
+  return std::shared_ptr<const rocksdb::SliceTransform>(
+      random.OneIn(2) ? rocksdb::NewFixedPrefixTransform(kPrefixBytes)
+                      : rocksdb::NewCappedPrefixTransform(kPrefixBytes));
+}
+
+std::shared_ptr<rocksdb::Cache> ChooseCache(size_t block_size, Random& random) {
+  rocksdb::LRUCacheOptions lru;
+  lru.capacity = random.Of({256 << 10, 64 << 20, 64 << 20});
+  if (random.OneIn(2)) lru.memory_allocator = NewAlignedAllocator();
+  if (random.OneIn(2)) return rocksdb::NewLRUCache(lru);
+  rocksdb::HyperClockCacheOptions clock(lru.capacity, block_size);
+  clock.memory_allocator = lru.memory_allocator;
+  return clock.MakeSharedCache();
+}
+
 BlockBasedTableOptions ChooseTable(const std::string& policy, Random& random) {
   BlockBasedTableOptions table;
   (void)RegisterFilterPolicies();
@@ -74,14 +95,11 @@ BlockBasedTableOptions ChooseTable(const std::string& policy, Random& random) {
                                                   &table.filter_policy);
     if (!table.filter_policy) throw std::runtime_error("no policy " + policy);
   }
-  rocksdb::LRUCacheOptions cache;
-  cache.capacity = random.Of({256 << 10, 64 << 20, 64 << 20});
-  if (random.OneIn(2)) cache.memory_allocator = NewAlignedAllocator();
-  table.block_cache = rocksdb::NewLRUCache(cache);
   table.block_size = random.Of({256, 1024, 4096});
+  table.block_cache = ChooseCache(table.block_size, random);
   table.format_version = random.Of({4, 5, 5, 5});
   table.cache_index_and_filter_blocks =
-      cache.capacity > (1 << 20) && random.OneIn(2);
+      table.block_cache->GetCapacity() > (1 << 20) && random.OneIn(2);
   table.pin_l0_filter_and_index_blocks_in_cache = random.OneIn(2);
   table.optimize_filters_for_memory = random.OneIn(2);
   table.detect_filter_construct_corruption = random.OneIn(4);
@@ -156,17 +174,36 @@ Settings Settings::Choose(const Life& life, Random& random) {
   subject.max_bytes_for_level_base = random.Of({256 << 10, 2 << 20});
   subject.compression =
       random.Of({rocksdb::kNoCompression, rocksdb::kLZ4Compression});
+  subject.compression_opts.parallel_threads = random.Of({1, 1, 3});
   subject.allow_mmap_reads = random.OneIn(4);
-  subject.optimize_filters_for_hits = random.OneIn(8);
-  if (!life.is_case_blind && !random.OneIn(4)) {
-    subject.prefix_extractor.reset(
-        random.OneIn(2) ? rocksdb::NewFixedPrefixTransform(kPrefixBytes)
-                        : rocksdb::NewCappedPrefixTransform(kPrefixBytes));
-  }
+  subject.optimize_filters_for_hits = random.OneIn(4);
+  if (!life.is_case_blind) subject.prefix_extractor = ChoosePrefix(random);
   settings.policy = ChoosePolicy(life, random);
   subject.table_factory.reset(
       rocksdb::NewBlockBasedTableFactory(ChooseTable(settings.policy, random)));
   return settings;
+}
+
+std::unordered_map<std::string, std::string> Settings::Change(const Life& life,
+                                                              Random& random) {
+  std::string table = random.Of({"block_size=256", "block_size=4096"});
+  // Earlier releases cannot change the policy of an open database.
+  if (ROCKSDB_MAJOR * 100 + ROCKSDB_MINOR >= 908) {
+    policy = ChoosePolicy(life, random);
+    table += ";filter_policy=" + (policy.empty() ? "nullptr" : policy);
+  }
+  std::unordered_map<std::string, std::string> changes = {
+      {"block_based_table_factory", "{" + table + "}"},
+      {"compression", random.Of({"kNoCompression", "kLZ4Compression"})},
+      {"compression_opts",
+       random.Of({"{parallel_threads=1}", "{parallel_threads=3}"})}};
+  if (!life.is_case_blind) {
+    subject.prefix_extractor = ChoosePrefix(random);
+    changes["prefix_extractor"] = subject.prefix_extractor
+                                      ? subject.prefix_extractor->AsString()
+                                      : "nullptr";
+  }
+  return changes;
 }
 
 }  // namespace bloomline::stress

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <random>
 #include <string>
+#include <unordered_map>
 
 namespace bloomline::stress {
 
@@ -44,6 +45,10 @@ struct Life {
 // What changes at each reopening.
 struct Settings {
   static Settings Choose(const Life& life, Random& random);
+
+  // Arguments for SetOptions() on the open subject.
+  std::unordered_map<std::string, std::string> Change(const Life& life,
+                                                      Random& random);
 
   rocksdb::Options subject;
   rocksdb::Options reference;  // No filter, and no prefix extractor.

@@ -1,39 +1,70 @@
+#include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
 #include <memory>
+#include <new>
 
 #include "bloomline/rocksdb.h"
+#include "size_class.h"
 
 namespace bloomline {
 namespace {
 
-// Pads an ordinary allocation, and keeps the padding's length in its last byte.
-// Data blocks come from here too, and memalign() would take each of them off
-// malloc's fast paths.
+constexpr size_t kCacheLineBytes = 64;
+
+size_t OffsetInLine(const void* block) {
+  return reinterpret_cast<uintptr_t>(block) % kCacheLineBytes;
+}
+
+// True of an allocator that packs equal blocks together, as jemalloc does.
+bool MallocAlignsDataBlocks() {
+  std::array<void*, 16> trials;
+  for (void*& trial : trials) trial = std::malloc(4096);
+  const bool aligned = std::none_of(trials.begin(), trials.end(), OffsetInLine);
+  for (void* trial : trials) std::free(trial);
+  return aligned;
+}
+
+// Data blocks come from here too, so each allocator needs the method that costs
+// it no memory. Padding would push many of jemalloc's blocks into a size class
+// that is 25% larger, and posix_memalign() fragments glibc's heap by as much.
 class AlignedAllocator final : public rocksdb::MemoryAllocator {
  public:
   const char* Name() const override { return "bloomline.aligned"; }
 
   void* Allocate(size_t size) override {
-    auto* start = new uint8_t[size + kLineBytes];
-    const size_t padding =
-        kLineBytes - reinterpret_cast<uintptr_t>(start) % kLineBytes;
-    start[padding - 1] = static_cast<uint8_t>(padding);
-    return start + padding;
+    void* start = nullptr;
+    if (!pads_) {
+      if (posix_memalign(&start, kCacheLineBytes, size) != 0) {
+        throw std::bad_alloc();
+      }
+      return start;
+    }
+    start = std::malloc(size + kCacheLineBytes);
+    if (start == nullptr) throw std::bad_alloc();
+    const size_t padding = kCacheLineBytes - OffsetInLine(start);
+    uint8_t* const block = static_cast<uint8_t*>(start) + padding;
+    block[-1] = static_cast<uint8_t>(padding);
+    return block;
   }
 
-  void Deallocate(void* block) override {
-    auto* aligned = static_cast<uint8_t*>(block);
-    delete[](aligned - aligned[-1]);
-  }
+  void Deallocate(void* block) override { std::free(StartOf(block)); }
 
   // What the block cache is charged.
-  size_t UsableSize(void* /*block*/, size_t size) const override {
-    return size + kLineBytes;
+  size_t UsableSize(void* block, size_t /*size*/) const override {
+    return internal::AllocatedBytes(StartOf(block));
   }
 
  private:
-  static constexpr size_t kLineBytes = 64;
+  // The last byte of the padding holds its length.
+  void* StartOf(void* block) const {
+    auto* const bytes = static_cast<uint8_t*>(block);
+    return pads_ ? bytes - bytes[-1] : bytes;
+  }
+
+  const bool pads_ = !MallocAlignsDataBlocks();
 };
 
 }  // namespace

@@ -11,6 +11,7 @@
 #include "bloomline/internal/key_hash.h"
 #include "bloomline/internal/stored_hashes.h"
 #include "bloomline/reader.h"
+#include "size_class.h"
 
 namespace bloomline::internal {
 namespace {
@@ -54,6 +55,7 @@ BitsBuilder::BitsBuilder(const rocksdb::FilterBuildingContext& context,
       level_(context.level_at_creation),
       detect_corruption_(
           context.table_options.detect_filter_construct_corruption),
+      fills_size_class_(context.table_options.optimize_filters_for_memory),
       carry_prefixes_(!BLOOMLINE_ROCKSDB_SINCE(9, 5) &&
                       context.table_options.partition_filters &&
                       !context.table_options.whole_key_filtering),
@@ -173,7 +175,9 @@ Status BitsBuilder::WriteBlock(std::unique_ptr<const char[]>* owner,
   }
   const size_t peak_bytes = finished_bytes_ + StoredHashes::PeakBytes(builder_);
   charge_.Set(peak_bytes);
-  Status status = builder_.Prepare(size);
+  Status status = StoredHashes::PrepareAs(
+      builder_, sizing_, fills_size_class_ ? LargestBlockInSizeClass : nullptr,
+      size);
   if (!status.ok()) return status;
   if (*size > kMaxBlockSize) {
     return {Status::Code::kLimitExceeded,
@@ -213,7 +217,8 @@ void BitsBuilder::StartNextBlock(bool keep_hashes) {
   last_key_.reset();
   key_before_last_.reset();
   last_alt_.reset();
-  // The hash that is missing may be one to carry.
+  // A failed transform may have dropped a prefix that the next partition needs,
+  // so that partition must fail too.
   transform_failed_ = transform_failed_ && carry_prefixes_;
   UpdateCharge();
 }

@@ -64,6 +64,7 @@ class __attribute__((visibility("hidden"))) BitsBuilder final
   const uint32_t transform_id_;
   const int level_;
   const bool detect_corruption_;
+  const bool fills_size_class_;
   const bool carry_prefixes_;
   rocksdb::Logger* const log_;  // May be null.
   const std::shared_ptr<BuildTally> tally_;

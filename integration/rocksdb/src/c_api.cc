@@ -1,5 +1,7 @@
+#include <cstddef>
 #include <cstdio>
 #include <new>
+#include <string>
 
 #include "bloomline/internal/c_structs.h"
 #include "bloomline/rocksdb.h"
@@ -82,12 +84,19 @@ ROCKSDB_NAMESPACE::Status UseFilterIn(ROCKSDB_NAMESPACE::Options& options,
 }
 
 bloomline_rocksdb_report Total(const bloomline::FilterReport& report) {
+  thread_local std::string warnings;
+  warnings.clear();
+  for (const std::string& warning : report.warnings) warnings += warning + "\n";
+
   bloomline_rocksdb_report total = {};
+  total.files = total.unread_files = report.unread_files;
+  total.warnings = warnings.c_str();
   double rated_keys = 0;
   double rate_times_keys = 0;
   for (const bloomline::FileGroup& group : report.groups) {
     total.files += group.files;
     total.files_without_filter += group.files_without_filter;
+    total.files_unfiltered_on_purpose += group.files_unfiltered_on_purpose;
     total.keys += group.keys;
     total.bytes += group.bytes;
     if (!group.expected_rate) continue;
@@ -134,6 +143,27 @@ int32_t bloomline_rocksdb_verify_db(
   });
 }
 
+int32_t bloomline_rocksdb_verify_options_spec(const rocksdb_options_t* options,
+                                              const char* spec,
+                                              const char** message) {
+  if (options == nullptr) return Refuse(message, "options is NULL");
+  if (spec == nullptr) return Refuse(message, "spec is NULL");
+  return Guard(message, BLOOMLINE_ROCKSDB_NOT_IN_FORCE, [&] {
+    return bloomline::VerifyFilterPolicy(Unwrap(options), spec);
+  });
+}
+
+int32_t bloomline_rocksdb_verify_db_spec(
+    rocksdb_t* db, rocksdb_column_family_handle_t* column_family,
+    const char* spec, const char** message) {
+  if (db == nullptr) return Refuse(message, "db is NULL");
+  if (spec == nullptr) return Refuse(message, "spec is NULL");
+  return Guard(message, BLOOMLINE_ROCKSDB_NOT_IN_FORCE, [&] {
+    return bloomline::VerifyFilterPolicy(
+        Unwrap(db).GetOptions(Unwrap(db, column_family)), spec);
+  });
+}
+
 void bloomline_rocksdb_report_init(bloomline_rocksdb_report* report,
                                    size_t struct_size) {
   bloomline::internal::InitStruct(report, struct_size);
@@ -144,17 +174,16 @@ int32_t bloomline_rocksdb_get_report(
     bloomline_rocksdb_report* report, const char** message) {
   if (db == nullptr) return Refuse(message, "db is NULL");
   if (report == nullptr) return Refuse(message, "report is NULL");
-  if (!bloomline::internal::IsInitialised(*report)) {
+  constexpr size_t kFirstSize =
+      offsetof(bloomline_rocksdb_report, files_unfiltered_on_purpose);
+  if (!bloomline::internal::IsInitialised(*report, kFirstSize)) {
     return Refuse(message, "report needs bloomline_rocksdb_report_init()");
   }
   return Guard(message, BLOOMLINE_ROCKSDB_ENGINE_ERROR, [&] {
     bloomline::FilterReport details;
     ROCKSDB_NAMESPACE::Status status = bloomline::GetFilterReport(
         Unwrap(db), Unwrap(db, column_family), &details);
-    if (!status.ok()) return status;
-    bloomline_rocksdb_report total = Total(details);
-    total.struct_size = report->struct_size;
-    *report = total;
+    if (status.ok()) bloomline::internal::CopyOut(Total(details), report);
     return status;
   });
 }

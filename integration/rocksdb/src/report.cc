@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "bloomline/rocksdb_report.h"
+#include "cache_shards.h"
 #include "key_transform.h"
 #include "policy.h"
 #include "registration.h"
@@ -22,7 +23,7 @@ using GroupedFiles =
 
 rocksdb::Status GroupLiveFiles(rocksdb::DB& db,
                                rocksdb::ColumnFamilyHandle* column_family,
-                               GroupedFiles* groups) {
+                               GroupedFiles* groups, uint64_t* unread_files) {
   rocksdb::ColumnFamilyMetaData tree;
   db.GetColumnFamilyMetaData(column_family, &tree);
   rocksdb::TablePropertiesCollection properties;
@@ -34,44 +35,55 @@ rocksdb::Status GroupLiveFiles(rocksdb::DB& db,
     for (const rocksdb::SstFileMetaData& file : level.files) {
       const auto found =
           properties.find(file.directory + "/" + file.relative_filename);
-      if (found == properties.end()) continue;  // Deleted between the calls.
-      (*groups)[{level.level, found->second->filter_policy_name}].insert(
-          *found);
+      if (found == properties.end()) {
+        ++*unread_files;  // A compaction deleted it between the two calls.
+      } else {
+        (*groups)[{level.level, found->second->filter_policy_name}].insert(
+            *found);
+      }
     }
   }
   return status;
 }
 
-// The transform that a policy's blocks open with. Empty for another's policy,
-// or a newer release's.
-std::optional<uint32_t> TransformIdOf(const std::string& policy) {
+// Empty for another's policy, or a newer release's.
+std::optional<internal::Spec> SpecOf(const std::string& policy) {
   internal::Spec spec;
   if (!internal::Spec::Parse(policy, &spec).ok()) return std::nullopt;
-  return internal::TransformId(spec.transform);
+  return spec;
 }
 
 std::optional<uint32_t> TransformIdInForce(const rocksdb::Options& options) {
   const auto* table = internal::BlockBasedOptionsOf(options);
   if (table == nullptr || !table->filter_policy) return std::nullopt;
-  return TransformIdOf(table->filter_policy->Name());
+  const auto spec = SpecOf(table->filter_policy->Name());
+  if (!spec) return std::nullopt;
+  return internal::TransformId(spec->transform);
 }
 
 rocksdb::Status Summarize(const rocksdb::Options& options,
                           const rocksdb::TablePropertiesCollection& files,
-                          FileGroup* group) {
-  const std::optional<uint32_t> transform_id = TransformIdOf(group->policy);
-  const std::optional<uint32_t> in_force = TransformIdInForce(options);
-  const bool is_mismatched = in_force && *in_force != transform_id.value_or(0);
+                          FileGroup* group, uint64_t* unread_files) {
+  const std::optional<internal::Spec> spec = SpecOf(group->policy);
+  const uint32_t transform_id =
+      spec ? internal::TransformId(spec->transform) : 0;
+  const uint32_t in_force = TransformIdInForce(options).value_or(transform_id);
+  const bool may_leave_out =
+      (spec && spec->LeavesOutFilters()) ||
+      (options.optimize_filters_for_hits && !group->policy.empty());
   double rated_keys = 0;
   double rate_times_keys = 0;
   for (const auto& [path, table] : files) {
-    bool has_filter = table->filter_size > 0 && !is_mismatched;
-    if (transform_id && table->filter_size > 0) {
+    bool has_filter = table->filter_size > 0 && in_force == transform_id;
+    if (spec && table->filter_size > 0) {
       internal::FooterTotals footers;
-      rocksdb::Status status = internal::ScanFilterBlocks(
-          options, path, in_force.value_or(*transform_id), &footers);
-      if (!status.ok() && options.env->FileExists(path).IsNotFound()) continue;
-      if (!status.ok()) return status;
+      rocksdb::Status status =
+          internal::ScanFilterBlocks(options, path, in_force, &footers);
+      if (!status.ok()) {
+        if (!options.env->FileExists(path).IsNotFound()) return status;
+        ++*unread_files;
+        continue;
+      }
 
       has_filter = footers.opened_blocks > 0 && footers.refused_blocks == 0;
       const uint64_t unfiltered_keys =
@@ -86,12 +98,44 @@ rocksdb::Status Summarize(const rocksdb::Options& options,
     // A file of range deletions alone has nothing to filter.
     if (!has_filter && table->num_entries > table->num_range_deletions) {
       ++group->files_without_filter;
+      if (may_leave_out && table->filter_size == 0) {
+        ++group->files_unfiltered_on_purpose;
+      }
     }
     group->keys += table->num_filter_entries;
     group->bytes += table->filter_size;
   }
   if (rated_keys > 0) group->expected_rate = rate_times_keys / rated_keys;
   return rocksdb::Status::OK();
+}
+
+void WarnAbout(const FileGroup& group, const std::string& family,
+               const rocksdb::Options& options,
+               const rocksdb::TablePropertiesCollection& files,
+               std::vector<std::string>* warnings) {
+  const std::string place =
+      "level " + std::to_string(group.level) + " of " + family;
+  const uint64_t missing =
+      group.files_without_filter - group.files_unfiltered_on_purpose;
+  if (missing > 0) {
+    warnings->push_back(place + " has files without a filter (" +
+                        std::to_string(missing) +
+                        "): lookups in their range waste block reads");
+  }
+
+  const auto* table = internal::BlockBasedOptionsOf(options);
+  if (table == nullptr) return;
+  const auto too_large =
+      std::count_if(files.begin(), files.end(), [&](const auto& file) {
+        return internal::OutgrowsCacheShard(*table, *file.second, group.level);
+      });
+  if (too_large > 0) {
+    warnings->push_back(
+        place + " has filters larger than a shard of the block cache (" +
+        std::to_string(too_large) +
+        "), which are read again for every lookup: set partition_filters, or "
+        "lower the cache's num_shard_bits");
+  }
 }
 
 std::optional<double> ObservedRate(const rocksdb::Statistics& statistics) {
@@ -114,19 +158,28 @@ rocksdb::Status GetFilterReport(rocksdb::DB& db,
   rocksdb::Status status = internal::CheckRocksDbVersion();
   if (!status.ok()) return status;
   if (column_family == nullptr) column_family = db.DefaultColumnFamily();
+  FilterReport result;
   GroupedFiles groups;
-  status = GroupLiveFiles(db, column_family, &groups);
+  status = GroupLiveFiles(db, column_family, &groups, &result.unread_files);
   if (!status.ok()) return status;
 
   const rocksdb::Options options = db.GetOptions(column_family);
-  FilterReport result;
   for (const auto& [key, files] : groups) {
     FileGroup group;
     group.level = key.first;
     group.policy = key.second;
-    status = Summarize(options, files, &group);
+    status = Summarize(options, files, &group, &result.unread_files);
     if (!status.ok()) return status;
+    WarnAbout(group, column_family->GetName(), options, files,
+              &result.warnings);
     if (group.files > 0) result.groups.push_back(std::move(group));
+  }
+  if (result.unread_files > 0) {
+    result.warnings.push_back(
+        column_family->GetName() +
+        " has live files that were deleted before they could be read (" +
+        std::to_string(result.unread_files) +
+        "): report again, after TryCatchUpWithPrimary() on a secondary");
   }
   if (options.statistics) {
     result.observed_rate = ObservedRate(*options.statistics);

@@ -164,4 +164,10 @@ const std::optional<Sizing>& Spec::SizingFor(
   return last ? last->last_run : rule.last_run;
 }
 
+bool Spec::LeavesOutFilters() const {
+  return (last && !last->last_run) ||
+         std::any_of(levels.begin(), levels.end(),
+                     [](const auto& level) { return !level.second.last_run; });
+}
+
 }  // namespace bloomline::internal

@@ -27,6 +27,9 @@ struct Spec {
   const std::optional<Sizing>& SizingFor(
       const rocksdb::FilterBuildingContext& context) const;
 
+  // Whether a clause says "none".
+  bool LeavesOutFilters() const;
+
   Rule base;
   std::map<int, Rule> levels;
   std::optional<Rule> last;

@@ -19,6 +19,11 @@ rocksdb::Status NewFilterPolicy(
   return status;
 }
 
+rocksdb::Status UseFilter(const std::string& spec,
+                          rocksdb::BlockBasedTableOptions* options) {
+  return NewFilterPolicy(spec, &options->filter_policy);
+}
+
 rocksdb::Status UseFilter(const std::string& spec, size_t block_cache_bytes,
                           rocksdb::BlockBasedTableOptions* options) {
   std::shared_ptr<const rocksdb::FilterPolicy> policy;
@@ -55,6 +60,17 @@ rocksdb::Status VerifyFilterPolicy(
     return status;
   }
   return rocksdb::Status::NotFound("Bloomline is not in force", reason);
+}
+
+rocksdb::Status VerifyFilterPolicy(const rocksdb::ColumnFamilyOptions& options,
+                                   const std::string& spec) {
+  rocksdb::Status status = VerifyFilterPolicy(options);
+  if (!status.ok()) return status;
+  const std::string in_force =
+      internal::BlockBasedOptionsOf(options)->filter_policy->Name();
+  if (in_force == spec) return status;
+  return rocksdb::Status::NotFound("'" + spec + "' is not in force",
+                                   "the filter policy is " + in_force);
 }
 
 }  // namespace bloomline

@@ -1,3 +1,4 @@
+use std::ffi::CStr;
 use std::{mem, ptr};
 
 use librocksdb_sys::rocksdb_column_family_handle_t;
@@ -24,6 +25,13 @@ pub struct Report {
     pub expected_rate: Option<f64>,
     /// Of the whole database, if RocksDB's statistics are on and have it.
     pub observed_rate: Option<f64>,
+    /// Those of `files_without_filter` that a `none` in their spec, or
+    /// `optimize_filters_for_hits`, left without one.
+    pub files_unfiltered_on_purpose: u64,
+    /// Live files that were deleted before the report came to them.
+    pub unread_files: u64,
+    /// One sentence for each thing that needs attention.
+    pub warnings: Vec<String>,
 }
 
 /// Reports on the default column family. This reads the index and filter of
@@ -38,12 +46,15 @@ pub fn get_report_cf(db: &DB, column_family: &impl AsColumnFamilyRef) -> Result<
 }
 
 fn report_on(db: &DB, family: *mut rocksdb_column_family_handle_t) -> Result<Report> {
-    let mut report = sys::bloomline_rocksdb_report::default();
+    // SAFETY: Zero is a valid number and a valid raw pointer.
+    let mut report: sys::bloomline_rocksdb_report = unsafe { mem::zeroed() };
     // SAFETY: The handles are borrowed for the call, and the sizes are right.
     check(|message| unsafe {
         sys::bloomline_rocksdb_report_init(&mut report, mem::size_of_val(&report));
         sys::bloomline_rocksdb_get_report(db.as_raw_ptr(), family, &mut report, message)
     })?;
+    // SAFETY: It is a C string that lasts until this thread's next report.
+    let warnings = unsafe { CStr::from_ptr(report.warnings) }.to_string_lossy();
     let if_known = |rate: f64| (rate >= 0.0).then_some(rate);
     Ok(Report {
         files: report.files,
@@ -53,5 +64,8 @@ fn report_on(db: &DB, family: *mut rocksdb_column_family_handle_t) -> Result<Rep
         bytes: report.bytes,
         expected_rate: if_known(report.expected_rate),
         observed_rate: if_known(report.observed_rate),
+        files_unfiltered_on_purpose: report.files_unfiltered_on_purpose,
+        unread_files: report.unread_files,
+        warnings: warnings.lines().map(String::from).collect(),
     })
 }

@@ -11,7 +11,6 @@ pub const BLOOMLINE_ROCKSDB_NOT_IN_FORCE: i32 = 101;
 pub const BLOOMLINE_ROCKSDB_ENGINE_ERROR: i32 = 102;
 
 #[repr(C)]
-#[derive(Default)]
 pub struct bloomline_rocksdb_report {
     pub struct_size: u64,
     pub files: u64,
@@ -21,6 +20,9 @@ pub struct bloomline_rocksdb_report {
     pub bytes: u64,
     pub expected_rate: f64,
     pub observed_rate: f64,
+    pub files_unfiltered_on_purpose: u64,
+    pub unread_files: u64,
+    pub warnings: *const c_char,
 }
 
 extern "C" {
@@ -31,6 +33,17 @@ extern "C" {
         message: *mut *const c_char,
     ) -> i32;
     pub fn bloomline_rocksdb_register(message: *mut *const c_char) -> i32;
+    pub fn bloomline_rocksdb_verify_options_spec(
+        options: *const rocksdb_options_t,
+        spec: *const c_char,
+        message: *mut *const c_char,
+    ) -> i32;
+    pub fn bloomline_rocksdb_verify_db_spec(
+        db: *mut rocksdb_t,
+        column_family: *mut rocksdb_column_family_handle_t,
+        spec: *const c_char,
+        message: *mut *const c_char,
+    ) -> i32;
     pub fn bloomline_rocksdb_verify_options(
         options: *const rocksdb_options_t,
         message: *mut *const c_char,

@@ -3,8 +3,8 @@
 use std::fs;
 
 use bloomline_rocksdb::{
-    get_report, get_report_cf, register, use_filter, verify_db, verify_db_cf, verify_options,
-    ErrorKind,
+    get_report, get_report_cf, register, use_filter, verify_db, verify_db_cf, verify_db_spec,
+    verify_db_spec_cf, verify_options, verify_options_spec, ErrorKind,
 };
 use rocksdb::statistics::Ticker;
 use rocksdb::{BlockBasedOptions, Cache, Env, Options, DB};
@@ -52,6 +52,14 @@ fn each_policy_keeps_every_key_and_saves_reads() {
         verify_options(&options).unwrap();
         let db = DB::open(&options, &folder).unwrap();
         verify_db(&db).unwrap();
+        verify_db_spec(&db, spec).unwrap();
+        verify_options_spec(&options, spec).unwrap();
+        for other in [
+            verify_db_spec(&db, "bloomline.auto:9"),
+            verify_options_spec(&options, "bloomline.auto:9"),
+        ] {
+            assert_eq!(other.unwrap_err().kind(), ErrorKind::NotInForce);
+        }
         fill(&db);
 
         for i in 0..2 * KEYS {
@@ -130,6 +138,10 @@ fn a_policy_undone_by_a_later_call_is_an_error() {
         (1, 0)
     );
     assert_eq!((report.expected_rate, report.observed_rate), (None, None));
+    assert!(
+        report.warnings[0].contains("without a filter"),
+        "{report:?}"
+    );
 }
 
 #[test]
@@ -141,6 +153,8 @@ fn column_families_are_checked_one_by_one() {
     for (name, in_force) in [("ours", true), ("plain", false)] {
         let family = db.cf_handle(name).unwrap();
         assert_eq!(verify_db_cf(&db, &family).is_ok(), in_force);
+        let exact = verify_db_spec_cf(&db, &family, "bloomline.auto:10");
+        assert_eq!(exact.is_ok(), in_force);
         db.put_cf(&family, "key", "value").unwrap();
         db.flush_cf(&family).unwrap();
         let report = get_report_cf(&db, &family).unwrap();

@@ -29,9 +29,13 @@ namespace bloomline {
 // Not API: it serves a RocksDB that was built under another namespace.
 namespace rocksdb = ::ROCKSDB_NAMESPACE;
 
-// Sets the policy of `*options`, and gives it a new LRU block cache that uses
-// NewAlignedAllocator(). If `block_cache_bytes` is 0, the cache is left as it
-// is. After an error, `*options` is unchanged.
+// Sets the policy of `*options`, and nothing else. After an error, `*options`
+// is unchanged.
+rocksdb::Status UseFilter(const std::string& spec,
+                          rocksdb::BlockBasedTableOptions* options);
+
+// The same, but unless `block_cache_bytes` is 0 it also replaces the block
+// cache with a new LRU cache that uses NewAlignedAllocator().
 rocksdb::Status UseFilter(const std::string& spec, size_t block_cache_bytes,
                           rocksdb::BlockBasedTableOptions* options);
 
@@ -45,7 +49,7 @@ rocksdb::Status NewFilterPolicy(
     std::shared_ptr<const rocksdb::FilterPolicy>* policy);
 
 // For a block cache of your own making. It starts each block on a cache line,
-// so that a Bloom probe reads one line instead of two.
+// so that a probe of the `bloom` layout reads one line instead of two.
 std::shared_ptr<rocksdb::MemoryAllocator> NewAlignedAllocator();
 
 // Lets option strings and OPTIONS files name our policies. Call it before
@@ -53,9 +57,14 @@ std::shared_ptr<rocksdb::MemoryAllocator> NewAlignedAllocator();
 // that take a spec; calling it again is harmless.
 rocksdb::Status RegisterFilterPolicies();
 
-// RocksDB drops a mistyped or unregistered policy from an option string or an
-// OPTIONS file without an error. This returns NotFound unless `options` holds
-// one of ours. For an open database, pass db->GetOptions(column_family).
+// RocksDB drops a mistyped or unregistered policy from an option string, an
+// OPTIONS file or SetOptions() without an error, and may keep the earlier one.
+// This returns NotFound unless `options` holds the policy with exactly this
+// `spec`. For an open database, pass db->GetOptions(column_family).
+rocksdb::Status VerifyFilterPolicy(const rocksdb::ColumnFamilyOptions& options,
+                                   const std::string& spec);
+
+// The same, but any policy of ours will do.
 rocksdb::Status VerifyFilterPolicy(const rocksdb::ColumnFamilyOptions& options);
 
 // Appends to the empty `*normal` a form of `key` that is the same for all keys

@@ -55,6 +55,10 @@ struct FileGroup {
   // From the filters' own footers, averaged over `keys`. Empty if the group
   // has no filter of ours.
   std::optional<double> expected_rate;
+
+  // Those of `files_without_filter` that a `none` in their spec, or
+  // optimize_filters_for_hits, left without one.
+  uint64_t files_unfiltered_on_purpose = 0;
 };
 
 struct FilterReport {
@@ -63,13 +67,22 @@ struct FilterReport {
   // The false-positive rate of the whole-key probes that Options::statistics
   // has counted, in all column families. Empty if none was for an absent key.
   std::optional<double> observed_rate;
+
+  // Files that were live but gone when the report came to them: deleted by a
+  // compaction meanwhile, or by the primary of a secondary that lags. They are
+  // in no group.
+  uint64_t unread_files = 0;
+
+  // One sentence for each thing that needs attention: unread files, missing
+  // filters, and filters that the block cache cannot keep.
+  std::vector<std::string> warnings;
 };
 
 // Reports on the live files of `column_family`, or of the default one if that
 // is null. The database may be read-only and have any policy.
 //
 // This reads the index and filter of each file that we wrote, bypassing the
-// block cache. A file that a compaction deletes meanwhile is left out.
+// block cache. A file that exists but cannot be read is an error.
 rocksdb::Status GetFilterReport(rocksdb::DB& db,
                                 rocksdb::ColumnFamilyHandle* column_family,
                                 FilterReport* report);

@@ -18,13 +18,19 @@ void InitStruct(Struct* value, size_t struct_size) {
   value->struct_size = struct_size;
 }
 
-// No struct has grown yet. One that does must go on accepting its first size,
-// and touch no field beyond the size that the caller gave.
+// A struct that has grown passes its `first_size`, which older callers still
+// have, and touches no field beyond the size that the caller gave.
 template <typename Struct>
-bool IsInitialised(const Struct& value) {
+bool IsInitialised(const Struct& value, size_t first_size = sizeof(Struct)) {
   constexpr size_t kMaxStructSize = 4096;
-  return value.struct_size >= sizeof(value) &&
-         value.struct_size <= kMaxStructSize;
+  return value.struct_size >= first_size && value.struct_size <= kMaxStructSize;
+}
+
+// Copies the fields that the caller's initialised `*out` has room for.
+template <typename Struct>
+void CopyOut(Struct value, Struct* out) {
+  value.struct_size = out->struct_size;
+  std::memcpy(out, &value, std::min<size_t>(sizeof(value), out->struct_size));
 }
 
 inline constexpr Status kNotInitialised(

@@ -9,10 +9,20 @@
 
 namespace bloomline::internal {
 
-// What an integration needs to verify a build and account for its memory. This
-// header is not installed.
+// Gives the most bytes that a block could have in the memory that one of
+// `bytes` takes, which is at least `bytes`.
+using RoomFor = size_t (*)(size_t bytes) noexcept;
+
+// What an integration needs to size a block late, verify a build and account
+// for its memory. This header is not installed.
 class StoredHashes {
  public:
+  // Builder::Prepare() under `sizing`, which the builder keeps. Unless
+  // `room_for` is null, the block then grows into its room, for a lower rate.
+  // A builder that was made for Layout::kBloom must stay with that layout.
+  static Status PrepareAs(Builder& builder, const Sizing& sizing,
+                          RoomFor room_for, size_t* size) noexcept;
+
   // Builder::Finish() without the reset.
   static Status FinishAndKeep(Builder& builder, void* buffer, size_t capacity,
                               size_t* size) noexcept;
