@@ -25,8 +25,11 @@ target_compile_definitions(redis_test_support PUBLIC
 bloomline_add_test(redis_test LIBRARIES redis_test_support
   SOURCES access_test.cc filter_test.cc format_test.cc idle_cluster_test.cc nodes_test.cc
     pool_test.cc rebuild_test.cc)
-set_target_properties(redis_test redis_test_support PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 bloomline_add_test(redis_cluster_test LIBRARIES redis_test_support SOURCES cluster_test.cc)
+bloomline_add_test(redis_copies_test LIBRARIES redis_test_support
+  SOURCES migration_test.cc reload_test.cc)
+set_target_properties(redis_test redis_copies_test redis_test_support
+  PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 add_dependencies(redis_cluster_test redis_rebuilder)
 
 add_executable(redis_c_client c_client.c)
@@ -37,4 +40,5 @@ add_test(NAME redis_c_library COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/c_library_tes
   $<TARGET_FILE:redis_c_client> $<TARGET_FILE:bloomline::redis_shared>
   "${part}/include/bloomline_redis.h")
 
-set_tests_properties(redis_test redis_cluster_test redis_c_library PROPERTIES TIMEOUT 600)
+set_tests_properties(redis_test redis_cluster_test redis_copies_test redis_c_library
+  PROPERTIES TIMEOUT 600)

@@ -61,6 +61,7 @@ bool Server::Start() {
   const char* const other = std::getenv("BLOOMLINE_TEST_REDIS_SERVER");
   std::string config =
       "bind 127.0.0.1\nsave \"\"\nlogfile log\nhz 100\n"
+      "enable-debug-command local\nrdbcompression no\n"
       "repl-diskless-sync-delay 0\nrepl-backlog-ttl 0\ndir " +
       folder_.path();
   if (mode_ == Mode::kPlain) {
@@ -82,7 +83,7 @@ bool Server::Start() {
   }
   folder_.Write("log", "");
   process_.emplace(Words{other != nullptr ? other : REDIS_SERVER,
-                         folder_.Write("config", config + "\n")});
+                         folder_.Write("config", config + settings_ + "\n")});
   REQUIRE(Eventually([&] {
     return process_->HasEnded() ||
            Contains(folder_.Read("log"), "Ready to accept");
@@ -154,6 +155,27 @@ TestCluster::TestCluster() {
     }));
   }
   Settle();
+}
+
+Server& TestCluster::AddPrimary() {
+  Server& added = *servers_.emplace_back(
+      std::make_unique<Server>(Server::Mode::kTlsCluster));
+  for (Server* server : Running()) {
+    if (server == &added) continue;
+    added.Call(
+        {"CLUSTER", "MEET", "127.0.0.1", server->port(), server->bus_port()});
+  }
+  REQUIRE(Eventually([&] {
+    for (Server* server : Running()) {
+      const std::string nodes = server->Text({"CLUSTER", "NODES"});
+      if (!Contains(nodes, added.Text({"CLUSTER", "MYID"})) ||
+          Contains(nodes, "handshake")) {
+        return false;
+      }
+    }
+    return Contains(added.Text({"CLUSTER", "INFO"}), "cluster_state:ok");
+  }));
+  return added;
 }
 
 ClientOptions TestCluster::Options() const {
@@ -234,7 +256,8 @@ void TestCluster::Promote(Server& replica) {
   Settle();
 }
 
-void TestCluster::Migrate(const std::string& key, Server& to) {
+void TestCluster::Migrate(const std::string& key, Server& to,
+                          const std::function<void()>& once_open) {
   Server& from = OwnerOf(key);
   const std::string slot = from.Text({"CLUSTER", "KEYSLOT", key});
   const std::string to_id = to.Text({"CLUSTER", "MYID"});
@@ -245,9 +268,11 @@ void TestCluster::Migrate(const std::string& key, Server& to) {
   step(to, {"CLUSTER", "SETSLOT", slot, "IMPORTING",
             from.Text({"CLUSTER", "MYID"})});
   step(from, {"CLUSTER", "SETSLOT", slot, "MIGRATING", to_id});
+  if (once_open) once_open();
   for (const std::string& each :
        from.Call({"CLUSTER", "GETKEYSINSLOT", slot, "100"})) {
-    step(from, {"MIGRATE", "127.0.0.1", to.port(), each, "0", "10000"});
+    step(from,
+         {"MIGRATE", "127.0.0.1", to.port(), each, "0", "10000", "REPLACE"});
   }
   step(to, {"CLUSTER", "SETSLOT", slot, "NODE", to_id});
   for (Server* server : Primaries()) {

@@ -48,6 +48,9 @@ class Server {
   void Kill() { process_.reset(); }
   void Restart();
 
+  // A line of configuration, from the next restart on.
+  void Configure(const std::string& line) { settings_ += "\n" + line; }
+
   std::string TakeSnapshot();
   void RestartFrom(const std::string& snapshot);
 
@@ -58,6 +61,7 @@ class Server {
   ScratchFolder folder_;
   std::string port_;
   std::string bus_port_;
+  std::string settings_;
   std::optional<Process> process_;
   std::optional<internal::Nodes> connections_;
 };
@@ -83,7 +87,12 @@ class TestCluster {
   void Promote(Server& replica);
 
   // Moves the key's slot as redis-cli does, with pauses between the steps.
-  void Migrate(const std::string& key, Server& to);
+  // `once_open` runs when the slot is open, before any key has moved.
+  void Migrate(const std::string& key, Server& to,
+               const std::function<void()>& once_open = {});
+
+  // Joins a new primary, which has no slot and no replica.
+  Server& AddPrimary();
 
  private:
   std::vector<std::unique_ptr<Server>> servers_;

@@ -65,16 +65,23 @@ Home HomeFinder::Follow(const Home& home, const RedisKey& key,
     return successor.heirs.size() < home.heirs.size() ? successor : Home();
   }
   // If its primary lives on and has given the key away, the key was migrated.
-  // No add has been acknowledged since, as that needs a new home first.
+  // No add has been acknowledged since, as that needs a new home first. So if
+  // the key left whole, every copy of it is complete, wherever it has been.
   const std::optional<Address> source = PrimaryWith(home.history);
   if (!source) return {};
-  const Pipeline asked = cluster_->nodes().RunOne(
-      *source, Encode({"EXISTS", key.name}), deadline_);
+  std::vector<Pipeline> pipelines;
+  Pipeline& asked = pipelines.emplace_back(*source);
+  asked.Append(Encode({"EXISTS", key.name}));
+  asked.Append(Encode({"INFO", "commandstats"}));
+  cluster_->nodes().Run(&pipelines, deadline_);
+  if (!asked.status.ok()) throw Failure(asked.status);
   const redisReply& reply = *asked.replies[0];
   const bool gave_away = asked.node->is_primary &&
                          asked.node->history == home.history &&
                          (IsError(reply, "MOVED") || IsError(reply, "ASK"));
-  return gave_away ? HomeOn(node) : home;
+  if (!gave_away) return home;
+  return HasOnlyMovedKeysWhole(TextOf(*asked.replies[1])) ? HomeOn(node)
+                                                          : Home();
 }
 
 std::optional<Address> HomeFinder::PrimaryWith(const std::string& history) {

@@ -94,8 +94,9 @@ void QueryChunk(FilterState& filter, const std::vector<uint64_t>& hashes,
     if (!gaps.failure.ok()) throw Failure(gaps.failure);
     if (!gaps.unreadable) return;
     throw Failure(Code::kNeedsRebuild,
-                  "part of the filter is full, or Redis may have lost it; "
-                  "rebuild the filter");
+                  "part of the filter is full, or Redis may have lost it, as "
+                  "after a restart, failover or atomic slot migration; rebuild "
+                  "the filter");
   }
 }
 

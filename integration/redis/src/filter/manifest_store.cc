@@ -72,7 +72,8 @@ Snapshot ParseOurs(const FilterState& filter, const StoredManifest& stored,
   if (manifest->home.lost()) {
     throw Failure(Code::kNeedsRebuild,
                   "Redis may have lost changes to the filter's manifest, as "
-                  "after a restart or failover; rebuild the filter");
+                  "after a restart, failover or atomic slot migration; rebuild "
+                  "the filter");
   }
   return manifest;
 }
