@@ -13,7 +13,11 @@ endif()
 
 add_executable(bloomline-serve
   bodies.cc
+  body_memory.cc
+  connections.cc
   filters.cc
+  http.cc
+  incidents.cc
   listener.cc
   main.cc
   metrics.cc

@@ -87,6 +87,7 @@ bool DecodeHex(std::string* key) {
 
 Response Refusal::ToResponse() const {
   Response response = {status_, Dump({{"code", code_}, {"message", what()}})};
+  response.error_code = code_;
   if (status_ == 401) response.headers = {{"WWW-Authenticate", "Bearer"}};
   return response;
 }

@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "bloomline/redis.h"
+
 namespace bloomline::service {
 
 struct Request {
@@ -22,6 +24,11 @@ struct Response {
   std::string body = {};
   const char* content_type = "application/json";
   std::vector<std::pair<const char*, std::string>> headers = {};
+
+  // For the log of a refusal. They are constants, so that neither can quote the
+  // request as a message may.
+  const char* error_code = nullptr;
+  const char* note = nullptr;
 };
 
 // Ends a request with an error.
@@ -36,6 +43,8 @@ class Refusal : public std::runtime_error {
   unsigned status_;
   const char* code_;
 };
+
+Refusal RefusalFor(const redis::Status& failure);
 
 }  // namespace bloomline::service
 

@@ -55,4 +55,12 @@ Listener Listen(const std::string& host, uint16_t port, Reach reach) {
   return {fd, AddressText(found->ai_addr, size)};
 }
 
+std::string PeerOf(int socket) {
+  sockaddr_storage storage = {};
+  auto* const address = reinterpret_cast<sockaddr*>(&storage);
+  socklen_t size = sizeof(storage);
+  return getpeername(socket, address, &size) == 0 ? AddressText(address, size)
+                                                  : "a client that has left";
+}
+
 }  // namespace bloomline::service

@@ -16,6 +16,9 @@ enum class Reach { kLoopbackOnly, kAny };
 // Throws the cause.
 Listener Listen(const std::string& host, uint16_t port, Reach reach);
 
+// The address at the other end of a connection.
+std::string PeerOf(int socket);
+
 }  // namespace bloomline::service
 
 #endif  // BLOOMLINE_SERVICE_LISTENER_H_

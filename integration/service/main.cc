@@ -1,5 +1,6 @@
 #include <sys/resource.h>
 
+#include <algorithm>
 #include <csignal>
 #include <cstdio>
 
@@ -56,33 +57,65 @@ void Declare(CLI::App* app, Options* options) {
       ->check(CLI::ExistingPath.description(""));
   size("--max-body-bytes", &server->max_body_bytes,
        "Refuse a larger request (default: 4MiB)");
+  size("--max-body-memory", &server->max_body_memory,
+       "For the bodies of all requests together (default: 128MiB)");
   option("--max-batch-keys", "N", &options->max_batch_keys,
          "Refuse a larger batch (default: 10000)")
       ->check(CLI::Range(1, 10'000'000).description(""));
   option("--max-connections", "N", &server->max_connections,
-         "Close any further ones (default: 1000)")
+         "Past this, close those that have waited longest (default: 1000)")
       ->check(CLI::Range(1, 100'000).description(""));
+  option("--request-timeout-ms", "MS", &server->request_timeout_ms,
+         "For a client to send a request, and again to read the response\n"
+         "(default: 30000)")
+      ->check(CLI::Range(100, 86'400'000).description(""));
   size("--max-bytes", &options->client.max_bytes,
        "Refuse to make a larger filter (default: 4GiB)");
   internal::DeclareRedisFlags(app, &options->client);
 }
 
-// Each connection can have one of its own to each Redis node.
-void RaiseFileLimit() {
-  rlimit limit = {};
-  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
-  limit.rlim_cur = limit.rlim_max;
-  setrlimit(RLIMIT_NOFILE, &limit);
+// Raises the limit on open files as far as we may, and returns it.
+uint64_t RaiseFileLimit() {
+  rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  const rlimit raised = {limit.rlim_max, limit.rlim_max};
+  return setrlimit(RLIMIT_NOFILE, &raised) == 0 ? raised.rlim_cur
+                                                : limit.rlim_cur;
 }
 
-void Serve(const Options& options) {
+// Warns if the limit is too low. Clients then get at most three quarters of the
+// files, as without a free one we could neither reach Redis nor accept a health
+// check.
+void FitToFileLimit(uint64_t files, Options* options) {
+  unsigned& connections = options->server.max_connections;
+  // For each Redis node, a request can hold a socket and an eventfd.
+  const uint64_t needed = uint64_t{connections + Connections::kSpare} *
+                          (1 + 2 * options->client.addresses.size());
+  if (files >= needed) return;
+  std::string warning = "only " + FormatCount(files) +
+                        " files may be open, and " + FormatCount(connections) +
+                        " connections can need " + FormatCount(needed) +
+                        ", so queries may be unknown under load";
+  const uint64_t places =
+      std::max<uint64_t>(files * 3 / 4, Connections::kSpare + 1);
+  if (places < connections + Connections::kSpare) {
+    connections = static_cast<unsigned>(places - Connections::kSpare);
+    warning += "; serving at most " + FormatCount(connections);
+  }
+  std::fprintf(stderr,
+               "bloomline-serve: warning: %s. Raise the hard limit (ulimit -n, "
+               "LimitNOFILE), or lower --max-connections\n",
+               warning.c_str());
+}
+
+void Serve(Options options) {
   // Before any thread starts, so that only sigwait() takes them.
   sigset_t endings;
   sigemptyset(&endings);
   for (const int number : {SIGINT, SIGTERM}) sigaddset(&endings, number);
   pthread_sigmask(SIG_BLOCK, &endings, nullptr);
   std::signal(SIGPIPE, SIG_IGN);
-  RaiseFileLimit();
+  FitToFileLimit(RaiseFileLimit(), &options);
 
   redis::Client client;
   redis::Status status = redis::Client::Create(options.client, &client);
@@ -92,10 +125,7 @@ void Serve(const Options& options) {
   Server server(options.server, &service);
   std::fprintf(stderr, "bloomline-serve: listening on %s\n",
                server.url().c_str());
-  if (status = client.Ping(); !status.ok()) {
-    std::fprintf(stderr, "bloomline-serve: not ready: %s\n",
-                 status.message().c_str());
-  }
+  service.metrics.incidents().NoteRedis(client.Ping());
 
   int received = 0;
   sigwait(&endings, &received);

@@ -33,7 +33,8 @@ void AddCounts(const ServedFilter& served, Registry* registry) {
 }
 
 // Returns false if the filter is gone and forgotten.
-bool AddGauges(ServedFilter& served, Filters* filters, Registry* registry) {
+bool AddGauges(ServedFilter& served, Filters* filters, Incidents* incidents,
+               Registry* registry) {
   const auto gauge = [&](const std::string& name, const char* help,
                          auto value) {
     prometheus::BuildGauge()
@@ -45,6 +46,7 @@ bool AddGauges(ServedFilter& served, Filters* filters, Registry* registry) {
   };
   redis::SharedFilterStats stats;
   const redis::Status status = served.filter.Stats(&stats);
+  incidents->NoteRedis(status);
   if (status.code() == redis::Status::Code::kNotFound &&
       filters->Forget(served)) {
     return false;
@@ -81,7 +83,8 @@ Metrics::Metrics()
       durations_(prometheus::BuildHistogram()
                      .Name("bloomline_http_request_duration_seconds")
                      .Help("From a request's headers to its response.")
-                     .Register(registry_)) {}
+                     .Register(registry_)),
+      incidents_(&registry_) {}
 
 void Metrics::Observe(const char* route, unsigned status, double seconds) {
   static const prometheus::Histogram::BucketBoundaries bounds = {
@@ -92,13 +95,13 @@ void Metrics::Observe(const char* route, unsigned status, double seconds) {
   durations_.Add({{"route", route}}, bounds).Observe(seconds);
 }
 
-std::string Metrics::Collect(Filters* filters) const {
+std::string Metrics::Collect(Filters* filters) {
   // While Redis is slow, a scrape should still bring the counters.
   const auto end = std::chrono::steady_clock::now() + std::chrono::seconds(5);
   Registry of_filters;
   for (const auto& served : filters->Kept()) {
     if (std::chrono::steady_clock::now() >= end ||
-        AddGauges(*served, filters, &of_filters)) {
+        AddGauges(*served, filters, &incidents_, &of_filters)) {
       AddCounts(*served, &of_filters);
     }
   }

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "filters.h"
+#include "incidents.h"
 
 namespace bloomline::service {
 
@@ -15,15 +16,18 @@ class Metrics {
  public:
   Metrics();
 
+  Incidents& incidents() { return incidents_; }
+
   void Observe(const char* route, unsigned status, double seconds);
 
   // In Prometheus's text format. This asks Redis about each kept filter.
-  std::string Collect(Filters* filters) const;
+  std::string Collect(Filters* filters);
 
  private:
   prometheus::Registry registry_;
   prometheus::Family<prometheus::Counter>& requests_;
   prometheus::Family<prometheus::Histogram>& durations_;
+  Incidents incidents_;
 };
 
 }  // namespace bloomline::service

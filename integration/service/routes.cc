@@ -20,15 +20,18 @@ class Call {
  public:
   Call(Service* service, const Names& names, const std::string& body)
       : service_(service), names_(names), body_(body) {
-    if (!names.filter.empty())
-      Check(service->filters.Open(names.filter, &served_));
+    if (names.filter.empty()) return;
+    const redis::Status status = service->filters.Open(names.filter, &served_);
+    if (!status.ok()) throw RefusalFor(status);
   }
 
   Response Health() { return {200, "ok\n", "text/plain"}; }
 
   Response Ready() {
+    const redis::Status status = service_->filters.client().Ping();
+    Note(status);
+    if (status.ok()) return Health();
     // Anyone may ask, so the answer names no address.
-    if (service_->filters.client().Ping().ok()) return Health();
     throw Refusal(503, "unavailable", "Redis cannot be reached");
   }
 
@@ -72,6 +75,7 @@ class Call {
     const redis::Status cause =
         filter().QueryBatch(keys.data(), keys.size(), answers.data());
     if (cause.code() == Code::kNotFound) Check(cause);
+    Note(cause);
     if (cause.ok() && !keys.empty()) served_->has_existed = true;
     for (const auto answer : answers)
       ++served_->answers[static_cast<size_t>(answer)];
@@ -122,32 +126,15 @@ class Call {
     return {204};
   }
 
+  void Note(const redis::Status& status) {
+    service_->metrics.incidents().NoteRedis(status);
+  }
+
   void Check(const redis::Status& status) {
-    const std::string& cause = status.message();
-    switch (status.code()) {
-      case Code::kOk:
-        return;
-      case Code::kInvalidArgument:
-        throw Refusal(400, "invalid_argument", cause);
-      case Code::kLimitExceeded:
-        throw Refusal(400, "limit_exceeded", cause);
-      case Code::kNotFound:
-        service_->filters.Forget(*served_);
-        throw Refusal(404, "not_found", cause);
-      case Code::kAlreadyExists:
-        throw Refusal(409, "already_exists", cause);
-      case Code::kSuperseded:
-        throw Refusal(409, "superseded", cause);
-      case Code::kNeedsRebuild:
-      case Code::kCorruption:
-        throw Refusal(503, "needs_rebuild", cause);
-      case Code::kUnavailable:
-      case Code::kOutOfMemory:
-        throw Refusal(503, "unavailable", cause);
-      case Code::kDenied:
-      case Code::kUnsupported:
-        throw Refusal(502, "misconfigured", cause);
-    }
+    Note(status);
+    if (status.ok()) return;
+    if (status.code() == Code::kNotFound) service_->filters.Forget(*served_);
+    throw RefusalFor(status);
   }
 
   Service* service_;
@@ -224,10 +211,12 @@ Dispatch Route(Service* service, const Request& request) {
     } catch (const Refusal& refusal) {
       return {entry.name, nullptr, refusal.ToResponse()};
     }
-    return {entry.name,
-            [service, &entry, found = *names](const std::string& body) {
-              return (Call(service, found, body).*entry.handle)();
-            }};
+    Dispatch dispatch = {
+        entry.name, [service, &entry, found = *names](const std::string& body) {
+          return (Call(service, found, body).*entry.handle)();
+        }};
+    dispatch.is_monitoring = entry.path.rfind("/v1/", 0) != 0;
+    return dispatch;
   }
   if (allowed.empty()) {
     return {

@@ -26,6 +26,10 @@ struct Dispatch {
 
   // If `handle` is empty, this is sent, and the body is not kept.
   Response refusal = {};
+
+  // A health check or a scrape. It is served however busy we are, and its body
+  // is not kept.
+  bool is_monitoring = false;
 };
 
 Dispatch Route(Service* service, const Request& request);

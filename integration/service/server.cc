@@ -2,6 +2,7 @@
 
 #include <sys/socket.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 #include <thread>
@@ -13,8 +14,11 @@ namespace bloomline::service {
 namespace {
 
 using Clock = std::chrono::steady_clock;
+using Phase = Connections::Phase;
 
-constexpr unsigned kIdleSeconds = 120;
+// A body of unknown length first gets room for this much, and then for the
+// largest that is allowed.
+constexpr uint64_t kShortBody = 16 << 10;
 
 // Many clients read no response until they have sent all of their body. So one
 // that is refused is still received, up to this many times the limit.
@@ -38,17 +42,47 @@ const char* HeaderOf(MHD_Connection* connection, const char* name) {
   return value != nullptr ? value : "";
 }
 
+int SocketOf(MHD_Connection* connection) {
+  return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)
+      ->connect_fd;
+}
+
+Response Overloaded(const char* cause) {
+  Response response = Refusal(503, "overloaded", cause).ToResponse();
+  response.headers = {{"Retry-After", "1"}};
+  response.note = cause;
+  return response;
+}
+
 }  // namespace
 
 struct Server::Exchange {
+  explicit Exchange(BodyMemory* memory) : share(memory) {}
+
+  // Keeps an earlier refusal.
+  void Refuse(Response refusal) {
+    if (!std::exchange(dispatch.handle, nullptr)) return;
+    dispatch.refusal = std::move(refusal);
+    std::string().swap(body);
+    share.Release();
+  }
+
   Clock::time_point start = Clock::now();
   Dispatch dispatch;
+  BodyMemory::Share share;
   std::string body;
+  uint64_t length = 0;  // As announced, or else 0.
   uint64_t received = 0;
 };
 
 Server::Server(const ServerOptions& options, Service* service)
-    : service_(service), max_body_bytes_(options.max_body_bytes) {
+    : service_(service),
+      max_body_bytes_(options.max_body_bytes),
+      timeout_(options.request_timeout_ms),
+      body_memory_(options.max_body_memory, options.max_body_bytes,
+                   service->max_batch_keys),
+      connections_(options.max_connections, timeout_,
+                   &service->metrics.incidents()) {
   const bool tls = !options.cert_file.empty();
   if (tls) {
     certificate_ = ReadPem(options.cert_file);
@@ -59,16 +93,20 @@ Server::Server(const ServerOptions& options, Service* service)
       tls || options.allow_plain_http ? Reach::kAny : Reach::kLoopbackOnly);
   url_ = (tls ? "https://" : "http://") + listener.address;
 
+  // The daemon still counts a displaced connection until its thread has ended,
+  // so its own limit must be well above ours.
+  const unsigned daemon_limit = 2 * options.max_connections + 1000;
+
   // Without TLS the list ends before that part.
   daemon_ = MHD_start_daemon(
       MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD |
           MHD_USE_ITC | (tls ? MHD_USE_TLS : 0),
-      0, nullptr, nullptr, OnRequest, this,                  //
-      MHD_OPTION_LISTEN_SOCKET, listener.socket,             //
-      MHD_OPTION_CONNECTION_LIMIT, options.max_connections,  //
-      MHD_OPTION_CONNECTION_TIMEOUT, kIdleSeconds,           //
-      MHD_OPTION_NOTIFY_COMPLETED, OnEnd, this,              //
-      MHD_OPTION_UNESCAPE_CALLBACK, LeaveEscaped, nullptr,   //
+      0, nullptr, nullptr, OnRequest, this,                 //
+      MHD_OPTION_LISTEN_SOCKET, listener.socket,            //
+      MHD_OPTION_CONNECTION_LIMIT, daemon_limit,            //
+      MHD_OPTION_NOTIFY_CONNECTION, OnConnection, this,     //
+      MHD_OPTION_NOTIFY_COMPLETED, OnEnd, this,             //
+      MHD_OPTION_UNESCAPE_CALLBACK, LeaveEscaped, nullptr,  //
       tls ? MHD_OPTION_HTTPS_MEM_CERT : MHD_OPTION_END, certificate_.c_str(),
       MHD_OPTION_HTTPS_MEM_KEY, private_key_.c_str(),  //
       MHD_OPTION_HTTPS_PRIORITIES, "NORMAL:-VERS-TLS1.0:-VERS-TLS1.1",
@@ -91,6 +129,19 @@ void Server::Drain(std::chrono::seconds limit) {
   }
 }
 
+void Server::OnConnection(void* server, MHD_Connection* connection,
+                          void** /*context*/,
+                          MHD_ConnectionNotificationCode what) try {
+  Connections& connections = static_cast<Server*>(server)->connections_;
+  if (what == MHD_CONNECTION_NOTIFY_STARTED) {
+    connections.Add(SocketOf(connection));
+  } else {
+    connections.Remove(SocketOf(connection));
+  }
+} catch (const std::exception&) {
+  shutdown(SocketOf(connection), SHUT_RDWR);  // Out of memory.
+}
+
 // Called for the headers, for each piece of the body, and once more at its end.
 MHD_Result Server::OnRequest(void* server, MHD_Connection* connection,
                              const char* path, const char* method,
@@ -99,16 +150,12 @@ MHD_Result Server::OnRequest(void* server, MHD_Connection* connection,
   auto* const self = static_cast<Server*>(server);
   auto* current = static_cast<Exchange*>(*exchange);
   if (current == nullptr) {
-    *exchange = current = new Exchange;
+    *exchange = current = new Exchange(&self->body_memory_);
     ++self->in_flight_;
     return self->Begin(connection, method, path, current);
   }
   if (*piece_size == 0) return self->Finish(connection, *current);
-  const size_t size = std::exchange(*piece_size, 0);
-  current->received += size;
-  if (current->received > self->max_body_bytes_)
-    self->RefuseAsTooLarge(current);
-  if (current->dispatch.handle) current->body.append(piece, size);
+  self->Receive({piece, std::exchange(*piece_size, 0)}, current);
   return current->received / kMaxDiscardedBodies <= self->max_body_bytes_
              ? MHD_YES
              : MHD_NO;
@@ -116,28 +163,57 @@ MHD_Result Server::OnRequest(void* server, MHD_Connection* connection,
   return MHD_NO;  // Out of memory: the connection is closed.
 }
 
-void Server::OnEnd(void* server, MHD_Connection* /*connection*/,
-                   void** exchange, MHD_RequestTerminationCode /*why*/) {
+void Server::OnEnd(void* server, MHD_Connection* connection, void** exchange,
+                   MHD_RequestTerminationCode /*why*/) {
   if (*exchange == nullptr) return;
   delete static_cast<Exchange*>(std::exchange(*exchange, nullptr));
-  --static_cast<Server*>(server)->in_flight_;
+  auto* const self = static_cast<Server*>(server);
+  self->connections_.Enter(SocketOf(connection), Phase::kIdle);
+  --self->in_flight_;
 }
 
 MHD_Result Server::Begin(MHD_Connection* connection, const char* method,
                          const char* path, Exchange* exchange) {
+  connections_.Enter(SocketOf(connection), Phase::kReceiving);
   const bool has_query =
       MHD_get_connection_values(connection, MHD_GET_ARGUMENT_KIND, nullptr,
                                 nullptr) > 0;
   exchange->dispatch = Route(service_, {method, path, has_query,
                                         HeaderOf(connection, "Authorization")});
-  const uint64_t length =
+  exchange->length =
       std::strtoull(HeaderOf(connection, "Content-Length"), nullptr, 10);
-  if (length > max_body_bytes_) RefuseAsTooLarge(exchange);
-  const bool skips_body = *HeaderOf(connection, "Expect") != '\0' ||
-                          length / kMaxDiscardedBodies > max_body_bytes_;
+  if (exchange->length > max_body_bytes_) exchange->Refuse(TooLarge());
+  if (exchange->dispatch.handle && !exchange->dispatch.is_monitoring &&
+      !connections_.Admit(SocketOf(connection))) {
+    exchange->Refuse(Overloaded("all of --max-connections are busy"));
+  }
+  const bool skips_body =
+      *HeaderOf(connection, "Expect") != '\0' ||
+      exchange->length / kMaxDiscardedBodies > max_body_bytes_;
   return !exchange->dispatch.handle && skips_body
              ? Finish(connection, *exchange)
              : MHD_YES;
+}
+
+void Server::Receive(std::string_view piece, Exchange* exchange) const {
+  const uint64_t received = exchange->received += piece.size();
+  if (!exchange->dispatch.handle) return;
+  if (received > max_body_bytes_) return exchange->Refuse(TooLarge());
+  if (exchange->dispatch.is_monitoring) return;
+  if (received > exchange->share.body_bytes()) {
+    // Room is taken for the whole body at once. Otherwise many bodies could
+    // each hold a part, and wait for each other.
+    const uint64_t room = received <= exchange->length ? exchange->length
+                          : received <= kShortBody
+                              ? std::min(kShortBody, max_body_bytes_)
+                              : max_body_bytes_;
+    if (!exchange->share.Grow(room, timeout_ / 4)) {
+      return exchange->Refuse(
+          Overloaded("other requests hold all of --max-body-memory"));
+    }
+    exchange->body.reserve(exchange->length);
+  }
+  exchange->body.append(piece);
 }
 
 MHD_Result Server::Finish(MHD_Connection* connection,
@@ -145,6 +221,7 @@ MHD_Result Server::Finish(MHD_Connection* connection,
   if (!exchange.dispatch.handle) {
     return Respond(connection, exchange, exchange.dispatch.refusal);
   }
+  connections_.Enter(SocketOf(connection), Phase::kWorking);
   try {
     return Respond(connection, exchange,
                    exchange.dispatch.handle(exchange.body));
@@ -155,6 +232,11 @@ MHD_Result Server::Finish(MHD_Connection* connection,
 
 MHD_Result Server::Respond(MHD_Connection* connection, const Exchange& exchange,
                            const Response& response) {
+  connections_.Enter(SocketOf(connection), Phase::kSending);
+  if (response.error_code != nullptr) {
+    service_->metrics.incidents().Refused(SocketOf(connection),
+                                          exchange.dispatch.route, response);
+  }
   service_->metrics.Observe(
       exchange.dispatch.route, response.status,
       std::chrono::duration<double>(Clock::now() - exchange.start).count());
@@ -175,13 +257,11 @@ MHD_Result Server::Respond(MHD_Connection* connection, const Exchange& exchange,
   return result;
 }
 
-void Server::RefuseAsTooLarge(Exchange* exchange) const {
-  if (!std::exchange(exchange->dispatch.handle, nullptr)) return;
-  exchange->dispatch.refusal =
-      Refusal(413, "limit_exceeded",
-              "the body is larger than the limit of " +
-                  std::to_string(max_body_bytes_) + " bytes")
-          .ToResponse();
+Response Server::TooLarge() const {
+  return Refusal(413, "limit_exceeded",
+                 "the body is larger than the limit of " +
+                     std::to_string(max_body_bytes_) + " bytes")
+      .ToResponse();
 }
 
 }  // namespace bloomline::service

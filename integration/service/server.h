@@ -8,7 +8,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <string_view>
 
+#include "body_memory.h"
+#include "connections.h"
 #include "routes.h"
 
 namespace bloomline::service {
@@ -20,7 +23,9 @@ struct ServerOptions {
   std::string key_file;
   bool allow_plain_http = false;
   uint64_t max_body_bytes = 4 << 20;
+  uint64_t max_body_memory = 0;  // 0 is the default of BodyMemory.
   unsigned max_connections = 1000;
+  uint32_t request_timeout_ms = 30'000;
 };
 
 // Serves the routes with libmicrohttpd. Each connection has a thread, as a
@@ -41,6 +46,8 @@ class Server {
  private:
   struct Exchange;
 
+  static void OnConnection(void* server, MHD_Connection* connection,
+                           void** context, MHD_ConnectionNotificationCode what);
   static MHD_Result OnRequest(void* server, MHD_Connection* connection,
                               const char* path, const char* method,
                               const char* version, const char* piece,
@@ -50,15 +57,18 @@ class Server {
 
   MHD_Result Begin(MHD_Connection* connection, const char* method,
                    const char* path, Exchange* exchange);
+  void Receive(std::string_view piece, Exchange* exchange) const;
   MHD_Result Finish(MHD_Connection* connection, const Exchange& exchange);
   MHD_Result Respond(MHD_Connection* connection, const Exchange& exchange,
                      const Response& response);
 
-  // Keeps an earlier refusal.
-  void RefuseAsTooLarge(Exchange* exchange) const;
+  Response TooLarge() const;
 
   Service* const service_;
   const uint64_t max_body_bytes_;
+  const std::chrono::milliseconds timeout_;
+  BodyMemory body_memory_;
+  Connections connections_;
   std::string certificate_;
   std::string private_key_;
   std::string url_;

@@ -10,7 +10,7 @@ function(bloomline_add_service_test name)
   set_tests_properties(service_${name} PROPERTIES TIMEOUT 120)
 endfunction()
 
-foreach(name routes refusals running)
+foreach(name routes refusals running limits log)
   bloomline_add_service_test(${name})
 endforeach()
 

@@ -57,3 +57,14 @@ answers() {
   call 200 POST "$1/query" "{\"keys\": $2}"
   shows ".answers == $3"
 }
+
+# counts LINE: the metrics have this line.
+counts() {
+  call 200 GET /metrics
+  grep -qxF -- "$1" out || fail "expected '$1' in: $(grep _total out)"
+}
+
+# logs COUNT PATTERN: so many lines of the log match.
+logs() {
+  [[ $(grep -c -- "$2" "$log" || true) == "$1" ]] || fail "expected $1 of '$2' in: $(<"$log")"
+}

@@ -17,6 +17,7 @@ will_not_start --admin-token-file --admin-token-file '' --port 0
 BLOOMLINE_SECRET='' will_not_start BLOOMLINE_SECRET --port 0
 will_not_start 'in the clear' --port 0 --host 0.0.0.0
 will_not_start --tls-key-file --port 0 --tls-cert-file node.crt
+will_not_start 'memory must be at least' --port 0 --max-body-memory 8MiB
 will_not_start 'in use' --port "${BLOOMLINE_REDIS#*:}"
 
 "$here/../redis/make_certificates" .
@@ -28,7 +29,7 @@ kill -INT "$serve_pid"
 wait "$serve_pid"
 
 # A request that has begun is finished.
-serve
+serve --max-connections 10
 address=${url#http://}
 exec 3<>"/dev/tcp/${address/://}"
 body='{"keys": ["last"]}'

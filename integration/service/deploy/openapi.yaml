@@ -244,5 +244,5 @@ components:
                 description: >
                   invalid_argument (400), limit_exceeded (400, 413), unauthorized (401), forbidden (403),
                   not_found and no_such_route (404), wrong_method (405), already_exists and superseded (409),
-                  misconfigured (502), unavailable and needs_rebuild (503).
+                  misconfigured (502), unavailable, needs_rebuild and overloaded (503).
               message: {type: string, description: Names the cause.}
