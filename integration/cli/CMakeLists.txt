@@ -13,9 +13,12 @@ add_library(bloomline_cli_objects OBJECT
   console.cc
   dedupe.cc
   filter_file.cc
+  guess_format.cc
   inspect.cc
+  key_doubts.cc
   key_input.cc
   main.cc
+  overwrite_watch.cc
   plan.cc
   progress.cc
   query.cc

@@ -153,6 +153,11 @@ Exit Build(const Options& options) {
   const auto build = kind.frozen() ? BuildFrozen : BuildChangeable;
   if (!build(options, kind, &file.filter, &keys)) return Exit::kError;
 
+  if (keys < options.min_keys.value_or(0)) {
+    return ExitFor(Fail(file.path + " is left as it was: --min-keys is " +
+                        FormatCount(*options.min_keys) +
+                        ", and keys read: " + FormatCount(keys)));
+  }
   Report report;
   report.fields = {Field::Count("keys_read", keys)};
   if (keys == 0 && !options.capacity) {
@@ -164,6 +169,7 @@ Exit Build(const Options& options) {
     }
     report.warnings.emplace_back("there were no keys, so the filter is empty");
   }
+  file.WarnIfFarSmaller(options, keys, &report);
   return ExitFor(file.Save(options, report));
 }
 

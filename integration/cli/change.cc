@@ -91,14 +91,17 @@ Exit Merge(const Options& options) {
     FilterFile other{options.merged_files[i]};
     if (!CheckChangeable(merged) || !other.Open(options) ||
         !Check(merged.filter.Merge(other.filter),
-               "cannot merge " + other.path + " with " + merged.path)) {
+               "cannot merge " + other.path + " with " + merged.path) ||
+        !other.CheckIntact()) {
       return Exit::kError;
     }
   }
   merged.path = options.file;
   merged.saved_as = {options.format.value_or(merged.saved_as.format),
                      options.lz4.value_or(merged.saved_as.lz4)};
-  return ExitFor(merged.Save(options, Report()));
+  Report report;
+  merged.WarnIfFarSmaller(options, std::nullopt, &report);
+  return ExitFor(merged.Save(options, report));
 }
 
 }  // namespace bloomline::cli

@@ -23,11 +23,14 @@ struct Options {
   std::vector<std::string> merged_files;
   std::vector<std::string> key_files = {"-"};
   internal::KeyFormat key_format = internal::KeyFormat::kLines;
+  bool key_format_is_given = false;
   bool warn_of_odd_lines = true;
+  bool strict = false;  // Refuse what would get a warning.
 
   std::optional<Kind> kind;
   std::optional<uint64_t> capacity;
   std::optional<double> rate;
+  std::optional<uint64_t> min_keys;
 
   std::optional<FilterFormat> format;
   std::optional<bool> lz4;

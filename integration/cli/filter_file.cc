@@ -2,26 +2,59 @@
 
 #include <sys/stat.h>
 
+#include <algorithm>
+
 #include "bloomline/internal/units.h"
 #include "console.h"
+#include "guess_format.h"
 
 namespace bloomline::cli {
 namespace {
+
+// Guava's form has no magic number, so it is tried second. Its outcome is left
+// in `*as_guava`.
+Status ReadAnyFormat(decltype(OpenFile) read, LoadOptions load,
+                     FilterFile* file, Status* as_guava) {
+  const Status status = read(file->path, load, &file->filter, &file->saved_as);
+  if (status.code() != Status::Code::kUnknownFormat) return status;
+  load.format = FilterFormat::kGuava;
+  *as_guava = read(file->path, load, &file->filter, &file->saved_as);
+  const bool is_guava =
+      as_guava->ok() || as_guava->code() == Status::Code::kLimitExceeded;
+  return is_guava ? *as_guava : status;
+}
 
 bool Read(decltype(OpenFile) read, const Options& options, FilterFile* file) {
   LoadOptions load;
   load.max_bytes = options.max_bytes;
   load.skip_checksum = options.skip_checksum;
-  const Status status = read(file->path, load, &file->filter, &file->saved_as);
-  if (status.code() != Status::Code::kUnknownFormat) {
-    return Check(status, file->path);
-  }
-  // Guava's form has no magic number, but its header must match its length.
-  load.format = FilterFormat::kGuava;
-  const Status guava = read(file->path, load, &file->filter, &file->saved_as);
-  const bool is_guava =
-      guava.ok() || guava.code() == Status::Code::kLimitExceeded;
-  return Check(is_guava ? guava : status, file->path);
+  Status status;
+  Status as_guava;
+  // After a rename in between, the watch would be on another file.
+  do {
+    file->watch.reset();
+    file->watch = std::make_unique<OverwriteWatch>(file->path);
+    status = ReadAnyFormat(read, load, file, &as_guava);
+  } while (status.ok() && !file->watch->IsStillAt(file->path));
+  if (!file->CheckIntact()) return false;
+
+  const bool is_mapped = read == OpenFile && !file->saved_as.lz4 &&
+                         file->saved_as.format == FilterFormat::kContainer;
+  if (!is_mapped) file->watch.reset();
+  const std::string guess = status.code() == Status::Code::kUnknownFormat
+                                ? GuessFormat(file->path, as_guava)
+                                : "";
+  return guess.empty()
+             ? Check(status, file->path)
+             : Fail(file->path + ": " + status.message() + "; " + guess);
+}
+
+std::string SaturationWarning(const std::string& path,
+                              const FilterStats& stats) {
+  return path + " is saturated: its rate is " + FormatRate(stats.rate) +
+         " instead of " + FormatRate(stats.target_rate) +
+         ". No key is lost, but build it again with a larger " +
+         (stats.kind == FilterKind::kScalable ? "--max-bytes" : "--capacity");
 }
 
 template <typename Value>
@@ -41,8 +74,40 @@ bool FilterFile::Load(const Options& options) {
   return Read(LoadFile, options, this);
 }
 
+void FilterFile::WarnIfFarSmaller(const Options& options,
+                                  std::optional<uint64_t> keys_read,
+                                  Report* report) const {
+  LoadOptions load;
+  load.max_bytes = std::max(options.max_bytes, kDefaultMaxFilterBytes);
+  FilterFile old{path};
+  const OverwriteWatch against_faults(path);
+  Status unused;
+  // A file that is missing, damaged or no filter has no count to compare.
+  if (!ReadAnyFormat(OpenFile, load, &old, &unused).ok()) return;
+  const uint64_t before = old.filter.Stats().estimated_keys;
+  // The estimate leaves out repeats, but is poor once the filter is saturated.
+  const FilterStats stats = filter.Stats();
+  const uint64_t most = keys_read.value_or(stats.estimated_keys);
+  const uint64_t after =
+      stats.saturated ? most : std::min(most, stats.estimated_keys);
+  if (2 * after >= before) return;
+  report->warnings.push_back(path + " had about " + FormatCount(before) +
+                             " keys, and its replacement has about " +
+                             FormatCount(after) +
+                             "; check that their source is complete");
+}
+
 bool FilterFile::Save(const Options& options, Report report,
                       IfUnsynced if_unsynced) const {
+  if (options.strict) {
+    if (const FilterStats stats = filter.Stats(); stats.saturated) {
+      report.warnings.push_back(SaturationWarning(path, stats));
+    }
+    for (const std::string& warning : report.warnings) {
+      Say("--strict: " + warning);
+    }
+    if (!report.warnings.empty()) return Fail(path + " is left as it was");
+  }
   const std::optional<uint64_t> old_inode = StatOf(path, &stat::st_ino);
   if (const Status status = SaveFile(filter, path, saved_as); !status.ok()) {
     const std::optional<uint64_t> inode = StatOf(path, &stat::st_ino);
@@ -84,11 +149,7 @@ void FilterFile::Describe(Report* report) const {
   };
   report->fields.insert(report->fields.end(), fields.begin(), fields.end());
   if (stats.saturated) {
-    report->warnings.push_back(
-        path + " is saturated: its rate is " + FormatRate(stats.rate) +
-        " instead of " + FormatRate(stats.target_rate) +
-        ". No key is lost, but build it again with a larger " +
-        (stats.kind == FilterKind::kScalable ? "--max-bytes" : "--capacity"));
+    report->warnings.push_back(SaturationWarning(path, stats));
   }
 }
 

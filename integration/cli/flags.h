@@ -29,18 +29,24 @@ class Flags {
   }
 
   void Keys() {
-    command_
-        ->add_option("KEYS", options_->key_files,
-                     "Files of keys; standard input if there is none, or for -")
-        ->type_name("");
+    KeyFiles();
     KeyFormat();
   }
 
+  // For a command that takes any text, and so has no warnings to refuse.
+  void Lines() {
+    KeyFiles();
+    LineFormat();
+  }
+
   void KeyFormat() {
-    Parsed(internal::kKeyFormatFlag, internal::kKeyFormatNames,
-           "Keys are lines (default), end in NUL, or are lines of hex",
-           internal::kKeyFormatNames, internal::ParseKeyFormat,
-           &options_->key_format);
+    LineFormat();
+    Strict();
+  }
+
+  void Strict() {
+    Switch("--strict", &Options::strict,
+           "Fail at a likely mistake, instead of warning of it");
   }
 
   void Selection() {
@@ -66,6 +72,12 @@ class Flags {
   CLI::Option* Capacity(const char* name, const char* help) {
     return Parsed(name, "N", help, "a count such as 5000, 2.5M or 1e9",
                   ParseCount, &options_->capacity);
+  }
+
+  void MinKeys() {
+    Parsed(
+        "--min-keys", "N", "Fail, and change nothing, if fewer keys are read",
+        "a count such as 5000, 2.5M or 1e9", ParseCount, &options_->min_keys);
   }
 
   void Rate(std::optional<double> fallback) {
@@ -134,6 +146,23 @@ class Flags {
   }
 
  private:
+  void KeyFiles() {
+    command_
+        ->add_option("KEYS", options_->key_files,
+                     "Files of keys; standard input if there is none, or for -")
+        ->type_name("");
+  }
+
+  void LineFormat() {
+    Parsed(internal::kKeyFormatFlag, internal::kKeyFormatNames,
+           "Keys are lines (default), end in NUL, or are lines of hex",
+           internal::kKeyFormatNames, internal::ParseKeyFormat,
+           &options_->key_format)
+        ->each([options = options_](const std::string& /*name*/) {
+          options->key_format_is_given = true;
+        });
+  }
+
   static std::optional<Kind> ParseKind(const std::string& name) {
     for (const Kind& kind : kKinds) {
       if (name == kind.name) return kind;

@@ -4,24 +4,42 @@
 #include <unistd.h>
 
 #include "console.h"
+#include "key_doubts.h"
 #include "progress.h"
 
 namespace bloomline::cli {
 namespace {
 
+// Each kind of warning is given once, though a build may read its keys twice.
+bool CheckLines(const Options& options, const KeyReader& batch,
+                TableDetector* tables) {
+  static bool has_warned[3] = {};
+  const auto check = [&](bool* warned, const auto& find) {
+    if (*warned) return true;
+    const std::optional<std::string> warning = find();
+    if (!warning) return true;
+    if (options.strict) return Fail("--strict: " + *warning);
+    Warn(*warning);
+    return *warned = true;
+  };
+  if (!check(&has_warned[0], [&] { return batch.Warning(); })) return false;
+  if (options.key_format_is_given || batch.is_compressed()) return true;
+  return check(&has_warned[1], [&] { return DoubtEncoding(batch); }) &&
+         check(&has_warned[2], [&] { return tables->Doubt(batch); });
+}
+
 bool ReadKeys(const Options& options, Progress* progress,
               const std::function<bool(const KeyReader&)>& visit) {
   uint64_t keys = 0;
-  static std::optional<std::string> warning;  // A build may read twice.
   for (const std::string& path : options.key_files) {
     if (path == "-" && isatty(STDIN_FILENO)) {
       Say("reading keys from the terminal; end with Ctrl-D");
     }
     KeyReader reader(path, options.key_format);
+    TableDetector tables;
     while (reader.Next()) {
-      if (options.warn_of_odd_lines && !warning) {
-        warning = reader.Warning();
-        if (warning) Warn(*warning);
+      if (options.warn_of_odd_lines && !CheckLines(options, reader, &tables)) {
+        return false;
       }
       if (!visit(reader)) return false;
       keys += reader.keys().size();

@@ -21,6 +21,7 @@ void DeclareBuild(Flags flags) {
   flags.Capacity(
       "-n,--capacity",
       "Keys to make room for, as 5000 or 2.5M (default: those read)");
+  flags.MinKeys();
   flags.MaxBytes();
   flags.Json();
   flags.Footer(
@@ -65,6 +66,7 @@ void DeclareRemove(Flags flags) {
 void DeclareMerge(Flags flags) {
   flags.MergedFiles();
   flags.Output();
+  flags.Strict();
   flags.MaxBytes();
   flags.Json();
   flags.Footer(
@@ -90,7 +92,7 @@ void DeclarePlan(Flags flags) {
 }
 
 void DeclareDedupe(Flags flags) {
-  flags.Keys();
+  flags.Lines();
   flags
       .Switch("--approximate", &Options::approximate,
               "Use no disk, but drop new lines at up to --rate")

@@ -7,11 +7,12 @@ namespace bloomline::cli {
 Exit Query(const Options& options) {
   FilterFile file{options.file};
   if (!file.Open(options)) return Exit::kError;
-  return SelectKeys(options, [&](const KeyReader& batch, Answers* maybe) {
+  const auto probe = [&](const KeyReader& batch, Answers* maybe) {
     file.filter.MayContainBatch(batch.keys().data(), batch.keys().size(),
                                 maybe->data());
     return size_t{0};
-  });
+  };
+  return SelectKeys(options, probe, [&] { return file.CheckIntact(); });
 }
 
 }  // namespace bloomline::cli

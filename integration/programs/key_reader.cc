@@ -9,6 +9,8 @@
 #include <charconv>
 #include <cstring>
 
+#include "bloomline/internal/compression.h"
+
 namespace bloomline::internal {
 namespace {
 
@@ -75,6 +77,10 @@ bool KeyReader::Next() {
 }
 
 std::optional<std::string> KeyReader::Warning() const {
+  if (is_compressed()) {
+    return ok() ? std::optional(name_ + ": " + compression_advice_)
+                : std::nullopt;
+  }
   for (size_t i = 0; format_ == KeyFormat::kLines && i < lines_.size(); ++i) {
     const std::string_view key = lines_[i];
     if (has_cr_ && Contains(key, '\r')) {
@@ -107,6 +113,9 @@ void KeyReader::Fill() {
   at_end_ = count == 0;
   end_ += count;
   bytes_read_ += count;
+  if (bytes_read_ == end_) {  // The buffer starts where the file does.
+    compression_advice_ = CompressionAdvice({buffer_.data(), end_});
+  }
   has_cr_ = Contains({buffer_.data(), end_}, '\r');
   needs_checks_ =
       lines_accepted_ == 0 || end_ > kBufferBytes ||
@@ -192,6 +201,10 @@ void KeyReader::DecodeHex() {
   decoded_keys_.clear();
   char* out = decoded_.data();
   for (std::string_view digits : lines_) {
+    digits = digits.substr(0, digits.find_last_not_of(" \t") + 1);
+    while (StartsWith(digits, " ") || StartsWith(digits, "\t")) {
+      digits.remove_prefix(1);
+    }
     if (StartsWith(digits, "0x") || StartsWith(digits, "0X")) {
       digits.remove_prefix(2);
     }
@@ -218,7 +231,8 @@ std::string KeyReader::PlaceOfLine(uint64_t number) const {
 }
 
 bool KeyReader::FailAt(uint64_t line_number, const std::string& cause) {
-  error_ = PlaceOfLine(line_number) + ": " + cause;
+  error_ = is_compressed() ? name_ + ": " + compression_advice_
+                           : PlaceOfLine(line_number) + ": " + cause;
   return false;
 }
 

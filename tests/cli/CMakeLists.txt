@@ -1,7 +1,8 @@
 find_program(JQ jq)
 find_program(LZ4_PROGRAM lz4)
-if(NOT JQ OR NOT LZ4_PROGRAM)
-  bloomline_leave_out("the command's tests" "jq and lz4 (Debian: jq lz4)")
+find_program(PYTHON3_PROGRAM python3)
+if(NOT JQ OR NOT LZ4_PROGRAM OR NOT PYTHON3_PROGRAM)
+  bloomline_leave_out("the command's tests" "jq, lz4 and Python (Debian: jq lz4 python3)")
 endif()
 
 # Runs <name>_test.sh on `program`, with further arguments of its own.
@@ -11,9 +12,10 @@ function(bloomline_add_cli_test name program)
   set_tests_properties(cli_${name} PROPERTIES TIMEOUT 120)
 endfunction()
 
-foreach(name filters reports)
+foreach(name filters reports sharing)
   bloomline_add_cli_test(${name} bloomline-cli)
 endforeach()
+bloomline_add_cli_test(mistakes bloomline-cli "${PROJECT_SOURCE_DIR}/docs/command.md")
 
 add_library(cli_failing_folder_sync MODULE failing_folder_sync.c)
 bloomline_configure_target(cli_failing_folder_sync)

@@ -79,6 +79,17 @@ refuses checksum bloomline query damaged keys
 exits 0 bloomline query --skip-checksum damaged keys
 refuses 'No such file' bloomline inspect gone
 
+bloomline build keys --format guava -o guava
+head -c 5000 guava >short
+refuses "Guava's form, its length is wrong: its header calls for 23,974 bytes, and it has 5,000" \
+  bloomline query short keys
+cat guava keys >long
+refuses 'calls for 23,974 bytes' bloomline add long keys
+lz4 -qc <short >short.lz4
+refuses "Guava's form, its length is wrong" bloomline inspect short.lz4
+head -c 4 guava >short
+refuses "Guava's form, it is cut short" bloomline inspect short
+
 # The lines before a bad one are still answered.
 refuses 'line 3' bloomline query data/f --key-format hex bad-hex
 [[ $(<out) == $'31\n32' ]]

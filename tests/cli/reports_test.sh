@@ -45,7 +45,7 @@ for _ in $(seq "$1"); do
   echo key
   grep -qs 'counting: ' terminal && break
   sleep 0.1
-done | bloomline build -o f
+done | bloomline build -o slow
 END
 prints '' sh slowly 5
 script -qfec 'sh slowly 300' terminal </dev/null >/dev/null

@@ -57,6 +57,7 @@ TEST_CASE("NUL-separated and hex keys hold any bytes") {
   CHECK(KeysOf(mark + "x\0"s + mark, KeyFormat::kNul) ==
         Keys{mark + "x", mark});
   CHECK(KeysOf("00fF\r\n\n0x0A", KeyFormat::kHex) == Keys{"\0\xFF"s, "", "\n"});
+  CHECK(KeysOf(" 0x61\t\n \n62 \r\n", KeyFormat::kHex) == Keys{"a", "", "b"});
   CHECK(ParseKeyFormat("nul") == KeyFormat::kNul);
   CHECK(ParseKeyFormat("csv") == std::nullopt);
 }
@@ -97,6 +98,8 @@ TEST_CASE("Text that would be misread is refused") {
       {"\0\0\xFE\xFF\0\0\0x"s, "is UTF-32"},
       {"x\0\r\0\n\0"s, "UTF-16"},
       {"one\rtwo\r", "CR alone"},
+      {"\x1F\x8B\x08\0\0"s, "compressed with gzip"},
+      {"PK\x03\x04\x14\0"s, "a zip archive or a spreadsheet"},
   }));
   const Outcome outcome = Read(text);
   CHECK(outcome.keys.empty());

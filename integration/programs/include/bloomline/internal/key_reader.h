@@ -21,7 +21,8 @@ enum class KeyFormat {
   // Each key ends in a NUL byte, as `find -print0` writes them. Lines without
   // any are refused.
   kNul,
-  kHex,  // Lines of hex digits in either case, with or without "0x".
+  // Lines of hex digits in either case, with or without "0x" or spaces around.
+  kHex,
 };
 
 // The flag that chooses the format, and its values.
@@ -58,6 +59,12 @@ class KeyReader {
   }
   const std::vector<std::string_view>& lines() const { return lines_; }
 
+  // The part of the file that holds all of the batch's lines.
+  std::string_view text() const {
+    const char* const end = lines_.back().data() + lines_.back().size();
+    return {lines_[0].data(), static_cast<size_t>(end - lines_[0].data())};
+  }
+
   // Names the file and line of the batch's key `index`, for a message.
   std::string Place(size_t index) const {
     return PlaceOfLine(lines_accepted_ - lines_.size() + index + 1);
@@ -65,7 +72,9 @@ class KeyReader {
 
   // Under kLines, names the batch's first line that holds a CR or ends in a
   // space or tab: bytes that nobody sees make a key that nobody will ask for.
+  // In any format, names the compression of a file that is not yet refused.
   std::optional<std::string> Warning() const;
+  bool is_compressed() const { return compression_advice_ != nullptr; }
 
   // Whether the next Next() will read, and so may wait: the time to flush.
   bool drained() const { return scanned_ == end_; }
@@ -95,6 +104,7 @@ class KeyReader {
   uint64_t file_size_ = 0;
   uint64_t lines_accepted_ = 0;
   std::string error_;
+  const char* compression_advice_ = nullptr;
 
   // buffer_[begin_, end_) is unread, with no terminator before scanned_.
   std::vector<char> buffer_;

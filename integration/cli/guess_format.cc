@@ -1,0 +1,46 @@
+#include "guess_format.h"
+
+#include <cstdint>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+
+#include "bloomline/internal/compression.h"
+#include "bloomline/internal/units.h"
+
+namespace bloomline::cli {
+
+std::string GuessFormat(const std::string& path, Status as_guava) {
+  std::ifstream file(path, std::ios::binary);
+  std::string start(internal::kCompressionMagicBytes, '\0');
+  start.resize(
+      file.read(start.data(), static_cast<std::streamsize>(start.size()))
+          .gcount());
+  if (start.empty()) return "";
+
+  // Guava's header is a strategy, the probes, and a big-endian count of words.
+  constexpr size_t kHeaderBytes = 6;
+  const bool starts_as_guava = start[0] == 0 || start[0] == 1;
+  if (starts_as_guava && start.size() < kHeaderBytes) {
+    return "if it is in Guava's form, it is cut short within its header";
+  }
+  if (std::strstr(as_guava.message(), "length") != nullptr) {
+    const std::string wrong = "if it is in Guava's form, its length is wrong";
+    if (!starts_as_guava) return wrong;  // It is in an LZ4 frame.
+    uint64_t words = 0;
+    for (size_t i = 2; i < kHeaderBytes; ++i) {
+      words = words << 8 | static_cast<uint8_t>(start[i]);
+    }
+    std::error_code ignored;
+    return wrong + ": its header calls for " +
+           FormatCount(kHeaderBytes + 8 * words) + " bytes, and it has " +
+           FormatCount(std::filesystem::file_size(path, ignored));
+  }
+  // We unpack LZ4 ourselves, so there the content is at fault.
+  const char* const advice = internal::CompressionAdvice(start);
+  return advice != nullptr && std::strstr(advice, "LZ4") == nullptr
+             ? std::string("it ") + advice
+             : "";
+}
+
+}  // namespace bloomline::cli
