@@ -60,6 +60,7 @@ void DeclareRebuild(CLI::App* command, RedisOptions* options) {
       ->type_name("");
   flags.KeyFormat();
   DeclareSizing(flags, options, /*is_new=*/false);
+  flags.MinKeys();
   command->footer(
       "The command is run once the rebuild has begun, as an earlier dump "
       "would\n"
@@ -77,6 +78,11 @@ void DeclareReset(CLI::App* command, RedisOptions* options) {
   Flags(command, options).MaxBytes();
 }
 
+void DeclareDrop(CLI::App* command, RedisOptions* options) {
+  Flags(command, options).Strict();
+  command->footer("Any secret will do, but a wrong one is a likely mistake.");
+}
+
 struct Command {
   const char* name;
   const char* summary;
@@ -90,8 +96,10 @@ constexpr Command kCommands[] = {
     {"query", "Print the keys that may be present", DeclareQuery, RedisQuery},
     {"rebuild", "Fill a filter afresh from its source, without downtime",
      DeclareRebuild, RedisRebuild},
+    {"abort", "End an unfinished rebuild, and free its memory", nullptr,
+     RedisAbort},
     {"reset", "Forget all keys", DeclareReset, RedisReset},
-    {"drop", "Delete a filter", nullptr, RedisDrop},
+    {"drop", "Delete a filter", DeclareDrop, RedisDrop},
     {"inspect", "Show a filter's statistics", DeclareReport, RedisInspect},
 };
 
@@ -107,9 +115,13 @@ std::function<Exit()> DeclareRedis(CLI::App* command) {
     if (each.declare != nullptr) each.declare(declared, options.get());
     internal::DeclareRedisFlags(declared, &options->client);
   }
+  CLI::App* const list =
+      command->add_subcommand("list", "Print the filters' names");
+  internal::DeclareRedisFlags(list, &options->client);
   command->require_subcommand(0, 1);
   command->footer("Run 'bloomline redis SUBCOMMAND --help' for its options.");
-  return [command, options] {
+  return [command, list, options] {
+    if (command->got_subcommand(list)) return RedisList(*options);
     for (const Command& each : kCommands) {
       if (command->got_subcommand(each.name))
         return RunOnRedis(each.run, *options);

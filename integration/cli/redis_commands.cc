@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 
 #include "bloomline/internal/trust_names.h"
 #include "bloomline/internal/units.h"
 #include "console.h"
+#include "redis_interruption.h"
 #include "report.h"
 #include "selection.h"
 #include "source_command.h"
@@ -61,7 +63,9 @@ bool Describe(const SharedFilter& filter, const RedisOptions& options,
   if (shared.unknown_shards > 0) {
     warn(" has shards that cannot answer; if Redis is up, rebuild it");
   } else if (shared.trust == redis::Trust::kReplicas && shared.replicas == 0) {
-    warn(" has shards with no trusted replica; a rebuild records those online");
+    warn(
+        " has shards with no trusted replica that could take over; a rebuild "
+        "records those online");
   }
   return true;
 }
@@ -82,6 +86,63 @@ bool AddAll(Target& target, const RedisOptions& options, uint64_t* keys) {
     return Check(target.AddBatch(batch.keys().data(), batch.keys().size()),
                  options);
   });
+}
+
+bool HasEnoughKeys(uint64_t keys, const RedisOptions& options) {
+  const std::string& source = options.source[0];
+  if (keys == 0) {
+    return Fail(source + " printed no keys; to empty the filter, use reset");
+  }
+  return keys >= options.min_keys.value_or(0) ||
+         Fail("--min-keys is " + FormatCount(*options.min_keys) + ", but " +
+              source + " printed only " + FormatCount(keys));
+}
+
+bool Commit(redis::Rebuild* rebuild, const SharedFilter& filter,
+            const RedisOptions& options, Report* report) {
+  redis::SharedFilterStats replaced;
+  if (options.strict && !Check(filter.Stats(&replaced), options)) return false;
+  const uint64_t before = replaced.filter.estimated_keys;
+  const redis::Status status = rebuild->CommitAtLeast((before + 1) / 2);
+  if (status.code() == redis::Status::Code::kLimitExceeded) {
+    return Fail("--strict: " + options.name + " holds about " +
+                FormatCount(before) + " keys, and " + status.message());
+  }
+  if (!status.warning().empty()) {
+    report->warnings.push_back(options.name + ": " + status.warning());
+  }
+  return Check(status, options);
+}
+
+// Unless this succeeds, the filter stays as it was.
+bool RebuildFromSource(const SharedFilter& filter, const RedisOptions& options,
+                       Report* report) {
+  redis::Rebuild rebuild;
+  SourceCommand source;
+  Interruption interruption;
+  if (!Check(filter.BeginRebuild(SizingOf(options), &rebuild), options)) {
+    return false;
+  }
+  const auto abort_and_stop = [&, id = rebuild.id()] {
+    redis::Rebuild own;  // A handle is for one thread.
+    if (Check(filter.ResumeRebuild(id, &own), options) &&
+        Check(own.Abort(), options)) {
+      Say(options.name + ": interrupted, so the rebuild was aborted");
+    }
+    source.Stop();
+  };
+  uint64_t keys = 0;
+  const auto read = [&] { return AddAll(rebuild, options, &keys); };
+  // Ctrl-C also reaches the source, which may then exit with 0.
+  const bool ok =
+      interruption.Handle(abort_and_stop) && !interruption.has_arrived() &&
+      source.Read(options.source, read) && !interruption.has_arrived() &&
+      HasEnoughKeys(keys, options) && Commit(&rebuild, filter, options, report);
+  if (!ok && !interruption.has_arrived()) {
+    (void)rebuild.Abort();  // Or else the next rebuild tidies up.
+  }
+  report->fields = {Field::Count("keys_read", keys)};
+  return ok;
 }
 
 }  // namespace
@@ -111,12 +172,24 @@ Exit RedisAdd(const SharedFilter& filter, const RedisOptions& options) {
 }
 
 Exit RedisQuery(const SharedFilter& filter, const RedisOptions& options) {
+  using Clock = std::chrono::steady_clock;
   bool has_said = false;
+  Clock::time_point asks_from;
   return SelectKeys(options, [&](const KeyReader& batch, Answers* maybe) {
     const size_t count = batch.keys().size();
+    const Clock::time_point start = Clock::now();
+    if (start < asks_from) {
+      maybe->fill(true);
+      return count;
+    }
     std::array<Answer, KeyReader::kMaxBatch> answers;
     const redis::Status status =
         filter.QueryBatch(batch.keys().data(), count, answers.data());
+    // Or else every batch of a file would wait out its own time-out.
+    if (status.code() == redis::Status::Code::kUnavailable &&
+        2 * (Clock::now() - start) >= options.client.timeout) {
+      asks_from = Clock::now() + options.client.timeout;
+    }
     if (!has_said) has_said = !Check(status, options);
     size_t unknown = 0;
     for (size_t i = 0; i < count; ++i) {
@@ -133,24 +206,13 @@ Exit RedisRebuild(const SharedFilter& filter, const RedisOptions& options) {
         "rebuild needs a command that prints the keys, after --. It takes "
         "no pipe, since the source must be read after the rebuild begins"));
   }
-  redis::Rebuild rebuild;
-  if (!Check(filter.BeginRebuild(SizingOf(options), &rebuild), options)) {
-    return Exit::kError;
-  }
-  uint64_t keys = 0;
-  const auto read = [&] { return AddAll(rebuild, options, &keys); };
-  const bool ok =
-      ReadFromCommand(options.source, read) &&
-      (keys > 0 || Fail(options.source[0] +
-                        " printed no keys; to empty the filter, use reset")) &&
-      Check(rebuild.Commit(), options);
-  if (!ok) {
-    (void)rebuild.Abort();  // Or else the next rebuild tidies up.
-    return Exit::kError;
-  }
   Report report;
-  report.fields = {Field::Count("keys_read", keys)};
+  if (!RebuildFromSource(filter, options, &report)) return Exit::kError;
   return Finish(filter, options, report);
+}
+
+Exit RedisAbort(const SharedFilter& filter, const RedisOptions& options) {
+  return ExitFor(Check(filter.AbortRebuild(), options));
 }
 
 Exit RedisReset(const SharedFilter& filter, const RedisOptions& options) {
@@ -158,7 +220,29 @@ Exit RedisReset(const SharedFilter& filter, const RedisOptions& options) {
 }
 
 Exit RedisDrop(const SharedFilter& filter, const RedisOptions& options) {
-  return ExitFor(Check(filter.Drop(), options));
+  if (options.strict) {
+    redis::SharedFilterStats stats;
+    const redis::Status read = filter.Stats(&stats);
+    // A filter is said to need a rebuild only once its secret has matched.
+    if (read.code() != redis::Status::Code::kNeedsRebuild &&
+        !Check(read, options)) {
+      return Exit::kError;
+    }
+  }
+  const redis::Status status = filter.Drop();
+  if (!status.warning().empty()) Warn(options.name + ": " + status.warning());
+  return ExitFor(Check(status, options));
+}
+
+Exit RedisList(const RedisOptions& options) {
+  redis::Client client;
+  std::vector<std::string> names;
+  redis::Status status = redis::Client::Create(options.client, &client);
+  if (status.ok()) status = client.List(&names);
+  if (!status.ok()) return ExitFor(Fail(status.message()));
+  std::string lines;
+  for (const std::string& name : names) lines += name + "\n";
+  return ExitFor(Print(lines));
 }
 
 Exit RedisInspect(const SharedFilter& filter, const RedisOptions& options) {

@@ -18,11 +18,13 @@ struct RedisOptions : Options {
 
 using RedisCommand = Exit(const redis::SharedFilter&, const RedisOptions&);
 
-RedisCommand RedisCreate, RedisAdd, RedisQuery, RedisRebuild, RedisReset,
-    RedisDrop, RedisInspect;
+RedisCommand RedisCreate, RedisAdd, RedisQuery, RedisRebuild, RedisAbort,
+    RedisReset, RedisDrop, RedisInspect;
 
 // Opens the filter, and runs `command` on it.
 Exit RunOnRedis(RedisCommand* command, RedisOptions options);
+
+Exit RedisList(const RedisOptions& options);
 
 }  // namespace bloomline::cli
 

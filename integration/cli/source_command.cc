@@ -13,8 +13,8 @@
 
 namespace bloomline::cli {
 
-bool ReadFromCommand(const std::vector<std::string>& command,
-                     const std::function<bool()>& read) {
+bool SourceCommand::Read(const std::vector<std::string>& command,
+                         const std::function<bool()>& read) {
   int ends[2];
   if (pipe2(ends, O_CLOEXEC) != 0) return Fail(std::strerror(errno));
   std::vector<char*> words(command.size() + 1);
@@ -25,9 +25,17 @@ bool ReadFromCommand(const std::vector<std::string>& command,
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+  // It must not inherit the signals that we hold back.
+  sigset_t none;
+  sigemptyset(&none);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setsigmask(&attributes, &none);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
   pid_t child = 0;
-  const int error =
-      posix_spawnp(&child, words[0], &actions, nullptr, words.data(), environ);
+  const int error = posix_spawnp(&child, words[0], &actions, &attributes,
+                                 words.data(), environ);
+  posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   dup2(ends[0], STDIN_FILENO);
   close(ends[0]);
@@ -36,17 +44,24 @@ bool ReadFromCommand(const std::vector<std::string>& command,
     return Fail("cannot run " + command[0] + ": " + std::strerror(error));
   }
 
+  child_ = child;
   if (!read()) {
-    kill(child, SIGTERM);
+    Stop();
     return false;
   }
   int status = 0;
-  if (waitpid(child, &status, 0) != child) return Fail(std::strerror(errno));
+  const pid_t ended = waitpid(child, &status, 0);
+  child_ = 0;
+  if (ended != child) return Fail(std::strerror(errno));
   return status == 0 ||
          Fail(command[0] +
               (WIFEXITED(status)
                    ? " exited with " + std::to_string(WEXITSTATUS(status))
                    : " was killed"));
+}
+
+void SourceCommand::Stop() {
+  if (const pid_t child = child_.exchange(0)) kill(child, SIGTERM);
 }
 
 }  // namespace bloomline::cli

@@ -18,6 +18,7 @@ add_library(bloomline_redis_objects OBJECT
   src/c_api.cc
   src/cluster/cluster.cc
   src/cluster/connection.cc
+  src/cluster/host_names.cc
   src/cluster/node_info.cc
   src/cluster/nodes.cc
   src/cluster/pool.cc
@@ -30,6 +31,7 @@ add_library(bloomline_redis_objects OBJECT
   src/filter/key_names.cc
   src/filter/keyed_hash.cc
   src/filter/keys.cc
+  src/filter/listing.cc
   src/filter/manifest.cc
   src/filter/manifest_store.cc
   src/filter/rebuild.cc

@@ -135,6 +135,14 @@ redis::SharedFilterOptions ReadFilterOptions(const std::string& body) {
   return options;
 }
 
+uint64_t ReadMinKeys(const std::string& body) {
+  const json field = ReadObject(body, {"min_keys"}).value("min_keys", json(0));
+  const double keys = field.is_number() ? field.get<double>() : -1;
+  Require(keys >= 0 && keys <= 1e18 && keys == std::floor(keys),
+          "\"min_keys\" must be a whole number, and not negative");
+  return static_cast<uint64_t>(keys);
+}
+
 void ReadNothing(const std::string& body) { ReadObject(body, {}); }
 
 std::string WriteAdded(size_t keys) { return Dump({{"added", keys}}); }
@@ -147,6 +155,10 @@ std::string WriteAnswers(const std::vector<redis::Answer>& answers,
   json object = {{"answers", std::move(names)}};
   if (!cause.ok()) object["cause"] = cause.message();
   return Dump(object);
+}
+
+std::string WriteNames(const std::vector<std::string>& names) {
+  return Dump({{"filters", names}});
 }
 
 std::string WriteRebuild(const std::string& id) { return Dump({{"id", id}}); }

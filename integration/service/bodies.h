@@ -4,6 +4,7 @@
 // The JSON of requests and responses. Reading throws a Refusal.
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,7 @@ namespace bloomline::service {
 std::vector<std::string> ReadKeys(const std::string& body,
                                   size_t max_batch_keys);
 redis::SharedFilterOptions ReadFilterOptions(const std::string& body);
+uint64_t ReadMinKeys(const std::string& body);  // Zero if there is none.
 
 // For a route that takes nothing: a field would be silently lost.
 void ReadNothing(const std::string& body);
@@ -21,6 +23,7 @@ void ReadNothing(const std::string& body);
 std::string WriteAdded(size_t keys);
 std::string WriteAnswers(const std::vector<redis::Answer>& answers,
                          const redis::Status& cause);
+std::string WriteNames(const std::vector<std::string>& names);
 std::string WriteRebuild(const std::string& id);
 std::string WriteStats(const redis::SharedFilterStats& stats);
 

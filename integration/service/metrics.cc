@@ -63,7 +63,7 @@ bool AddGauges(ServedFilter& served, Filters* filters, Incidents* incidents,
   gauge("unknown_shards", "Shards that cannot answer.", stats.unknown_shards);
   gauge("rebuilding", "1 while a rebuild is open.", stats.rebuilding);
   if (stats.trust == redis::Trust::kReplicas) {
-    gauge("replicas", "The fewest trusted replicas of a shard.",
+    gauge("replicas", "A shard's fewest replicas that could take over.",
           stats.replicas);
   }
   if (stats.unknown_shards == stats.shards) return true;

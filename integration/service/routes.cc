@@ -1,5 +1,6 @@
 #include "routes.h"
 
+#include <cstdio>
 #include <optional>
 #include <string_view>
 
@@ -38,6 +39,13 @@ class Call {
   Response Scrape() {
     return {200, service_->metrics.Collect(&service_->filters),
             "text/plain; version=0.0.4"};
+  }
+
+  Response List() {
+    ReadNothing(body_);
+    std::vector<std::string> names;
+    Check(service_->filters.client().List(&names));
+    return {200, WriteNames(names)};
   }
 
   Response Create() {
@@ -100,10 +108,16 @@ class Call {
   }
 
   Response Commit() {
-    return WithoutBody([&] { return Resume().Commit(); });
+    const uint64_t min_keys = ReadMinKeys(body_);
+    return Done(Resume().CommitAtLeast(min_keys));
   }
+
   Response Abort() {
     return WithoutBody([&] { return Resume().Abort(); });
+  }
+
+  Response AbortAny() {
+    return WithoutBody([&] { return filter().AbortRebuild(); });
   }
 
  private:
@@ -122,8 +136,18 @@ class Call {
 
   Response WithoutBody(const std::function<redis::Status()>& act) {
     ReadNothing(body_);
-    Check(act());
-    return {204};
+    return Done(act());
+  }
+
+  Response Done(const redis::Status& status) {
+    Check(status);
+    Response response = {204};
+    if (status.warning().empty()) return response;
+    // Also logged, as few clients look at the headers of a success.
+    std::fprintf(stderr, "bloomline-serve: warning: %s: %s\n",
+                 names_.filter.c_str(), status.warning().c_str());
+    response.headers = {{"Bloomline-Warning", status.warning()}};
+    return response;
   }
 
   void Note(const redis::Status& status) {
@@ -156,6 +180,7 @@ constexpr Entry kRoutes[] = {
     {"query", "POST", "/v1/filters/*/query", Role::kUser, &Call::Query},
     {"add", "POST", "/v1/filters/*/add", Role::kUser, &Call::Add},
     {"inspect", "GET", "/v1/filters/*", Role::kUser, &Call::Inspect},
+    {"list", "GET", "/v1/filters", Role::kAdmin, &Call::List},
     {"create", "PUT", "/v1/filters/*", Role::kAdmin, &Call::Create},
     {"drop", "DELETE", "/v1/filters/*", Role::kAdmin, &Call::Drop},
     {"reset", "POST", "/v1/filters/*/reset", Role::kAdmin, &Call::Reset},
@@ -167,6 +192,8 @@ constexpr Entry kRoutes[] = {
      &Call::Commit},
     {"abort_rebuild", "DELETE", "/v1/filters/*/rebuilds/*", Role::kAdmin,
      &Call::Abort},
+    {"abort_any_rebuild", "DELETE", "/v1/filters/*/rebuilds", Role::kAdmin,
+     &Call::AbortAny},
     {"metrics", "GET", "/metrics", Role::kUser, &Call::Scrape},
     {"health", "GET", "/healthz", Role::kAnyone, &Call::Health},
     {"ready", "GET", "/readyz", Role::kAnyone, &Call::Ready},
@@ -201,10 +228,11 @@ Dispatch Route(Service* service, const Request& request) {
       allowed.append(allowed.empty() ? "" : ", ").append(entry.method);
       continue;
     }
+    const bool is_monitoring = entry.path.rfind("/v1/", 0) != 0;
     try {
       service->tokens.Check(request.authorization, entry.role);
       // Ignoring "?key_format=hex" would add other keys than were meant.
-      if (request.has_query && !names->filter.empty()) {
+      if (request.has_query && !is_monitoring) {
         throw Refusal(400, "invalid_argument",
                       "this route takes no query string; use its JSON body");
       }
@@ -215,7 +243,7 @@ Dispatch Route(Service* service, const Request& request) {
         entry.name, [service, &entry, found = *names](const std::string& body) {
           return (Call(service, found, body).*entry.handle)();
         }};
-    dispatch.is_monitoring = entry.path.rfind("/v1/", 0) != 0;
+    dispatch.is_monitoring = is_monitoring;
     return dispatch;
   }
   if (allowed.empty()) {

@@ -9,7 +9,7 @@ said "bloomline redis inspect --help"
 refuses SUBCOMMAND bloomline redis
 
 start_redis "$work" --requirepass 'a password'
-trap 'kill "$redis_pid" 2>/dev/null || true; rm -rf "$work"' EXIT
+trap 'kill -KILL "$redis_pid" 2>/dev/null || true; rm -rf "$work"' EXIT
 refuses BLOOMLINE_SECRET bloomline redis inspect users
 export BLOOMLINE_SECRET='the secret of the tests'
 refuses NOAUTH bloomline redis inspect users
@@ -37,8 +37,34 @@ refuses 'cannot run' bloomline redis rebuild users -- ./missing
 refuses 'exited with 3' bloomline redis rebuild users -- sh -c 'head others; exit 3'
 refuses 'no keys' bloomline redis rebuild users -- true
 refuses UTF-16 bloomline redis rebuild users -- printf '\xff\xfea\0\n\0'
+refuses 'is 20,001, but cat printed only 20,000' \
+  bloomline redis rebuild users --min-keys 20001 -- cat others
 reports '.rebuilding == false' bloomline redis inspect users
 exits 1 bloomline redis query users -v keys
+
+# Nor does a signal, even if the source then exits with 0. Ctrl-C goes to the
+# whole process group, which a minus sign stands for.
+has_ended() { ! grep -qs '^State:.[^Z]' "/proc/$1/status"; }
+for target in INT:- TERM: KILL:-; do
+  signal=${target%:*}
+  rm -f source
+  setsid env --default-signal=INT bloomline redis rebuild users -- \
+    bash -c 'trap "exit 0" INT TERM; cat others; echo $$ >source; while :; do sleep 0.05; done' 2>err &
+  eventually test -s source
+  kill -s "$signal" -- "${target#*:}$!"
+  code=0
+  wait $! || code=$?
+  [[ $(kill -l "$code") == "$signal" ]] || fail "SIG$signal gave $code"
+  eventually has_ended "$(<source)"
+  if [[ $signal == KILL ]]; then
+    reports '.rebuilding' bloomline redis inspect users
+    prints '' bloomline redis abort users
+  else
+    said 'the rebuild was aborted'
+  fi
+  reports '.rebuilding == false' bloomline redis inspect users
+  exits 1 bloomline redis query users -v keys
+done
 
 # The source runs inside the rebuild, so an add that it misses is kept.
 reports '.keys_read == 20000 and .capacity == 50000 and .target_rate == 0.001' \
@@ -54,8 +80,41 @@ prints '' bloomline redis reset small
 exits 0 bloomline redis inspect small
 said 'no trusted replica'
 exits 1 bloomline redis query small keys
-prints '' bloomline redis drop small
+prints $'small\nusers' bloomline redis list
+prints '' bloomline redis drop small --strict
 refuses 'no such filter' bloomline redis drop small
+
+prints '' bloomline redis rebuild shrunk -n 20k --min-keys 20k --strict -- cat keys
+refuses 'key count is about 9' bloomline redis rebuild shrunk --strict -- head -9500 keys
+exits 1 bloomline redis query shrunk -v keys
+reports '.warnings[0] | test("about (19|20)[0-9]{3} keys to about 1;")' \
+  bloomline redis rebuild shrunk -- echo 'ERROR: no such table'
+echo 'some other long secret' >wrong
+refuses 'another secret' bloomline redis drop shrunk --secret-file wrong --strict
+exits 0 bloomline redis drop shrunk --secret-file wrong
+said 'warning: shrunk: the dropped filter was made with another secret'
+prints users bloomline redis list
+
+# A silent Redis costs one time-out, not one for each of these 20 batches.
+kill -STOP "$redis_pid"
+refuses '20,000 of 20,000 answers were unknown' timeout 10 bloomline redis query users keys
+cmp out keys
+
+# A query that goes on reading asks again.
+coproc query { bloomline redis query users --redis-timeout-ms 200 2>query.err || true; }
+# first_printed_is KEY: of the absent key 1, and the present key 20001.
+first_printed_is() {
+  local first
+  printf '1\n20001\n' >&"${query[1]}"
+  read -r first <&"${query[0]}"
+  [[ $first == 20001 ]] || read -r _ <&"${query[0]}"
+  [[ $first == "$1" ]]
+}
+first_printed_is 1
+kill -CONT "$redis_pid"
+eventually first_printed_is 20001
+input=${query[1]}
+exec {input}>&-
 
 # With Redis down, no line is dropped and the exit code says so.
 kill "$redis_pid"

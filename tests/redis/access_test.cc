@@ -40,7 +40,10 @@ TEST_CASE("Another secret can only drop a filter") {
   CHECK(filter.Add("a").code() == Code::kDenied);
   CHECK(filter.Query("a") == Answer::kUnknown);
   CHECK(filter.Reset().code() == Code::kDenied);
-  REQUIRE_OK(filter.Drop());
+  CHECK(filter.AbortRebuild().code() == Code::kDenied);
+  const Status dropped = filter.Drop();
+  REQUIRE_OK(dropped);
+  CHECK_THAT(dropped.warning(), HasSubstring("another secret"));
   CHECK(server.Text({"DBSIZE"}) == "0");
 }
 
@@ -93,13 +96,15 @@ TEST_CASE(
                "+ping",
                "+wait",
                "+asking",
-               "+cluster|slots"});
+               "+cluster|slots",
+               "+cluster|shards"});
   ClientOptions options = server.Options();
   options.user = "app";
   options.password = "right-password";
   REQUIRE_OK(RebuildWith(Open(options), Keys(0, 1000), {1000}));
   REQUIRE_OK(Open(options).Add("a"));
   CHECK(Open(options, "g").Create({10}).code() == Code::kDenied);
+  REQUIRE_OK(Open(options).AbortRebuild());
   REQUIRE_OK(Open(options).Drop());
 
   options.password = "wrong-password";

@@ -55,6 +55,40 @@ static void IgnoreRefusedBatch(const bloomline_redis_filter* filter) {
   bloomline_redis_rebuild_destroy(rebuild);
 }
 
+static void RebuildWithNothing(const bloomline_redis_filter* filter) {
+  bloomline_redis_rebuild* rebuild;
+  OK(bloomline_redis_filter_begin_rebuild(filter, NULL, &rebuild, &message));
+  EXPECT(bloomline_redis_rebuild_commit_at_least(rebuild, 1, &message) ==
+         BLOOMLINE_LIMIT_EXCEEDED);
+  OK(bloomline_redis_filter_abort_rebuild(filter, &message));
+  EXPECT(bloomline_redis_rebuild_commit(rebuild, &message) ==
+         BLOOMLINE_REDIS_SUPERSEDED);
+  bloomline_redis_rebuild_destroy(rebuild);
+  ExpectAnswers(filter, "amm");
+
+  OK(bloomline_redis_filter_begin_rebuild(filter, NULL, &rebuild, &message));
+  OK(bloomline_redis_rebuild_commit(rebuild, &message));
+  EXPECT(strstr(bloomline_redis_warning(), "2 keys to about 0") != NULL);
+  bloomline_redis_rebuild_destroy(rebuild);
+  OK(bloomline_redis_filter_add_batch(filter, keys, sizes, 1, &message));
+  EXPECT(*bloomline_redis_warning() == 0);
+}
+
+static void CountName(void* count, const char* name) {
+  EXPECT(strcmp(name, "from-c") == 0);
+  ++*(int*)count;
+}
+
+static void ExpectOneFilter(const bloomline_redis_client_options* options) {
+  bloomline_redis_client* client;
+  int count = 0;
+  OK(bloomline_redis_client_create(options, &client, &message));
+  INVALID(bloomline_redis_client_list(client, NULL, NULL, &message));
+  OK(bloomline_redis_client_list(client, CountName, &count, &message));
+  EXPECT(count == 1);
+  bloomline_redis_client_destroy(client);
+}
+
 static void PassBadInput(const bloomline_redis_filter* filter) {
   bloomline_redis_filter_options options = {0};
   bloomline_redis_filter_stats stats = {0};
@@ -109,6 +143,8 @@ int main(int argc, char** argv) {
   OK(bloomline_redis_filter_get_stats(filter, &stats, &message));
   EXPECT(stats.estimated_keys == 2 && stats.target_rate == 0.01);
   EXPECT(stats.trust == BLOOMLINE_REDIS_TRUST_PRIMARY && !stats.rebuilding);
+  ExpectOneFilter(&client_options);
+  RebuildWithNothing(filter);
   OK(bloomline_redis_filter_reset(filter, &message));
   ExpectAnswers(filter, "aaa");
   OK(bloomline_redis_filter_drop(filter, &message));

@@ -58,6 +58,29 @@ TEST_CASE("A node that goes back to just after a migration is not believed") {
   CHECK(keys.Ask(stale).absent == 0);
 }
 
+TEST_CASE("The filters of every primary are listed, and no other key") {
+  TestCluster cluster;
+  Client client;
+  REQUIRE_OK(Client::Create(cluster.Options(), &client));
+  Words listed = {"stale"};
+  REQUIRE_OK(client.List(&listed));
+  CHECK(listed.empty());
+
+  const Words names = {"A", "a", "a.1", "b", "c", "d", "e", "manifest"};
+  for (const std::string& name : names) {
+    REQUIRE_OK(Open(cluster.Options(), name).Create({100}));
+  }
+  for (Server* primary : cluster.Primaries()) {
+    REQUIRE_FALSE(primary->Call({"KEYS", "*:manifest"}).empty());
+    primary->Call({"SET", "bloomline:not:ours:manifest", ""});
+  }
+  REQUIRE_OK(client.List(&listed));
+  CHECK(listed == names);
+
+  cluster.Primaries()[2]->Kill();
+  CHECK(client.List(&listed).code() == Code::kUnavailable);
+}
+
 TEST_CASE("A seed that is in no cluster is passed over") {
   TestCluster cluster;
   const Server stranger(Server::Mode::kTlsCluster);

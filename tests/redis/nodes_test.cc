@@ -4,9 +4,7 @@
 #include <netinet/tcp.h>
 #include <sys/socket.h>
 
-#include <csignal>
 #include <future>
-#include <thread>
 
 #include "cluster/node_info.h"
 #include "cluster/stream.h"
@@ -56,29 +54,52 @@ TEST_CASE("Only a replica that must have confirmed is credited with a write") {
   CHECK(Credited(before, 2, restarted).empty());
 }
 
+std::future<void> Start(internal::Nodes& nodes,
+                        const internal::Address& address,
+                        const std::string& command) {
+  return std::async(std::launch::async, [&nodes, address, command] {
+    nodes.RunOne(address, command,
+                 internal::Clock::now() + std::chrono::seconds(20));
+  });
+}
+
 TEST_CASE("A call that keeps the only connection does not hold up another") {
   Server server;
   const ClientOptions options = server.Options();
   const auto address = internal::Address::Parse(options.addresses[0]);
   REQUIRE(address);
   internal::Nodes nodes(options);
-  const auto start = [&](const std::string& command) {
-    auto call = std::async(std::launch::async, [&, command] {
-      nodes.RunOne(*address, command,
-                   internal::Clock::now() + std::chrono::seconds(10));
-    });
-    std::this_thread::sleep_for(std::chrono::milliseconds(30));
-    return call;
-  };
-
-  // The second call queues behind the first one's opening, and then its rest.
-  server.Signal(SIGSTOP);
-  auto pop = start(internal::Encode({"BLPOP", "list", "0"}));
-  auto push = start(internal::Encode({"RPUSH", "list", "item"}));
-  server.Signal(SIGCONT);
+  auto pop = Start(nodes, *address, internal::Encode({"BLPOP", "list", "0"}));
+  REQUIRE(Eventually([&] { return server.Info("blocked_clients") == "1"; }));
+  auto push = Start(nodes, *address, internal::Encode({"RPUSH", "list", "a"}));
   CHECK_NOTHROW(push.get());
   CHECK_NOTHROW(pop.get());
   CHECK(server.Text({"LLEN", "list"}) == "0");
+}
+
+// No event marks the end of the pool's rest, so the call must look again.
+TEST_CASE("A call that queues behind a stuck opening dials for itself") {
+  const int listener = socket(AF_INET, SOCK_STREAM, 0);
+  sockaddr_in bound = {AF_INET, 0, {htonl(INADDR_LOOPBACK)}, {}};
+  socklen_t size = sizeof(bound);
+  REQUIRE(bind(listener, reinterpret_cast<sockaddr*>(&bound), size) == 0);
+  REQUIRE(getsockname(listener, reinterpret_cast<sockaddr*>(&bound), &size) ==
+          0);
+  REQUIRE(listen(listener, 2) == 0);
+
+  internal::Nodes nodes({});
+  std::vector<std::future<void>> calls;
+  std::vector<int> unanswered;
+  for (int i = 0; i < 2; ++i) {
+    calls.push_back(Start(nodes, {"127.0.0.1", ntohs(bound.sin_port)},
+                          internal::Encode({"PING"})));
+    pollfd dialled = {listener, POLLIN, 0};
+    REQUIRE(poll(&dialled, 1, 10'000) == 1);
+    unanswered.push_back(accept(listener, nullptr, nullptr));
+  }
+  close(listener);
+  for (const int fd : unanswered) close(fd);
+  for (auto& call : calls) CHECK_THROWS(call.get());
 }
 
 TEST_CASE("An idle connection is probed before a NAT would forget it") {

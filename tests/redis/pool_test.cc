@@ -2,8 +2,6 @@
 
 #include "cluster/pool.h"
 
-#include <thread>
-
 #include "redis/servers.h"
 
 namespace bloomline::redis::test {
@@ -73,11 +71,16 @@ TEST_CASE("The newest waiter opens a connection once none will come free") {
   const auto newest = leases.Queue();
   SECTION("as it has failed") { holder.reset(); }
   SECTION("as it waits for a replica") { holder->NoteBlocking(); }
-  SECTION("as its opening is stuck") {
-    std::this_thread::sleep_for(std::chrono::milliseconds(110));
-  }
   CHECK(newest->TryAcquire());
   CHECK_FALSE(newest->was_idle());
+}
+
+TEST_CASE("A waiter opens a connection if another's opening is stuck") {
+  Leases leases;
+  const auto holder = leases.Acquire();
+  const auto waiter = leases.Queue();
+  CHECK(Eventually([&] { return waiter->TryAcquire(); }));
+  CHECK_FALSE(waiter->was_idle());
 }
 
 }  // namespace

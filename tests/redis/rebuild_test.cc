@@ -135,6 +135,84 @@ TEST_CASE_METHOD(Fixture,
   CHECK(later.AreAllIn(reader));
 }
 
+TEST_CASE_METHOD(Fixture, "Anyone can abort a rebuild, without its id") {
+  REQUIRE_OK(writer.AbortRebuild());
+  REQUIRE_OK(admin.BeginRebuild({}, &rebuild));
+  REQUIRE_OK(later.AddTo(writer));
+  REQUIRE_OK(Open(server.Options()).AbortRebuild());
+  CHECK(rebuild.Commit().code() == Code::kSuperseded);
+  CHECK_FALSE(Stats().rebuilding);
+  REQUIRE_OK(writer.Add("afterwards"));
+  CHECK(Stats().shards == ShardsOn(server).size());
+  CHECK(first.AreAllIn(reader));
+  CHECK(later.AreAllIn(reader));
+  CHECK(Open(server.Options(), "g").AbortRebuild().code() == Code::kNotFound);
+}
+
+TEST_CASE_METHOD(Fixture, "An abort frees shards that were never published") {
+  // A rebuilder that dies while it makes them.
+  server.Call(
+      {"ACL", "SETUSER", "dying", "on", ">pass", "~*", "+@all", "-unlink"});
+  server.Call({"CONFIG", "SET", "maxmemory", "20mb"});
+  ClientOptions options = server.Options();
+  options.user = "dying";
+  options.password = "pass";
+  REQUIRE_FALSE(Open(options).BeginRebuild({50'000'000}, &rebuild).ok());
+  REQUIRE(ShardsOn(server).size() > Stats().shards);
+  REQUIRE_OK(admin.AbortRebuild());
+  CHECK(ShardsOn(server).size() == Stats().shards);
+  CHECK(first.AreAllIn(reader));
+}
+
+TEST_CASE_METHOD(Fixture, "An abandoned rebuild can be freed at maxmemory") {
+  REQUIRE_OK(admin.BeginRebuild({10'000'000}, &rebuild));
+  server.Call({"CONFIG", "SET", "maxmemory", "20mb"});
+  CHECK_THAT(writer.Add("a").message(),
+             HasSubstring("maxmemory") && HasSubstring("redis abort"));
+  CHECK(Open(server.Options(), "g").Create({10}).code() == Code::kUnavailable);
+  CHECK(server.Call({"KEYS", "bloomline:g:*"}).empty());
+
+  SECTION("by its handle") { REQUIRE_OK(rebuild.Abort()); }
+  SECTION("by anyone") { REQUIRE_OK(reader.AbortRebuild()); }
+  SECTION("by another rebuild") { REQUIRE_OK(RebuildWith(admin, first)); }
+  REQUIRE_OK(later.AddTo(writer));
+  CHECK(first.AreAllIn(reader));
+  CHECK(later.AreAllIn(reader));
+  CHECK(Stats().shards == ShardsOn(server).size());
+}
+
+TEST_CASE_METHOD(Fixture, "A rebuild warns if it leaves under half the keys") {
+  const auto warning_for = [&](size_t keys) {
+    const Status status = RebuildWith(admin, Keys(0, keys));
+    REQUIRE_OK(status);
+    return status.warning();
+  };
+  CHECK(warning_for(55).empty());
+  CHECK_FALSE(warning_for(10).empty());
+  CHECK_THAT(warning_for(1), HasSubstring("about 10 keys to about 1;"));
+  CHECK(warning_for(500).empty());
+  CHECK(admin.Reset().warning().empty());
+}
+
+TEST_CASE_METHOD(Fixture, "A rebuild with too few keys can be refused") {
+  REQUIRE_OK(admin.BeginRebuild({}, &rebuild));
+  REQUIRE_OK(Keys(0, 10).AddTo(rebuild));
+  const Status refused = rebuild.CommitAtLeast(11);
+  CHECK(refused.code() == Code::kLimitExceeded);
+  CHECK_THAT(refused.message(),
+             HasSubstring("about 10, below the minimum of 11"));
+  CHECK(first.AreAllIn(reader));
+
+  INFO("it stays open, and the keys of other handles count");
+  REQUIRE_OK(Keys(10, 990).AddTo(rebuild));
+  REQUIRE_OK(rebuild.Flush());
+  Rebuild other;
+  REQUIRE_OK(writer.ResumeRebuild(rebuild.id(), &other));
+  CHECK(other.CommitAtLeast(1100).code() == Code::kLimitExceeded);
+  REQUIRE_OK(other.CommitAtLeast(900));
+  CHECK(Keys(0, 1000).AreAllIn(reader));
+}
+
 TEST_CASE("A create that failed is not later reported as done") {
   Server server;
   const SharedFilter filter = Open(server.Options());

@@ -6,15 +6,6 @@
 namespace bloomline::redis::test {
 namespace {
 
-void Follow(Server& replica, Server& primary) {
-  replica.Call({"REPLICAOF", "127.0.0.1", primary.port()});
-  REQUIRE(Eventually([&] {
-    return replica.Info("master_link_status") == "up" &&
-           replica.Info("master_replid") == primary.Info("master_replid") &&
-           primary.Text({"WAIT", "1", "100"}) == "1";
-  }));
-}
-
 TEST_CASE("A reload is believed only if it cannot have lost a write") {
   Server server;
   server.Configure("appendonly yes");

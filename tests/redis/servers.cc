@@ -280,6 +280,15 @@ void TestCluster::Migrate(const std::string& key, Server& to,
   }
 }
 
+void Follow(Server& replica, Server& primary) {
+  replica.Call({"REPLICAOF", "127.0.0.1", primary.port()});
+  REQUIRE(Eventually([&] {
+    return replica.Info("master_link_status") == "up" &&
+           replica.Info("master_replid") == primary.Info("master_replid") &&
+           primary.Text({"WAIT", "1", "100"}) == "1";
+  }));
+}
+
 SharedFilter Open(const ClientOptions& options, const std::string& name) {
   Client client;
   SharedFilter filter;

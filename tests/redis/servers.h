@@ -98,6 +98,9 @@ class TestCluster {
   std::vector<std::unique_ptr<Server>> servers_;
 };
 
+// Outside a cluster. Returns once the replica is in step.
+void Follow(Server& replica, Server& primary);
+
 SharedFilter Open(const ClientOptions& options, const std::string& name = "f");
 
 // The names of the shards that the server holds.

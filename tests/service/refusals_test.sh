@@ -8,7 +8,7 @@ serve --admin-token-file admins --max-batch-keys 3 --max-body-bytes 1KiB --max-b
 refuses 403 admin PUT f '{"capacity": 10}'
 token=$admin call 201 PUT f '{"capacity": 10}'
 for route in 'DELETE f' 'POST f/reset' 'POST f/rebuilds' 'POST f/rebuilds/0/add' \
-  'POST f/rebuilds/0/commit' 'DELETE f/rebuilds/0'; do
+  'POST f/rebuilds/0/commit' 'DELETE f/rebuilds/0' 'DELETE f/rebuilds' 'GET /v1/filters'; do
   call 403 "${route% *}" "${route#* }"
 done
 for route in 'POST f/add' 'POST f/query' 'GET f' 'GET /metrics'; do

@@ -36,7 +36,8 @@ url=$other call 200 POST "$rebuild/add" @batch.json
 url=$one call 200 POST "$rebuild/add" '{"keys": ["bob"]}'
 answers users '["ann", "bob"]' '["maybe", "absent"]'
 refuses 400 'takes no keys' POST "$rebuild/commit" '{"keys": ["too late"]}'
-call 204 POST "$rebuild/commit"
+call 204 POST "$rebuild/commit" '{"min_keys": 9500}'
+if grep -i warning headers; then fail 'a larger filter brought a warning'; fi
 call 204 POST "$rebuild/commit"
 call 409 POST "$rebuild/add" '{"keys": ["too late"]}'
 call 409 DELETE "$rebuild"
@@ -48,10 +49,41 @@ call 201 POST users/rebuilds '{"rate": 0.1}'
 call 204 DELETE "users/rebuilds/$(jq -r .id out)"
 call 200 GET users
 shows '.capacity == 50000 and .target_rate == 0.001 and .rebuilding == false'
+
+# A commit with no batch is refused under a minimum, and otherwise warns.
+call 201 POST users/rebuilds
+rebuild=users/rebuilds/$(jq -r .id out)
+refuses 400 'about 0, below the minimum of 5000' POST "$rebuild/commit" '{"min_keys": 5e3}'
+for wrong in -1 0.5 '"many"' null; do
+  refuses 400 'whole number' POST "$rebuild/commit" "{\"min_keys\": $wrong}"
+done
+answers users '["bob"]' '["maybe"]'
+call 204 POST "$rebuild/commit"
+grep -Eq '^Bloomline-Warning: .* about (9[0-9]{3}|10[0-9]{3}) keys to about 0;' headers
+logs 1 'warning: users: .* to about 0;'
+
+call 201 POST users/rebuilds
+call 204 DELETE users/rebuilds
+call 200 GET users
+shows '.rebuilding == false'
+
+call 200 POST users/add '{"keys": ["bob"]}'
 call 204 POST users/reset
 answers users '["bob"]' '["absent"]'
+url=$other call 201 PUT sites '{"capacity": 10}'
+call 200 GET /v1/filters
+shows '.filters == ["sites", "users"]'
+refuses 400 'no query string' GET '/v1/filters?prefix=u'
 call 204 DELETE users
 refuses 404 'no such filter' GET users
+
+BLOOMLINE_SECRET='some other long secret' serve
+call 502 GET sites
+call 204 DELETE sites
+grep -q '^Bloomline-Warning: .*another secret' headers
+url=$one
+call 200 GET /v1/filters
+shows '.filters == []'
 
 # Each route is in the OpenAPI file, whose operations are named as the metrics'.
 call 200 GET /metrics

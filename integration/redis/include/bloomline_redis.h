@@ -31,6 +31,10 @@ extern "C" {
 #define BLOOMLINE_REDIS_NEEDS_REBUILD 36 /* Redis may have lost data. */
 #define BLOOMLINE_REDIS_SUPERSEDED 37    /* The rebuild has ended. */
 
+/* Empty, unless the thread's last call was a commit or drop that succeeded but
+ * looks like a mistake. It lasts as long as that call's message. Since 1.1. */
+const char* bloomline_redis_warning(void);
+
 /* ---- Clients ---- */
 
 typedef struct bloomline_redis_client bloomline_redis_client;
@@ -76,6 +80,14 @@ void bloomline_redis_client_destroy(bloomline_redis_client* client);
 /* Succeeds if a node answers. */
 int32_t bloomline_redis_client_ping(const bloomline_redis_client* client,
                                     const char** message);
+
+/* Calls `visit` with each filter's name, whatever its secret, in byte order; or
+ * with none, on failure. A name lasts until `visit` returns. It scans every
+ * primary, and can miss a filter whose manifest is migrating. Since 1.1. */
+int32_t bloomline_redis_client_list(const bloomline_redis_client* client,
+                                    void (*visit)(void* context,
+                                                  const char* name),
+                                    void* context, const char** message);
 
 /* ---- Filters ---- */
 
@@ -139,7 +151,8 @@ int32_t bloomline_redis_filter_query_batch(const bloomline_redis_filter* filter,
 int32_t bloomline_redis_filter_reset(const bloomline_redis_filter* filter,
                                      const char** message);
 
-/* Deletes the filter from Redis. Any secret will do. */
+/* Deletes the filter from Redis. Any secret will do, but a wrong one brings a
+ * bloomline_redis_warning(). To refuse it, get the filter's stats first. */
 int32_t bloomline_redis_filter_drop(const bloomline_redis_filter* filter,
                                     const char** message);
 
@@ -157,7 +170,7 @@ typedef struct {
   int32_t trust;
   uint32_t shards;
   uint32_t unknown_shards; /* Those that cannot answer now. */
-  uint32_t replicas;       /* The fewest trusted ones that a shard has. */
+  uint32_t replicas;       /* A shard's fewest that could take over now. */
   int32_t saturated;       /* As in bloomline_filter_stats. */
   int32_t rebuilding;      /* 1 while a rebuild is open, else 0. */
   int32_t reserved;
@@ -202,13 +215,25 @@ int32_t bloomline_redis_rebuild_flush(bloomline_redis_rebuild* rebuild,
 
 /* Flushes, and switches every client to the new contents. Call it only when the
  * whole source has been added, and every other process has flushed. It is safe
- * to repeat. */
+ * to repeat. If it leaves under half as many keys as before, there is a
+ * bloomline_redis_warning(). */
 int32_t bloomline_redis_rebuild_commit(bloomline_redis_rebuild* rebuild,
                                        const char** message);
+
+/* The same, but with fewer than `min_keys` it gives BLOOMLINE_LIMIT_EXCEEDED,
+ * and the rebuild stays open. Keys that came through other handles are
+ * estimated, as in the stats, so leave a margin for them. Since 1.1. */
+int32_t bloomline_redis_rebuild_commit_at_least(
+    bloomline_redis_rebuild* rebuild, uint64_t min_keys, const char** message);
 
 /* Frees the new contents. Without this or a commit, the next rebuild does. */
 int32_t bloomline_redis_rebuild_abort(bloomline_redis_rebuild* rebuild,
                                       const char** message);
+
+/* The same for the rebuild in progress, if there is one, whoever began it. It
+ * works when Redis is at its maxmemory. Since 1.1. */
+int32_t bloomline_redis_filter_abort_rebuild(
+    const bloomline_redis_filter* filter, const char** message);
 
 #pragma GCC visibility pop
 

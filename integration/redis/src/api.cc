@@ -4,6 +4,7 @@
 #include "bloomline/redis.h"
 #include "filter/begin_rebuild.h"
 #include "filter/keys.h"
+#include "filter/listing.h"
 #include "filter/rebuild.h"
 #include "filter/removal.h"
 #include "filter/stats.h"
@@ -60,8 +61,17 @@ Status BuildEmpty(const std::shared_ptr<internal::FilterState>& filter,
                   const SharedFilterOptions& options, IfExists if_exists) {
   return Attempt([&] {
     RebuildState(filter, BeginRebuild(Opened(filter), options, if_exists))
-        .Commit();
+        .Commit(std::nullopt);
   });
+}
+
+// `call` returns a warning, which is usually empty.
+template <typename Call>
+Status AttemptWithWarning(const Call& call) noexcept {
+  std::string warning;
+  Status status = Attempt([&] { warning = call(); });
+  if (!status.ok()) return status;
+  return {status.code(), status.message(), std::move(warning)};
 }
 
 }  // namespace
@@ -78,6 +88,10 @@ Status Client::Ping() const noexcept {
     internal::ClientState& client = Opened(state_);
     client.cluster.Primaries(internal::Clock::now() + client.options.timeout);
   });
+}
+
+Status Client::List(std::vector<std::string>* names) const noexcept {
+  return Attempt([&] { *names = ListFilters(Opened(state_)); });
 }
 
 Status Client::Open(std::string_view name,
@@ -130,8 +144,12 @@ Status SharedFilter::ResumeRebuild(std::string_view id,
   });
 }
 
+Status SharedFilter::AbortRebuild() const noexcept {
+  return Attempt([&] { AbortAnyRebuild(Opened(state_)); });
+}
+
 Status SharedFilter::Drop() const noexcept {
-  return Attempt([&] { DropFilter(Opened(state_)); });
+  return AttemptWithWarning([&] { return DropFilter(Opened(state_)); });
 }
 
 Status SharedFilter::Stats(SharedFilterStats* stats) const noexcept {
@@ -151,8 +169,10 @@ Status Rebuild::Flush() noexcept {
   return Attempt([&] { Opened(state_).Flush(); });
 }
 
-Status Rebuild::Commit() noexcept {
-  return Attempt([&] { Opened(state_).Commit(); });
+Status Rebuild::Commit() noexcept { return CommitAtLeast(0); }
+
+Status Rebuild::CommitAtLeast(uint64_t min_keys) noexcept {
+  return AttemptWithWarning([&] { return Opened(state_).Commit(min_keys); });
 }
 
 Status Rebuild::Abort() noexcept {

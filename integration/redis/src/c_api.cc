@@ -36,13 +36,18 @@ static_assert(Answer{BLOOMLINE_REDIS_UNKNOWN} == Answer::kUnknown);
 static_assert(Trust{BLOOMLINE_REDIS_TRUST_PRIMARY} == Trust::kPrimary);
 static_assert(Trust{BLOOMLINE_REDIS_TRUST_REPLICAS} == Trust::kReplicas);
 
+Status& LastStatus() {
+  thread_local Status last;
+  return last;
+}
+
 // `call` returns a Status, or throws one.
 template <typename Call>
 int32_t Report(const char** message, const Call& call) {
-  thread_local Status last;
-  last = redis::internal::Attempt([&] {
-    if (const Status status = call(); !status.ok()) throw Failure(status);
-  });
+  Status returned;
+  Status thrown = redis::internal::Attempt([&] { returned = call(); });
+  const Status& last = LastStatus() =
+      std::move(thrown.ok() ? returned : thrown);
   if (message != nullptr) *message = last.message().c_str();
   return static_cast<int32_t>(last.code());
 }
@@ -130,6 +135,8 @@ redis::Rebuild& WholeRebuildOf(bloomline_redis_rebuild* rebuild) {
 
 }  // namespace
 
+const char* bloomline_redis_warning() { return LastStatus().warning().c_str(); }
+
 void bloomline_redis_client_options_init(
     bloomline_redis_client_options* options, size_t struct_size) {
   InitStruct(options, struct_size);
@@ -150,6 +157,18 @@ void bloomline_redis_client_destroy(bloomline_redis_client* client) {
 int32_t bloomline_redis_client_ping(const bloomline_redis_client* client,
                                     const char** message) {
   return Report(message, [&] { return Given(client, "client")->value.Ping(); });
+}
+
+int32_t bloomline_redis_client_list(const bloomline_redis_client* client,
+                                    void (*visit)(void*, const char*),
+                                    void* context, const char** message) {
+  return Report(message, [&] {
+    Given(visit, "visit");
+    std::vector<std::string> names;
+    Status status = Given(client, "client")->value.List(&names);
+    for (const std::string& name : names) visit(context, name.c_str());
+    return status;
+  });
 }
 
 int32_t bloomline_redis_client_open(const bloomline_redis_client* client,
@@ -291,6 +310,17 @@ int32_t bloomline_redis_rebuild_flush(bloomline_redis_rebuild* rebuild,
 int32_t bloomline_redis_rebuild_commit(bloomline_redis_rebuild* rebuild,
                                        const char** message) {
   return Report(message, [&] { return WholeRebuildOf(rebuild).Commit(); });
+}
+
+int32_t bloomline_redis_rebuild_commit_at_least(
+    bloomline_redis_rebuild* rebuild, uint64_t min_keys, const char** message) {
+  return Report(
+      message, [&] { return WholeRebuildOf(rebuild).CommitAtLeast(min_keys); });
+}
+
+int32_t bloomline_redis_filter_abort_rebuild(
+    const bloomline_redis_filter* filter, const char** message) {
+  return Report(message, [&] { return FilterOf(filter).AbortRebuild(); });
 }
 
 int32_t bloomline_redis_rebuild_abort(bloomline_redis_rebuild* rebuild,

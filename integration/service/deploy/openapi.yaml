@@ -10,6 +10,24 @@ servers: [{url: "http://127.0.0.1:8080"}]
 security: [{token: []}]
 
 paths:
+  /v1/filters:
+    get:
+      operationId: list
+      summary: List the filters in Redis, whatever their secrets (admin). It scans every primary.
+      responses:
+        "200":
+          description: Their names, in byte order.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [filters]
+                properties:
+                  filters:
+                    type: array
+                    items: {type: string}
+        default: {$ref: "#/components/responses/Error"}
+
   /v1/filters/{name}:
     parameters: [$ref: "#/components/parameters/name"]
     put:
@@ -51,14 +69,17 @@ paths:
                   trust: {type: string, description: "primary or replicas. Later releases may add others."}
                   shards: {type: integer}
                   unknown_shards: {type: integer}
-                  replicas: {type: integer}
+                  replicas: {type: integer, description: "The fewest that a shard has which are trusted, and could take over now."}
                   rebuilding: {type: boolean}
         default: {$ref: "#/components/responses/Error"}
     delete:
       operationId: drop
       summary: Delete a filter (admin).
       responses:
-        "204": {description: Deleted.}
+        "204":
+          description: Deleted. There is a warning if the filter was made with another secret.
+          headers:
+            Bloomline-Warning: {$ref: "#/components/headers/Warning"}
         default: {$ref: "#/components/responses/Error"}
 
   /v1/filters/{name}/add:
@@ -122,6 +143,12 @@ paths:
                 properties:
                   id: {type: string}
         default: {$ref: "#/components/responses/Error"}
+    delete:
+      operationId: abort_any_rebuild
+      summary: Discard the rebuild in progress, if there is one, whoever began it (admin).
+      responses:
+        "204": {description: No rebuild is open.}
+        default: {$ref: "#/components/responses/Error"}
 
   /v1/filters/{name}/rebuilds/{id}/add:
     parameters: [$ref: "#/components/parameters/name", $ref: "#/components/parameters/id"]
@@ -138,8 +165,24 @@ paths:
     post:
       operationId: commit_rebuild
       summary: Switch to the new contents, once every batch has succeeded (admin). It is safe to repeat.
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                min_keys:
+                  type: integer
+                  minimum: 0
+                  description: >
+                    With fewer distinct keys the commit gives limit_exceeded, and the rebuild stays open.
+                    They are estimated, so leave a margin.
       responses:
-        "204": {description: Switched.}
+        "204":
+          description: Switched. There is a warning if that left under half as many keys as before.
+          headers:
+            Bloomline-Warning: {$ref: "#/components/headers/Warning"}
         default: {$ref: "#/components/responses/Error"}
 
   /v1/filters/{name}/rebuilds/{id}:
@@ -191,6 +234,11 @@ components:
       in: path
       required: true
       schema: {type: string, pattern: "^[0-9a-f]{16}$"}
+
+  headers:
+    Warning:
+      description: Present if the request succeeded, but looks like a mistake.
+      schema: {type: string}
 
   requestBodies:
     Keys:

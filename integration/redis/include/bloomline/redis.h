@@ -40,16 +40,22 @@ class [[nodiscard]] Status {
   };
 
   Status() = default;
-  Status(Code code, std::string message)
-      : code_(code), message_(std::move(message)) {}
+  Status(Code code, std::string message, std::string warning = {})
+      : code_(code),
+        message_(std::move(message)),
+        warning_(std::move(warning)) {}
 
   bool ok() const { return code_ == Code::kOk; }
   Code code() const { return code_; }
   const std::string& message() const { return message_; }
 
+  // Empty, unless a commit or drop succeeded but looks like a mistake.
+  const std::string& warning() const { return warning_; }
+
  private:
   Code code_ = Code::kOk;
   std::string message_ = "ok";
+  std::string warning_;
 };
 
 enum class Answer : uint8_t {
@@ -112,7 +118,8 @@ struct SharedFilterStats {
   Trust trust = Trust::kPrimary;
   uint32_t shards = 0;
   uint32_t unknown_shards = 0;  // Those that cannot answer now.
-  uint32_t replicas = 0;        // The fewest trusted ones that a shard has.
+  // The fewest that a shard has which are trusted, and could take over now.
+  uint32_t replicas = 0;
   bool rebuilding = false;
 };
 
@@ -137,8 +144,13 @@ class Rebuild {
 
   // Flushes, and switches every client to the new contents. Call it only when
   // the whole source has been added, and every other process has flushed. It
-  // is safe to repeat.
+  // is safe to repeat. It warns if it leaves under half as many keys as before.
   Status Commit() noexcept;
+
+  // The same, but with fewer than `min_keys` it gives kLimitExceeded, and the
+  // rebuild stays open. Keys that came through other handles are estimated, as
+  // in SharedFilterStats, so leave a margin for them.
+  Status CommitAtLeast(uint64_t min_keys) noexcept;
 
   // Frees the new contents. Without this or Commit(), the next rebuild does.
   Status Abort() noexcept;
@@ -175,10 +187,15 @@ class SharedFilter {
                       Rebuild* rebuild) const noexcept;
   Status ResumeRebuild(std::string_view id, Rebuild* rebuild) const noexcept;
 
+  // Ends and frees the rebuild in progress, if there is one, whoever began it.
+  // It works when Redis is at its maxmemory.
+  Status AbortRebuild() const noexcept;
+
   // Forgets the keys added before the call.
   Status Reset() const noexcept;
 
-  // Deletes the filter. Any secret will do, so a lost one is no obstacle.
+  // Deletes the filter. Any secret will do, so a lost one is no obstacle, but
+  // a wrong one brings a warning. To refuse it, call Stats() first.
   Status Drop() const noexcept;
 
   Status Stats(SharedFilterStats* stats) const noexcept;
@@ -199,6 +216,10 @@ class Client {
 
   // OK if a node answers.
   Status Ping() const noexcept;
+
+  // The names of the filters, whatever their secrets, in byte order. It scans
+  // every primary, and can miss a filter whose manifest is migrating.
+  Status List(std::vector<std::string>* names) const noexcept;
 
   // The filter need not exist yet, and may outlive the client. A name has 1 to
   // 100 ASCII letters, digits, '-', '_' and '.', and does not start with '.'.

@@ -45,7 +45,9 @@ const redisReply& Request::Result() const {
   return *reply;
 }
 
-Cluster::Cluster(const ClientOptions& options) : nodes_(options) {
+Cluster::Cluster(const ClientOptions& options)
+    : nodes_(options),
+      verifies_hosts_(options.tls && options.server_name.empty()) {
   for (const std::string& text : options.addresses) {
     const std::optional<Address> address = Address::Parse(text);
     if (!address || address->host.empty()) {
@@ -159,6 +161,20 @@ bool Cluster::Settle(Reply reply, const Pipeline& pipeline, Hop* hop) {
 
 std::vector<Address> Cluster::Primaries(Deadline deadline) {
   return LoadMap(deadline)->primaries;
+}
+
+HostNames Cluster::FindHostNames(Deadline deadline) {
+  if (!verifies_hosts_) return {};
+  LoadMap(deadline);  // This leaves a node that answers as the best informant.
+  std::unique_lock lock(mutex_);
+  const Address informant = informants_.front();
+  lock.unlock();
+  const Pipeline asked =
+      nodes_.RunOne(informant, Encode({"CLUSTER", "SHARDS"}), deadline);
+  if (!asked.is_cluster) return ResolveHostNames(seeds_);
+  // Where certificates name IP addresses, a user may lack this command.
+  const redisReply& shards = *asked.replies[0];
+  return StatusOf(shards).ok() ? ParseHostNames(shards) : HostNames();
 }
 
 std::shared_ptr<const SlotMap> Cluster::CurrentMap(Deadline deadline) {

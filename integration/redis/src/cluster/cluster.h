@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "cluster/host_names.h"
 #include "cluster/nodes.h"
 #include "cluster/slots.h"
 
@@ -48,6 +49,10 @@ class Cluster {
   // Asks a node afresh. Throws if none answers.
   std::vector<Address> Primaries(Deadline deadline);
 
+  // Those that the cluster announces, or else those of the seeds. There are
+  // none unless certificates are checked against the host that is dialled.
+  HostNames FindHostNames(Deadline deadline);
+
   Nodes& nodes() { return nodes_; }
 
  private:
@@ -62,6 +67,7 @@ class Cluster {
 
   Nodes nodes_;
   std::vector<Address> seeds_;
+  const bool verifies_hosts_;
 
   std::mutex mutex_;
   std::vector<Address> informants_;  // Whom to ask for the map, best first.

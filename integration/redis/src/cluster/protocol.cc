@@ -5,6 +5,10 @@
 namespace bloomline::redis::internal {
 namespace {
 
+constexpr char kAtMaxmemory[] =
+    "Redis has reached its maxmemory (OOM); raise that, or abort an unfinished "
+    "rebuild, as with 'bloomline redis abort'";
+
 void Expect(bool expected, const redisReply& reply) {
   if (expected) return;
   if (reply.type == REDIS_REPLY_ERROR) throw Failure(StatusOf(reply));
@@ -61,10 +65,15 @@ bool IsError(const redisReply& reply, std::string_view kind) {
 
 Status StatusOf(const redisReply& reply) {
   if (reply.type != REDIS_REPLY_ERROR) return {};
+  if (IsError(reply, "OOM")) return {Code::kUnavailable, kAtMaxmemory};
   const bool denied = IsError(reply, "NOAUTH") || IsError(reply, "NOPERM") ||
                       IsError(reply, "WRONGPASS");
   return {denied ? Code::kDenied : Code::kUnavailable,
           "Redis says: " + std::string(reply.str, reply.len)};
+}
+
+bool IsAtMaxmemory(const Status& status) {
+  return status.message() == kAtMaxmemory;
 }
 
 }  // namespace bloomline::redis::internal

@@ -37,6 +37,9 @@ bool IsError(const redisReply& reply, std::string_view kind);
 // OK unless this is an error.
 Status StatusOf(const redisReply& reply);
 
+// Whether StatusOf() gave this for a write that maxmemory forbids.
+bool IsAtMaxmemory(const Status& status);
+
 }  // namespace bloomline::redis::internal
 
 #endif  // BLOOMLINE_REDIS_CLUSTER_PROTOCOL_H_

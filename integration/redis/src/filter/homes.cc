@@ -1,6 +1,7 @@
 #include "filter/homes.h"
 
 #include <algorithm>
+#include <set>
 #include <thread>
 
 #include "failure.h"
@@ -21,6 +22,44 @@ void CheckHeirsHaveWrites(const Home& home, const NodeInfo& node) {
   }
 }
 
+uint32_t FewestAbleHeirs(Cluster* cluster, const Manifest& manifest,
+                         Deadline deadline) {
+  if (manifest.home.heirs.empty()) return 0;
+  std::set<const Home*> homes = {&manifest.home};
+  if (manifest.active) {
+    for (uint32_t shard = 0; shard < manifest.active->shape().shards; ++shard) {
+      homes.insert(&manifest.active->HomeOf(shard));
+    }
+  }
+  std::set<Address> addresses;
+  for (const Home* home : homes) {
+    for (const Heir& heir : home->heirs) {
+      if (auto address = Address::Parse(heir.address))
+        addresses.insert(*address);
+    }
+  }
+  const HostNames names = cluster->FindHostNames(deadline);
+  std::vector<Pipeline> pings;
+  for (const Address& address : addresses) {
+    pings.emplace_back(ToDial(address, names)).Append(Encode({"PING"}));
+  }
+  cluster->nodes().Run(&pings, deadline);
+
+  std::map<std::string, std::string> history_by_run_id;
+  for (const Pipeline& ping : pings) {
+    if (ping.node) history_by_run_id[ping.node->run_id] = ping.node->history;
+  }
+  uint32_t fewest = UINT32_MAX;
+  for (const Home* home : homes) {
+    uint32_t able = 0;
+    for (const Heir& heir : home->heirs) {
+      able += history_by_run_id[heir.run_id] == home->history;
+    }
+    fewest = std::min(fewest, able);
+  }
+  return fewest;
+}
+
 Home HomeFinder::HomeOn(const NodeInfo& node) {
   const std::pair moment = {node.history, node.offset};
   if (const auto found = homes_.find(moment); found != homes_.end()) {
@@ -36,12 +75,14 @@ Home HomeFinder::HomeOn(const NodeInfo& node) {
 }
 
 // Only the replica itself can say that this very process has caught up.
-Heir HomeFinder::AwaitHeir(const NodeInfo& node, const Address& replica) const {
+Heir HomeFinder::AwaitHeir(const NodeInfo& node, const Address& replica) {
+  if (!host_names_) host_names_ = cluster_->FindHostNames(deadline_);
+  const Address host = ToDial(replica, *host_names_);
   constexpr std::chrono::milliseconds kPause{2};
   for (; Clock::now() + kPause < deadline_;
        std::this_thread::sleep_for(kPause)) {
     const auto seen =
-        cluster_->nodes().RunOne(replica, Encode({"PING"}), deadline_).node;
+        cluster_->nodes().RunOne(host, Encode({"PING"}), deadline_).node;
     if (seen->history == node.history && seen->offset >= node.offset) {
       return {replica.ToString(), seen->run_id};
     }

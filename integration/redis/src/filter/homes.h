@@ -16,6 +16,11 @@ namespace bloomline::redis::internal {
 // Throws unless each heir has confirmed what was just written to `node`.
 void CheckHeirsHaveWrites(const Home& home, const NodeInfo& node);
 
+// Of the manifest and its active shards, the fewest heirs that one has which
+// could take over now: the same process, still following the same primary.
+uint32_t FewestAbleHeirs(Cluster* cluster, const Manifest& manifest,
+                         Deadline deadline);
+
 // For keys that were all read at about the same time. It keeps what it learns.
 class HomeFinder {
  public:
@@ -30,7 +35,7 @@ class HomeFinder {
   Home Follow(const Home& home, const RedisKey& key, const NodeInfo& node);
 
  private:
-  Heir AwaitHeir(const NodeInfo& node, const Address& replica) const;
+  Heir AwaitHeir(const NodeInfo& node, const Address& replica);
   std::optional<Address> PrimaryWith(const std::string& history);
 
   Cluster* cluster_;
@@ -38,6 +43,7 @@ class HomeFinder {
   Deadline deadline_;
   std::map<std::pair<std::string, uint64_t>, Home> homes_;
   std::map<std::string, Address> primaries_;
+  std::optional<HostNames> host_names_;
 };
 
 }  // namespace bloomline::redis::internal

@@ -5,11 +5,15 @@
 
 namespace bloomline::redis::internal {
 
-KeyNames::KeyNames(std::string_view filter) {
+bool IsFilterName(std::string_view name) {
   constexpr std::string_view kAllowed =
       "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.";
-  if (filter.empty() || filter.size() > 100 || filter[0] == '.' ||
-      filter.find_first_not_of(kAllowed) != std::string_view::npos) {
+  return !name.empty() && name.size() <= 100 && name[0] != '.' &&
+         name.find_first_not_of(kAllowed) == std::string_view::npos;
+}
+
+KeyNames::KeyNames(std::string_view filter) {
+  if (!IsFilterName(filter)) {
     throw Failure(Code::kInvalidArgument,
                   "a filter's name must have 1 to 100 ASCII letters, digits, "
                   "'-', '_' and '.', and not start with '.'");

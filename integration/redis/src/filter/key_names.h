@@ -15,11 +15,14 @@ struct RedisKey {
   uint16_t slot = 0;
 };
 
+// A valid name has no colon, brace or wildcard, so it can neither reach another
+// filter's keys nor choose a slot.
+bool IsFilterName(std::string_view name);
+
 // The Redis keys of one filter.
 class KeyNames {
  public:
-  // Throws unless `filter` is a valid name. One has no colon, brace or
-  // wildcard, so it can neither reach another's keys nor choose a slot.
+  // Throws unless `filter` is a valid name.
   explicit KeyNames(std::string_view filter);
 
   const RedisKey& manifest() const { return manifest_; }

@@ -133,11 +133,20 @@ Snapshot ReplaceManifest(FilterState& filter, Manifest changed,
   ++changed.epoch;
   const std::string expected = std::exchange(changed.text, changed.Serialize());
   const RedisKey& key = filter.names().manifest();
-  const Request request = filter.cluster().RunOne(
-      {key.slot,
-       {"EVAL", kCompareAndSet, "1", key.name, expected, changed.text}},
-      deadline,
-      changed.home.heirs.empty() ? Replicas::kIgnore : Replicas::kWaitFor);
+  const auto run = [&](const std::string& flags) {
+    return filter.cluster().RunOne(
+        {key.slot,
+         {"EVAL", flags + kCompareAndSet, "1", key.name, expected,
+          changed.text}},
+        deadline,
+        changed.home.heirs.empty() ? Replicas::kIgnore : Replicas::kWaitFor);
+  };
+  Request request = run("");
+  // Shards are freed only after a change here, so a full Redis must take it.
+  // The flag is not always sent, as Redis before 7.0 cannot parse it.
+  if (!request.reply && IsAtMaxmemory(*request.failure) && !expected.empty()) {
+    request = run("#!lua flags=allow-oom");
+  }
   if (IntegerOf(request.Result()) == 0 ||
       request.node->history != changed.home.history) {
     return nullptr;

@@ -4,6 +4,7 @@
 #include "filter/manifest_store.h"
 #include "filter/removal.h"
 #include "filter/shard_writes.h"
+#include "filter/stats.h"
 #include "filter/survey.h"
 
 namespace bloomline::redis::internal {
@@ -11,6 +12,19 @@ namespace {
 
 // Up to one key in this many lines, commands cost less than an image.
 constexpr uint32_t kLinesPerCommand = 32;
+
+// Throws if there are too few keys, and otherwise returns any warning.
+std::string CheckKeyCount(uint64_t keys, uint64_t min_keys, uint64_t replaced) {
+  if (keys < min_keys) {
+    throw Failure(Code::kLimitExceeded,
+                  "the rebuild's key count is about " + std::to_string(keys) +
+                      ", below the minimum of " + std::to_string(min_keys));
+  }
+  if (2 * keys >= replaced) return {};
+  return "the rebuild took the filter from about " + std::to_string(replaced) +
+         " keys to about " + std::to_string(keys) +
+         "; if its source was cut short, rebuild again";
+}
 
 }  // namespace
 
@@ -55,6 +69,7 @@ void RebuildState::Add(const std::string_view* keys, size_t count) {
     }
     for (size_t i = 0; i < size; ++i) AddHash(hashes[i]);
   }
+  keys_given_ += count;
   is_incomplete_ = was_incomplete;
 }
 
@@ -121,8 +136,9 @@ void RebuildState::Send(uint32_t first_shard, uint32_t end_shard) {
   }
 }
 
-void RebuildState::Commit() {
+std::string RebuildState::Commit(std::optional<uint64_t> min_keys) {
   if (has_unsent_ || is_incomplete_) Flush();
+  std::string warning;
   Snapshot switched;
   for (const Deadline deadline = filter_->StepDeadline(); !switched;) {
     CheckTime(deadline);
@@ -141,6 +157,16 @@ void RebuildState::Commit() {
         RepairManifest(*filter_, manifest, deadline);
         continue;
       }
+      if (min_keys) {
+        const auto keys = EstimateKeys(*filter_, next, deadline);
+        if (!keys) continue;  // As when a later rebuild has just deleted them.
+        const auto replaced =
+            manifest.active ? EstimateKeys(*filter_, *manifest.active, deadline)
+                            : std::nullopt;
+        // Other processes may have added keys, and the sample may miss ours.
+        warning = CheckKeyCount(std::max(keys_given_, *keys), *min_keys,
+                                replaced.value_or(0));
+      }
       if (manifest.active) manifest.old.push_back(*manifest.active);
       manifest.active = std::exchange(manifest.next, std::nullopt);
     }
@@ -148,6 +174,7 @@ void RebuildState::Commit() {
   }
   // The switch stands even if this fails: the next rebuild tidies up.
   (void)Attempt([&] { RetireOld(*filter_, *switched); });
+  return warning;
 }
 
 void RebuildState::Abort() {

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,7 +24,11 @@ class RebuildState {
 
   void Add(const std::string_view* keys, size_t count);
   void Flush();
-  void Commit();
+
+  // Returns a warning, which is usually empty. No `min_keys` means that the
+  // filter is being emptied on purpose.
+  std::string Commit(std::optional<uint64_t> min_keys);
+
   void Abort();
 
  private:
@@ -42,6 +47,7 @@ class RebuildState {
   const std::string id_text_ = FormatId(id_);
   const Shape shape_;
   std::vector<Unsent> unsent_;
+  uint64_t keys_given_ = 0;
   bool has_unsent_ = false;
   bool is_incomplete_ = false;  // An Add() has failed.
 };

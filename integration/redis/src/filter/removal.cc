@@ -1,5 +1,6 @@
 #include "filter/removal.h"
 
+#include "filter/listing.h"
 #include "filter/manifest_store.h"
 
 namespace bloomline::redis::internal {
@@ -15,28 +16,6 @@ void Unlink(const FilterState& filter, const std::vector<RedisKey>& keys) {
   for (const Request& request : requests) request.Result();
 }
 
-std::vector<KeyNames::FoundShard> ScanForShards(const FilterState& filter) {
-  std::vector<KeyNames::FoundShard> shards;
-  Cluster& cluster = filter.cluster();
-  for (const Address& primary : cluster.Primaries(filter.StepDeadline())) {
-    std::string cursor = "0";
-    do {
-      const Pipeline scan = cluster.nodes().RunOne(
-          primary,
-          Encode({"SCAN", cursor, "MATCH", filter.names().Pattern(), "COUNT",
-                  "2000"}),
-          filter.StepDeadline());
-      cursor = TextOf(ElementOf(*scan.replies[0], 0));
-      const redisReply& names = ElementOf(*scan.replies[0], 1);
-      for (size_t i = 0; i < LengthOf(names); ++i) {
-        auto shard = filter.names().ParseShard(TextOf(ElementOf(names, i)));
-        if (shard) shards.push_back(std::move(*shard));
-      }
-    } while (cursor != "0");
-  }
-  return shards;
-}
-
 }  // namespace
 
 void DeleteShards(const FilterState& filter, const Generation& generation) {
@@ -49,7 +28,8 @@ void DeleteShards(const FilterState& filter, const Generation& generation) {
 
 size_t SweepShards(const FilterState& filter) {
   // In this order, as a generation is claimed before its shards are made.
-  const std::vector<KeyNames::FoundShard> shards = ScanForShards(filter);
+  const std::set<std::string> keys =
+      ScanKeys(filter.client(), filter.names().Pattern());
   const StoredManifest stored = ReadManifest(filter, filter.StepDeadline());
   std::vector<uint64_t> kept;
   if (stored.text) {
@@ -59,9 +39,10 @@ size_t SweepShards(const FilterState& filter) {
     if (manifest.next) kept.push_back(manifest.next->id());
   }
   std::vector<RedisKey> orphans;
-  for (const KeyNames::FoundShard& shard : shards) {
-    if (std::count(kept.begin(), kept.end(), shard.generation) == 0) {
-      orphans.push_back(shard.key);
+  for (const std::string& key : keys) {
+    const auto shard = filter.names().ParseShard(key);
+    if (shard && std::count(kept.begin(), kept.end(), shard->generation) == 0) {
+      orphans.push_back(shard->key);
     }
   }
   Unlink(filter, orphans);
@@ -89,15 +70,32 @@ std::vector<Generation> GenerationsOf(const Manifest& manifest) {
   return generations;
 }
 
-void DropFilter(FilterState& filter) {
+void AbortAnyRebuild(FilterState& filter) {
+  const uint64_t id = RandomId();
+  const Snapshot aborted = ChangeManifest(filter, [&](Manifest* manifest) {
+    // A new claim also ends a rebuild that is still making its shards.
+    manifest->claim.id = id;
+    if (!manifest->next) return;
+    manifest->old.push_back(*std::exchange(manifest->next, std::nullopt));
+  });
+  RetireOld(filter, *aborted);
+  SweepShards(filter);
+}
+
+std::string DropFilter(FilterState& filter) {
+  std::string warning;
   const StoredManifest stored = ReadManifest(filter, filter.StepDeadline());
   filter.Forget();
   if (stored.text) {
     // By name too, since SCAN can miss a key that is migrating. A damaged
     // manifest is dropped all the same.
     std::vector<Generation> generations;
-    const Status status = Attempt(
-        [&] { generations = GenerationsOf(Manifest::Parse(*stored.text)); });
+    const Status status = Attempt([&] {
+      const Manifest manifest = Manifest::Parse(*stored.text);
+      generations = GenerationsOf(manifest);
+      if (manifest.fingerprint == filter.hash().fingerprint()) return;
+      warning = "the dropped filter was made with another secret";
+    });
     if (status.code() == Code::kUnsupported) throw Failure(status);
     // Shards first: while one is left, stale clients go on using it.
     for (const Generation& each : generations) DeleteShards(filter, each);
@@ -106,6 +104,7 @@ void DropFilter(FilterState& filter) {
   if (SweepShards(filter) == 0 && !stored.text) {
     throw Failure(Code::kNotFound, "there is no such filter");
   }
+  return warning;
 }
 
 }  // namespace bloomline::redis::internal

@@ -3,6 +3,7 @@
 
 // Deletes shards. A client that finds one gone loads the manifest again.
 
+#include <string>
 #include <vector>
 
 #include "filter/state.h"
@@ -21,7 +22,11 @@ void RetireOld(FilterState& filter, const Manifest& manifest);
 // Active, next and old.
 std::vector<Generation> GenerationsOf(const Manifest& manifest);
 
-void DropFilter(FilterState& filter);
+// Deletes the shards of any unfinished rebuild, which then cannot go on.
+void AbortAnyRebuild(FilterState& filter);
+
+// Returns a warning, which is usually empty.
+std::string DropFilter(FilterState& filter);
 
 }  // namespace bloomline::redis::internal
 

@@ -30,6 +30,13 @@ struct ClientState {
   explicit ClientState(const ClientOptions& given)
       : options(given), cluster(given) {}
 
+  Deadline ChunkDeadline() const { return Clock::now() + options.timeout; }
+
+  // For one step of a rebuild, which moves megabytes.
+  Deadline StepDeadline() const {
+    return std::max(ChunkDeadline(), Clock::now() + std::chrono::seconds(10));
+  }
+
   const ClientOptions options;
   Cluster cluster;
 };
@@ -41,19 +48,14 @@ class FilterState {
         names_(name),
         hash_(client_->options.secret, name) {}
 
+  ClientState& client() const { return *client_; }
   Cluster& cluster() const { return client_->cluster; }
   const KeyNames& names() const { return names_; }
   const KeyedHash& hash() const { return hash_; }
   uint64_t max_bytes() const { return client_->options.max_bytes; }
 
-  Deadline ChunkDeadline() const {
-    return Clock::now() + client_->options.timeout;
-  }
-
-  // For one step of a rebuild, which moves megabytes.
-  Deadline StepDeadline() const {
-    return std::max(ChunkDeadline(), Clock::now() + std::chrono::seconds(10));
-  }
+  Deadline ChunkDeadline() const { return client_->ChunkDeadline(); }
+  Deadline StepDeadline() const { return client_->StepDeadline(); }
 
   // The newest manifest that has been trusted, or null.
   Snapshot newest() const {

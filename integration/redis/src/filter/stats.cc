@@ -1,6 +1,7 @@
 #include "filter/stats.h"
 
 #include "bloomline/internal/census.h"
+#include "filter/homes.h"
 #include "filter/manifest_store.h"
 #include "filter/survey.h"
 
@@ -21,8 +22,6 @@ bool Measure(const FilterState& filter, const Generation& generation,
   for (uint32_t shard = 0; shard < shape.shards; ++shard) {
     const Sighting& seen = sightings[shard];
     const Home& home = generation.HomeOf(shard);
-    stats->replicas =
-        std::min(stats->replicas, static_cast<uint32_t>(home.heirs.size()));
     if (!seen.IsWholeAt(home) || seen.lines().empty()) {
       misplaced |= !seen.failed() && !home.lost();
       continue;
@@ -56,7 +55,6 @@ SharedFilterStats Describe(const Manifest& manifest) {
   stats.filter.target_rate = options.rate;
   stats.trust = options.trust;
   stats.shards = stats.unknown_shards = shape.shards;
-  stats.replicas = static_cast<uint32_t>(manifest.home.heirs.size());
   stats.rebuilding = manifest.next.has_value();
   return stats;
 }
@@ -74,8 +72,24 @@ SharedFilterStats StatsOf(FilterState& filter) {
       (void)Attempt(
           [&] { repaired = RepairManifest(filter, *manifest, deadline); });
     }
-    if (!repaired) return stats;
+    if (repaired) continue;
+    // If the replicas cannot be asked, none is counted.
+    (void)Attempt([&] {
+      stats.replicas =
+          FewestAbleHeirs(&filter.cluster(), *manifest, Halfway(deadline));
+    });
+    return stats;
   }
+}
+
+std::optional<uint64_t> EstimateKeys(const FilterState& filter,
+                                     const Generation& generation,
+                                     Deadline deadline) {
+  SharedFilterStats stats;
+  stats.unknown_shards = generation.shape().shards;
+  Measure(filter, generation, deadline, &stats);
+  if (stats.unknown_shards == generation.shape().shards) return std::nullopt;
+  return stats.filter.estimated_keys;
 }
 
 }  // namespace bloomline::redis::internal

@@ -1,0 +1,22 @@
+#ifndef BLOOMLINE_REDIS_FILTER_LISTING_H_
+#define BLOOMLINE_REDIS_FILTER_LISTING_H_
+
+// Finds keys by SCAN, which can miss one that is migrating.
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "filter/state.h"
+
+namespace bloomline::redis::internal {
+
+// The keys of every primary that match `pattern`.
+std::set<std::string> ScanKeys(ClientState& client, const std::string& pattern);
+
+// In byte order.
+std::vector<std::string> ListFilters(ClientState& client);
+
+}  // namespace bloomline::redis::internal
+
+#endif  // BLOOMLINE_REDIS_FILTER_LISTING_H_
