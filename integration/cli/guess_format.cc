@@ -25,7 +25,7 @@ std::string GuessFormat(const std::string& path, Status as_guava) {
     return "if it is in Guava's form, it is cut short within its header";
   }
   if (std::strstr(as_guava.message(), "length") != nullptr) {
-    const std::string wrong = "if it is in Guava's form, its length is wrong";
+    std::string wrong = "if it is in Guava's form, its length is wrong";
     if (!starts_as_guava) return wrong;  // It is in an LZ4 frame.
     uint64_t words = 0;
     for (size_t i = 2; i < kHeaderBytes; ++i) {

@@ -5,7 +5,7 @@
 
 #include <atomic>
 #include <csignal>
-#include <string_view>
+#include <cstring>
 #include <tuple>
 
 #include "commands.h"
@@ -50,10 +50,8 @@ bool OverwriteWatch::Check() const { return IsIntact() || Fail(message_); }
 void OverwriteWatch::OnFault(int signal_number) {
   const OverwriteWatch& watch = *current_watch;
   if (!watch.IsIntact()) {
-    for (const std::string_view piece :
-         {std::string_view("bloomline: "), std::string_view(watch.message_),
-          std::string_view("\n")}) {
-      std::ignore = write(STDERR_FILENO, piece.data(), piece.size());
+    for (const char* piece : {"bloomline: ", watch.message_.c_str(), "\n"}) {
+      std::ignore = write(STDERR_FILENO, piece, std::strlen(piece));
     }
     _exit(static_cast<int>(Exit::kError));
   }
