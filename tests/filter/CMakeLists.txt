@@ -21,10 +21,25 @@ add_plain_program(filter_c_client c_client.c)
 set_target_properties(filter_c_client PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
 add_test(NAME filter_c_client COMMAND filter_c_client)
 
+set(golden "${CMAKE_CURRENT_SOURCE_DIR}/golden")
 add_plain_program(filter_golden_check golden_check.cc)
-add_test(NAME filter_golden COMMAND filter_golden_check "${CMAKE_CURRENT_SOURCE_DIR}/golden")
-add_test(NAME filter_golden_portable COMMAND filter_golden_check "${CMAKE_CURRENT_SOURCE_DIR}/golden")
+add_test(NAME filter_golden COMMAND filter_golden_check "${golden}")
+add_test(NAME filter_golden_portable COMMAND filter_golden_check "${golden}" portable)
 set_tests_properties(filter_golden_portable PROPERTIES ENVIRONMENT BLOOMLINE_ISA=portable)
+
+# The x86 paths that this CPU may lack, by the means that ../golden has found.
+if(QEMU_X86_64 AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  add_test(NAME filter_golden_without_avx2
+    COMMAND "${QEMU_X86_64}" -cpu Nehalem $<TARGET_FILE:filter_golden_check> "${golden}" portable)
+  add_test(NAME filter_golden_without_avx512
+    COMMAND "${QEMU_X86_64}" -cpu Haswell $<TARGET_FILE:filter_golden_check> "${golden}" avx2)
+endif()
+if(TARGET simulated_avx512)
+  add_plain_program(filter_golden_check_avx512 golden_check.cc)
+  set_target_properties(filter_golden_check_avx512 PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  target_link_libraries(filter_golden_check_avx512 PRIVATE simulated_avx512)
+  add_test(NAME filter_golden_simulated_avx512 COMMAND filter_golden_check_avx512 "${golden}" avx512)
+endif()
 
 if(TARGET bloomline-bench)
   add_test(NAME filter_bench COMMAND bloomline-bench blocked --keys 200000 --rounds 1 --rate-probes 1000000)

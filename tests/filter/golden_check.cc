@@ -1,12 +1,20 @@
 // Checks that this build writes the golden containers, reads them, and sizes
-// filters as every release does.
-// Usage: filter_golden_check FOLDER [write]
+// filters as every release does, and that the active instruction set adds and
+// probes correctly at every number of probes.
+//
+//   filter_golden_check FOLDER [write | INSTRUCTION_SET]
+//
+// INSTRUCTION_SET is the one that must be active.
 
+#include <cmath>
 #include <fstream>
 #include <iterator>
 #include <string>
+#include <vector>
 
 #include "bloomline/filter.h"
+#include "bloomline/hash.h"
+#include "bloomline/version.h"
 #include "expect.h"
 
 namespace bloomline {
@@ -68,6 +76,89 @@ void Check(const Golden& golden, const std::string& path) {
   EXPECT(Build(golden) == bytes);
 }
 
+// The first half of the keys is added.
+constexpr size_t kProbed = 602;
+constexpr size_t kAdded = kProbed / 2;
+
+void CheckSinglesAndBatches(const FilterOptions& options,
+                            const std::vector<std::string_view>& keys,
+                            const std::vector<uint64_t>& hashes,
+                            Filter* single) {
+  Filter others[3];
+  EXPECT(Filter::Create(options, single).ok());
+  // Copied, as sizing a filter is slow under an emulator.
+  const std::string empty = Saved(*single);
+  for (Filter& other : others) EXPECT(Filter::Load(empty, {}, &other).ok());
+  bool was_new[2][kAdded];
+  EXPECT(others[0].AddBatch(keys.data(), kAdded, was_new[0]).ok());
+  EXPECT(others[1].AddHashBatch(hashes.data(), kAdded, was_new[1]).ok());
+  for (size_t i = 0; i < kAdded; ++i) {
+    const bool expected = !single->MayContain(keys[i]);
+    bool is_new[2];
+    EXPECT(single->Add(keys[i], &is_new[0]).ok());
+    EXPECT(others[2].AddHash(hashes[i], &is_new[1]).ok());
+    EXPECT(is_new[0] == expected && was_new[0][i] == expected);
+    EXPECT(is_new[1] == expected && was_new[1][i] == expected);
+  }
+  for (const Filter& other : others) EXPECT(Saved(other) == Saved(*single));
+
+  bool answers[2][kProbed];
+  single->MayContainBatch(keys.data(), kProbed, answers[0]);
+  single->MayContainHashBatch(hashes.data(), kProbed, answers[1]);
+  for (size_t i = 0; i < kProbed; ++i) {
+    const bool maybe = single->MayContain(keys[i]);
+    EXPECT(maybe || i >= kAdded);
+    EXPECT(answers[0][i] == maybe && answers[1][i] == maybe);
+    EXPECT(single->MayContainHash(hashes[i]) == maybe);
+  }
+}
+
+// A concurrent filter has a blocked one's bits, but uses no vectors, so it is
+// the reference on every path.
+void CheckActivePath() {
+  std::vector<std::string> owned;
+  std::vector<uint64_t> hashes;
+  for (size_t i = 0; i < kProbed; ++i) {
+    owned.push_back(Key(static_cast<int>(i)));
+    hashes.push_back(Hash(owned.back()));
+  }
+  const std::vector<std::string_view> keys(owned.begin(), owned.end());
+  uint32_t probes = 0;
+  for (int step = 0; step < 40; ++step) {
+    const double rate = 0.5 * std::pow(0.6, step);  // Down to 1.1e-9.
+    // So overfull that an absent key often fails on one probe alone.
+    const auto options = [&](FilterKind kind) {
+      return FilterOptions{kind, kAdded / 5, rate};
+    };
+    FilterStats plan;
+    EXPECT(Filter::Plan(options(FilterKind::kBlocked), &plan).ok());
+    if (plan.probes == probes) continue;
+    EXPECT(plan.probes == ++probes);
+
+    Filter blocked;
+    Filter reference;
+    CheckSinglesAndBatches(options(FilterKind::kBlocked), keys, hashes,
+                           &blocked);
+    CheckSinglesAndBatches(options(FilterKind::kConcurrent), keys, hashes,
+                           &reference);
+    std::string blocks[2];
+    EXPECT(blocked.Freeze(&blocks[0]).ok());
+    EXPECT(reference.Freeze(&blocks[1]).ok());
+    EXPECT(blocks[0] == blocks[1]);
+    for (const std::string_view key : keys) {
+      EXPECT(blocked.MayContain(key) == reference.MayContain(key));
+    }
+
+    Filter other;
+    CheckSinglesAndBatches(options(FilterKind::kCounting), keys, hashes,
+                           &other);
+    if (rate < 1e-6) continue;  // The lowest for a scalable filter.
+    CheckSinglesAndBatches(options(FilterKind::kScalable), keys, hashes,
+                           &other);
+  }
+  EXPECT(probes == 22);
+}
+
 struct Size {
   uint64_t bytes;
   uint32_t probes;
@@ -112,15 +203,19 @@ void CheckSizes() {
 }  // namespace bloomline
 
 int main(int argc, char** argv) {
-  EXPECT(argc == 2 || (argc == 3 && argv[2] == std::string("write")));
+  EXPECT(argc == 2 || argc == 3);
+  const bool writes = argc == 3 && argv[2] == std::string("write");
+  EXPECT(argc == 2 || writes ||
+         argv[2] == std::string(bloomline::InstructionSet()));
   for (const bloomline::Golden& golden : bloomline::kGoldens) {
     const std::string path =
         std::string(argv[1]) + "/v1-" + golden.name + ".filter";
     // A released file is never written again.
-    if (argc == 3 && !std::ifstream(path)) {
+    if (writes && !std::ifstream(path)) {
       std::ofstream(path, std::ios::binary) << Build(golden);
     }
     Check(golden, path);
   }
   bloomline::CheckSizes();
+  bloomline::CheckActivePath();
 }

@@ -4,6 +4,13 @@ option(BLOOMLINE_FUZZ "Link the fuzz targets; needs Clang" OFF)
 mark_as_advanced(BLOOMLINE_FUZZ)
 add_custom_target(fuzzers)
 
+# `./dev sanitize` shares the fuzzers' build. It is quicker if Catch2 goes
+# unchecked, and if the tests' own code records no coverage.
+if(BLOOMLINE_FUZZ)
+  target_compile_options(bloomline_test_support
+    PRIVATE -fno-sanitize=all INTERFACE -fno-sanitize=fuzzer-no-link)
+endif()
+
 function(bloomline_add_fuzzer name library)
   if(NOT TARGET ${library})
     return()
@@ -26,4 +33,5 @@ bloomline_add_fuzzer(file bloomline::files)
 bloomline_add_fuzzer(guava bloomline::bloomline)
 bloomline_add_fuzzer(keys bloomline_key_reader)
 bloomline_add_fuzzer(manifest bloomline::redis "${PROJECT_SOURCE_DIR}/integration/redis/src")
+bloomline_add_fuzzer(solver bloomline::bloomline "${PROJECT_SOURCE_DIR}/lib")
 bloomline_add_fuzzer(spec bloomline::rocksdb "${PROJECT_SOURCE_DIR}/integration/rocksdb/src")
