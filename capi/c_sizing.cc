@@ -1,4 +1,8 @@
+#include <exception>
+#include <vector>
+
 #include "bloomline/bloomline.h"
+#include "bloomline/budget.h"
 #include "bloomline/sizing.h"
 #include "c_status.h"
 #include "c_storage.h"
@@ -83,4 +87,24 @@ uint64_t bloomline_sizing_estimate_bytes(const bloomline_sizing* sizing,
 uint64_t bloomline_sizing_estimate_keys(const bloomline_sizing* sizing,
                                         uint64_t bytes) {
   return SizingOf(sizing).EstimateKeys(bytes);
+}
+
+int32_t bloomline_allocate_budget(const uint64_t* keys, const double* misses,
+                                  size_t count, uint64_t bytes,
+                                  double min_bits_per_key,
+                                  bloomline_sizing* sizings,
+                                  const char** message) try {
+  if (count > 0 &&
+      (keys == nullptr || misses == nullptr || sizings == nullptr)) {
+    return Report(Invalid("keys, misses or sizings is NULL"), message);
+  }
+  std::vector<bloomline::TableLoad> tables(count);
+  for (size_t i = 0; i < count; ++i) tables[i] = {keys[i], misses[i]};
+  std::vector<Sizing> made(count);
+  const Status status = bloomline::AllocateBudget(
+      tables.data(), count, bytes, min_bits_per_key, made.data());
+  for (size_t i = 0; status.ok() && i < count; ++i) Store(made[i], &sizings[i]);
+  return Report(status, message);
+} catch (const std::exception&) {
+  return Report({Status::Code::kOutOfMemory, "out of memory"}, message);
 }

@@ -5,6 +5,7 @@ add_library(bloomline STATIC
   block/plan.cc
   block/view.cc
   bloom/model.cc
+  budget.cc
   builder.cc
   compact/solution.cc
   compact/sorted_rows.cc

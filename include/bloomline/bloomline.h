@@ -139,6 +139,20 @@ uint64_t bloomline_sizing_estimate_bytes(const bloomline_sizing* sizing,
 uint64_t bloomline_sizing_estimate_keys(const bloomline_sizing* sizing,
                                         uint64_t bytes);
 
+/* Divides `bytes` of filter memory among `count` tables so that the fewest
+ * reads are wasted, and writes a sizing for each. Table i has `keys[i]` keys,
+ * and `misses[i]` lookups, in any common unit, reach it for a key that it
+ * lacks. Each gets from `min_bits_per_key`, at least 1, to 24 bits per key.
+ *
+ * The blocks, with their footers, take at most `bytes` together. If they cannot
+ * even at `min_bits_per_key`, the result is BLOOMLINE_LIMIT_EXCEEDED. After an
+ * error, `sizings` is unchanged. Since 1.1. */
+int32_t bloomline_allocate_budget(const uint64_t* keys, const double* misses,
+                                  size_t count, uint64_t bytes,
+                                  double min_bits_per_key,
+                                  bloomline_sizing* sizings,
+                                  const char** message);
+
 /* ---- Building ---- */
 
 /* Collects keys, at 8 bytes each, then writes one block sized for them. */

@@ -13,14 +13,19 @@ add_library(bloomline_bench_runs STATIC
   contenders.cc
   database.cc
   database_run.cc
+  engine.cc
   filter_shelf.cc
   filters_run.cc
   heap_meter.cc
   key_set.cc
+  live_database.cc
   lookups.cc
   policies.cc
   progress.cc
-  report.cc)
+  report.cc
+  svg.cc
+  waste_chart.cc
+  workload_run.cc)
 bloomline_configure_target(bloomline_bench_runs)
 target_include_directories(bloomline_bench_runs PUBLIC .)
 target_link_libraries(bloomline_bench_runs

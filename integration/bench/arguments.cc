@@ -86,6 +86,45 @@ CLI::App& AddFiltersCommand(CLI::App& app, Arguments& arguments) {
   return command;
 }
 
+void AddWorkloadOptions(CLI::App& command, Arguments& arguments) {
+  std::map<std::string, const Workload*> workloads;
+  for (const Workload& workload : kWorkloads)
+    workloads[workload.name] = &workload;
+  CLI::Option* const workload =
+      command
+          .add_option_function<std::vector<std::string>>(
+              "--workload",
+              [&arguments, workloads](const std::vector<std::string>& names) {
+                for (const std::string& name : names) {
+                  arguments.workloads.push_back(workloads.at(name));
+                }
+              },
+              "Count wasted reads while writes go on, with keys of 16 bytes "
+              "and values of 40 unless set")
+          ->delimiter(',')
+          ->allow_extra_args(false)
+          ->check(CLI::IsMember(workloads))
+          ->excludes("--load", "--misses");
+  command
+      .add_option("--read-delay", arguments.database.read_delay,
+                  "Also time Gets, adding this many microseconds to each read")
+      ->check(Between(1, 100'000))
+      ->needs(workload);
+  command
+      .add_option("--svg-file", arguments.svg_path,
+                  "Also draw memory against wasted reads in this file")
+      ->needs(workload);
+}
+
+void SetWorkloadDefaults(const CLI::App& command, Arguments& arguments) {
+  if (command.count("--key-size") == 0) arguments.keys.size = 16;
+  if (command.count("--value-size") == 0) arguments.database.value_size = 40;
+  if (command.count("policies") == 0) {
+    arguments.database_specs = {"bloomfilter:10", "bloomline.auto:10",
+                                "bloomline.budget:10", "bloomline.budget:5"};
+  }
+}
+
 CLI::App& AddDatabaseCommand(CLI::App& app, Arguments& arguments) {
   DatabaseOptions& options = arguments.database;
   CLI::App& command = *app.add_subcommand(
@@ -129,6 +168,7 @@ CLI::App& AddDatabaseCommand(CLI::App& app, Arguments& arguments) {
           "--temp-dir", options.folder,
           "Work in new folders inside this one (default: $TMPDIR or /tmp)")
       ->check(CLI::ExistingDirectory);
+  AddWorkloadOptions(command, arguments);
   AddCommonOptions(command, options.rounds, options.seed, arguments);
   return command;
 }
@@ -178,6 +218,7 @@ std::optional<int> ParseArguments(int argc, char** argv, Arguments& arguments) {
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : 2;
   }
+  if (!arguments.workloads.empty()) SetWorkloadDefaults(database, arguments);
   if (database.parsed()) arguments.command = Command::kDatabase;
   if (blocked.parsed()) arguments.command = Command::kBlocked;
   return std::nullopt;

@@ -8,6 +8,7 @@
 #include "blocked_run.h"
 #include "database_run.h"
 #include "filters_run.h"
+#include "workloads.h"
 
 namespace bloomline::bench {
 
@@ -28,6 +29,7 @@ struct Arguments {
       "bloomfilter:10", "ribbonfilter:10:-1", "bloomline.compact:10",
       "bloomline.auto:10"};
   std::vector<size_t> keys_per_filter;
+  std::vector<const Workload*> workloads;
   size_t database_keys = 1'000'000;
   std::vector<size_t> blocked_keys = {1'000'000, 100'000'000};
   KeyArguments keys;

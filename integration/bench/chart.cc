@@ -8,84 +8,13 @@
 #include <string_view>
 
 #include "filters_run.h"
+#include "svg.h"
 
 namespace bloomline::bench {
 namespace {
 
-constexpr double kPanelWidth = 440;
-constexpr double kRowHeight = 350;
-constexpr double kFooterHeight = 24;
-
-// The plot inside a panel.
-constexpr double kLeft = 56;
-constexpr double kTop = 44;
-constexpr double kWidth = 360;
-constexpr double kHeight = 250;
-
 constexpr double kLineHeight = 15;
 constexpr double kLetterWidth = 6.6;
-
-// Okabe and Ito's colours, which colour-blind readers can tell apart.
-constexpr const char* kColors[] = {"#D55E00", "#CC79A7", "#0072B2", "#009E73",
-                                   "#E69F00", "#56B4E9", "#000000"};
-
-struct Point {
-  double x;
-  double y;
-};
-
-// Round steps that cover [low, high].
-class Axis {
- public:
-  Axis(double low, double high) {
-    const double rough = (high - low) / 6;
-    step_ = std::pow(10, std::floor(std::log10(rough)));
-    step_ *= rough > 5 * step_ ? 10 : rough > 2 * step_ ? 5 : 2;
-    first_ = std::floor(low / step_) * step_;
-    steps_ = static_cast<int>(std::ceil((high - first_) / step_));
-  }
-
-  int steps() const { return steps_; }
-  double Tick(int index) const { return first_ + index * step_; }
-  double Share(double value) const {
-    return (value - first_) / (steps_ * step_);
-  }
-
- private:
-  double first_;
-  double step_;
-  int steps_;
-};
-
-std::string Text(Point at, std::string_view attributes, std::string_view text) {
-  std::string svg =
-      fmt::format(R"(<text x="{:.1f}" y="{:.1f}" {}>)", at.x, at.y, attributes);
-  for (const char c : text) {
-    svg += c == '<'   ? "&lt;"
-           : c == '>' ? "&gt;"
-           : c == '&' ? "&amp;"
-                      : std::string(1, c);
-  }
-  return svg + "</text>\n";
-}
-
-std::string Grid(const Axis& across, const Axis& up) {
-  std::string svg;
-  std::string lines;
-  for (int i = 0; i <= across.steps(); ++i) {
-    const double x = kWidth * i / across.steps();
-    lines += fmt::format("M{:.1f} 0V{}", x, kHeight);
-    svg += Text({x, kHeight + 16}, R"(text-anchor="middle")",
-                fmt::format("{:g}", across.Tick(i)));
-  }
-  for (int i = 0; i <= up.steps(); ++i) {
-    const double y = kHeight - kHeight * i / up.steps();
-    lines += fmt::format("M0 {:.1f}H{}", y, kWidth);
-    svg += Text({-8, y + 4}, R"(text-anchor="end")",
-                fmt::format("{:g}", up.Tick(i)));
-  }
-  return svg + fmt::format(R"(<path d="{}" stroke="#e4e4e4"/>)", lines) + '\n';
-}
 
 // Above the dot, or failing that on the nearest free line below it. The result
 // is the label's centre.
@@ -117,12 +46,7 @@ std::string Panel(const Table& table, const Metric& time,
   const Axis across(0, high.x * 1.05);
   const Axis up(fewest_bits * 0.9, high.y * 1.05);
 
-  std::string svg = Grid(across, up);
-  svg +=
-      Text({kWidth / 2, kHeight + 36}, R"(text-anchor="middle")", time_label);
-  svg += Text({-kHeight / 2, -38},
-              R"svg(text-anchor="middle" transform="rotate(-90)")svg",
-              "Bits per key");
+  std::string svg = Grid(across, time_label, up, "Bits per key");
 
   std::vector<std::pair<Point, double>> taken;
   for (Point& value : values) {
@@ -142,11 +66,6 @@ std::string Panel(const Table& table, const Metric& time,
   return svg;
 }
 
-std::string Moved(Point by, const std::string& svg) {
-  return fmt::format("<g transform=\"translate({} {})\">\n{}</g>\n", by.x, by.y,
-                     svg);
-}
-
 }  // namespace
 
 std::string ToSvg(const std::vector<Table>& tables) {
@@ -162,14 +81,7 @@ std::string ToSvg(const std::vector<Table>& tables) {
               Panel(table, kCachedProbeTime, "Probe time on one filter, ns"));
     top += kRowHeight;
   }
-  body += Text({kLeft, top + 8}, R"(fill="#666")",
-               "Lower left is better. " + DescribeMachine());
-  return fmt::format(
-      R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}" font-family="sans-serif" font-size="12" fill="#222">
-<rect width="100%" height="100%" fill="white"/>
-{2}</svg>
-)",
-      2 * kPanelWidth, top + kFooterHeight, body);
+  return Page(body, top);
 }
 
 }  // namespace bloomline::bench

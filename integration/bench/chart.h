@@ -12,6 +12,9 @@ namespace bloomline::bench {
 // time.
 std::string ToSvg(const std::vector<Table>& tables);
 
+// For each table of RunWorkload(), memory against wasted reads.
+std::string WasteToSvg(const std::vector<Table>& tables);
+
 }  // namespace bloomline::bench
 
 #endif  // BLOOMLINE_BENCH_CHART_H_

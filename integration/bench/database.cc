@@ -1,16 +1,13 @@
 #include "database.h"
 
-#include <rocksdb/cache.h>
 #include <rocksdb/statistics.h>
 #include <rocksdb/table_properties.h>
 #include <rocksdb/write_batch.h>
 
 #include <algorithm>
 #include <cstring>
-#include <thread>
 
-#include "bloomline/internal/filter_bits.h"
-#include "bloomline/rocksdb.h"
+#include "engine.h"
 #include "progress.h"
 #include "random.h"
 
@@ -21,37 +18,13 @@ namespace {
 constexpr size_t kFlushes = 50;
 constexpr size_t kKeysPerWrite = 1000;
 
-rocksdb::BlockBasedTableOptions TableOptions(const Policy& policy,
-                                             const KeySet& keys,
-                                             const DatabaseOptions& options) {
-  rocksdb::BlockBasedTableOptions table = TableOptionsFor(policy);
-  rocksdb::LRUCacheOptions cache;
-  cache.capacity = options.cache_bytes;
-  // Aligned blocks help the stock Bloom as much as ours, so all get them.
-  cache.memory_allocator = NewAlignedAllocator();
-  if (options.small_cache) {
-    // Just what a 10-bit Bloom filter's bits take. The index and the latest
-    // data blocks need room as well.
-    cache.capacity = keys.size() * 10 / 8;
-    cache.high_pri_pool_ratio = 0.95;
-    table.partition_filters = true;
-    table.index_type = rocksdb::BlockBasedTableOptions::kTwoLevelIndexSearch;
-    table.cache_index_and_filter_blocks = true;
-  }
-  table.block_cache = rocksdb::NewLRUCache(cache);
-  return table;
-}
-
 rocksdb::Options OpenOptions(const Policy& policy, const KeySet& keys,
                              const DatabaseOptions& options) {
   const size_t flush_bytes = std::max<size_t>(
       (keys.keys().bytes() + keys.size() * options.value_size) / kFlushes,
       1 << 16);
-  rocksdb::Options open;
-  open.create_if_missing = true;
+  rocksdb::Options open = BaseOptions(policy, keys, options);
   open.compression = rocksdb::kLZ4Compression;
-  open.table_factory.reset(
-      rocksdb::NewBlockBasedTableFactory(TableOptions(policy, keys, options)));
   open.disable_auto_compactions = options.load == Load::kFiveRuns;
   open.level_compaction_dynamic_level_bytes = true;
   open.target_file_size_base = flush_bytes;
@@ -59,6 +32,9 @@ rocksdb::Options OpenOptions(const Policy& policy, const KeySet& keys,
   open.max_bytes_for_level_multiplier = 5;
   // Never full, so that only our calls flush.
   open.write_buffer_size = 4 * flush_bytes + keys.size() * 4 + (64 << 20);
+  if (const auto budget = NewBudgetFor(policy)) {
+    Require(UseBudget(budget, &open), "cannot use the budget");
+  }
   return open;
 }
 
@@ -77,19 +53,13 @@ Database::Database(const Policy& policy, const KeySet& keys,
                    const DatabaseOptions& options)
     : keys_(keys),
       options_(options),
-      folder_(options.folder.empty() ? std::filesystem::temp_directory_path()
-                                     : std::filesystem::path(options.folder)),
+      folder_(ParentFolder(options)),
       statistics_(rocksdb::CreateDBStatistics()) {
   rocksdb::Options open = OpenOptions(policy, keys, options);
   open.statistics = statistics_;
   statistics_->set_stats_level(rocksdb::kDisableAll);
-#if BLOOMLINE_ROCKSDB_SINCE(10, 0)
-  Require(rocksdb::DB::Open(open, folder_.path(), &db_), "cannot open");
-#else
-  rocksdb::DB* db = nullptr;
-  Require(rocksdb::DB::Open(open, folder_.path(), &db), "cannot open");
-  db_.reset(db);
-#endif
+  db_ = OpenWith(
+      [&](auto* db) { return rocksdb::DB::Open(open, folder_.path(), db); });
   options.load == Load::kFiveRuns ? LoadFiveRuns() : LoadLeveled();
 }
 
@@ -127,7 +97,7 @@ void Database::LoadLeveled() {
   }
   for (const std::vector<uint32_t>& indexes : flushes) {
     WriteAndFlush(indexes);
-    AwaitCompactions();
+    AwaitCompactions(*db_, {db_->DefaultColumnFamily()});
   }
 }
 
@@ -161,32 +131,8 @@ void Database::MoveLevelZeroTo(int level) {
   Require(db_->CompactFiles(compaction, names, level), "cannot compact");
 }
 
-void Database::AwaitCompactions() {
-  using Names = rocksdb::DB::Properties;
-  const auto is_set = [this](const std::string& name) {
-    uint64_t value = 0;
-    return db_->GetIntProperty(name, &value) && value > 0;
-  };
-  // A compaction that starts or ends between two looks shows in the third.
-  while (is_set(Names::kCompactionPending) ||
-         is_set(Names::kNumRunningCompactions) ||
-         is_set(Names::kCompactionPending)) {
-    ThrowIfInterrupted();
-    if (is_set(Names::kBackgroundErrors)) {
-      Require(db_->Resume(), "a compaction failed");
-    }
-    std::this_thread::sleep_for(std::chrono::milliseconds(1));
-  }
-}
-
 size_t Database::SortedRuns() const {
-  rocksdb::ColumnFamilyMetaData tree;
-  db_->GetColumnFamilyMetaData(&tree);
-  size_t runs = 0;
-  for (const rocksdb::LevelMetaData& level : tree.levels) {
-    runs += level.level == 0 ? level.files.size() : !level.files.empty();
-  }
-  return runs;
+  return CountSortedRuns(*db_, db_->DefaultColumnFamily());
 }
 
 uint64_t Database::FilterBytes() const {

@@ -37,7 +37,6 @@ class Database {
   void LoadLeveled();
   void WriteAndFlush(const std::vector<uint32_t>& key_indexes);
   void MoveLevelZeroTo(int level);
-  void AwaitCompactions();
   double CpuSeconds(const std::string& level) const;
 
   const KeySet& keys_;

@@ -5,12 +5,11 @@
 
 #include <algorithm>
 #include <deque>
-#include <stdexcept>
 
 #include "database.h"
+#include "engine.h"
 #include "lookups.h"
 #include "progress.h"
-#include "wrong_answer.h"
 
 namespace bloomline::bench {
 namespace {
@@ -26,7 +25,7 @@ constexpr Metric kFlushCpu{"flush_cpu_ns", "flush CPU, ns per key", 0};
 constexpr Metric kCompactionCpu{"compaction_cpu_ns",
                                 "compaction CPU, ns per key", 0};
 
-struct Workload {
+struct Timing {
   Popularity popularity;
   LookupTimes (*time)(rocksdb::DB&, const Lookups&);
   Metric throughput;
@@ -34,7 +33,7 @@ struct Workload {
   Metric p99;
 };
 
-constexpr Workload kWorkloads[] = {
+constexpr Timing kTimings[] = {
     {Popularity::kUniform,
      TimeGets,
      {"get_uniform_kps", "Get, uniform: 1000 keys/s", 0},
@@ -79,9 +78,7 @@ void CountReads(const Database& database, const Lookups& lookups,
     return static_cast<double>(count) /
            static_cast<double>(lookups.keys.size());
   };
-  const uint64_t data_blocks =
-      statistics.getTickerCount(rocksdb::BLOCK_CACHE_DATA_HIT) +
-      statistics.getTickerCount(rocksdb::BLOCK_CACHE_DATA_MISS);
+  const uint64_t data_blocks = DataBlocksTouched(statistics);
   const auto hits =
       std::count(lookups.present.begin(), lookups.present.end(), true);
   table->Add(spec, kWastedReads, per_lookup(data_blocks - hits));
@@ -90,16 +87,6 @@ void CountReads(const Database& database, const Lookups& lookups,
                per_lookup(statistics.getTickerCount(
                    rocksdb::BLOCK_CACHE_FILTER_MISS)));
   }
-}
-
-// Names the policy in whatever `work` throws.
-template <typename Work>
-void Under(const Policy& policy, Work work) try {
-  work();
-} catch (const WrongAnswer& error) {
-  throw WrongAnswer(policy.spec + ": " + error.what());
-} catch (const std::runtime_error& error) {
-  throw std::runtime_error(policy.spec + ": " + error.what());
 }
 
 void RunRound(const std::vector<Policy>& policies, const KeySet& keys,
@@ -145,15 +132,15 @@ void RunRound(const std::vector<Policy>& policies, const KeySet& keys,
   }
 
   show("timing lookups");
-  for (const Workload& workload : kWorkloads) {
-    const Lookups lookups = make_lookups(workload.popularity);
+  for (const Timing& timing : kTimings) {
+    const Lookups lookups = make_lookups(timing.popularity);
     for (size_t i = 0; i < order.size(); ++i) {
       Under(order[i], [&] {
-        const LookupTimes times = workload.time(databases[i].db(), lookups);
-        table->Add(order[i].spec, workload.throughput,
+        const LookupTimes times = timing.time(databases[i].db(), lookups);
+        table->Add(order[i].spec, timing.throughput,
                    times.keys_per_second / 1e3);
-        table->Add(order[i].spec, workload.p50, times.p50_microseconds);
-        table->Add(order[i].spec, workload.p99, times.p99_microseconds);
+        table->Add(order[i].spec, timing.p50, times.p50_microseconds);
+        table->Add(order[i].spec, timing.p99, times.p99_microseconds);
       });
     }
   }

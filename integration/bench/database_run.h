@@ -28,6 +28,7 @@ struct DatabaseOptions {
   bool small_cache = false;  // Overrides `cache_bytes`.
   std::string folder;        // Empty for the system's temporary folder.
   uint64_t seed = 1;
+  double read_delay = 0;  // In microseconds, for a workload's timings.
 };
 
 // Loads a database for each policy in each round, and looks keys up in them in

@@ -38,13 +38,6 @@ class Batch {
   std::array<rocksdb::Slice, kSize> keys_;
 };
 
-void RequireAnswer(const rocksdb::Status& status, bool present) {
-  if (present ? status.ok() : status.IsNotFound()) return;
-  if (status.ok()) throw WrongAnswer("an absent key was found");
-  if (status.IsNotFound()) throw WrongAnswer("a key was lost");
-  Require(status, "cannot read");
-}
-
 LookupTimes Summarize(std::vector<double>& call_nanoseconds, size_t keys) {
   std::sort(call_nanoseconds.begin(), call_nanoseconds.end());
   const auto percentile = [&](size_t percent) {
@@ -57,6 +50,13 @@ LookupTimes Summarize(std::vector<double>& call_nanoseconds, size_t keys) {
 }
 
 }  // namespace
+
+void RequireAnswer(const rocksdb::Status& status, bool present) {
+  if (present ? status.ok() : status.IsNotFound()) return;
+  if (status.ok()) throw WrongAnswer("an absent key was found");
+  if (status.IsNotFound()) throw WrongAnswer("a key was lost");
+  Require(status, "cannot read");
+}
 
 Lookups MakeLookups(const KeySet& keys, size_t count, double misses,
                     Popularity popularity, Random& random) {

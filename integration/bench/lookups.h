@@ -29,6 +29,7 @@ struct LookupTimes {
 };
 
 // These throw on a wrong answer.
+void RequireAnswer(const rocksdb::Status& status, bool present);
 LookupTimes TimeGets(rocksdb::DB& db, const Lookups& lookups);
 LookupTimes TimeMultiGets(rocksdb::DB& db, const Lookups& lookups);
 void RequireEveryKey(rocksdb::DB& db, const KeySet& keys, size_t value_size);

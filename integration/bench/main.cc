@@ -15,6 +15,7 @@
 #include "bloomline/version.h"
 #include "chart.h"
 #include "progress.h"
+#include "workload_run.h"
 #include "wrong_answer.h"
 
 namespace bloomline::bench {
@@ -97,7 +98,12 @@ void CompareDatabases(const Arguments& arguments, std::vector<Table>* tables) {
       MakePolicies(arguments.database_specs, Setting::kDatabase);
   const KeySet keys = LoadKeys(arguments.keys, arguments.database_keys,
                                arguments.database.seed);
-  Publish(RunDatabases(policies, keys, arguments.database), tables);
+  if (arguments.workloads.empty()) {
+    Publish(RunDatabases(policies, keys, arguments.database), tables);
+  }
+  for (const Workload* workload : arguments.workloads) {
+    Publish(RunWorkload(*workload, policies, keys, arguments.database), tables);
+  }
 }
 
 void CompareBlocked(const Arguments& arguments, std::vector<Table>* tables) {
@@ -133,13 +139,19 @@ int Main(int argc, char** argv) {
       CompareBlocked(arguments, &tables);
       break;
   }
-  std::cout << "\nNo key was lost. A figure is the median of its rounds, ± "
-               "half their range.\n";
+  std::cout << "\nNo key was lost.";
+  if (arguments.workloads.empty() || arguments.database.read_delay > 0) {
+    std::cout << " A figure is the median of its rounds, ± half their range.";
+  }
+  std::cout << '\n';
 
   if (!arguments.json_path.empty()) {
     WriteFile(arguments.json_path, ToJson({argv + 1, argv + argc}, tables));
   }
-  if (!arguments.svg_path.empty()) WriteFile(arguments.svg_path, ToSvg(tables));
+  if (!arguments.svg_path.empty()) {
+    WriteFile(arguments.svg_path,
+              arguments.workloads.empty() ? ToSvg(tables) : WasteToSvg(tables));
+  }
   if (!std::cout.flush())
     throw std::runtime_error("cannot write to standard output");
   return 0;

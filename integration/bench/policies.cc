@@ -11,9 +11,22 @@
 namespace bloomline::bench {
 namespace {
 
-Policy MakePolicy(const std::string& spec, Setting setting) {
+constexpr std::string_view kHitsSuffix = "+hits";
+
+bool NamesABudget(const std::string& spec) {
+  return spec.rfind("bloomline.budget", 0) == 0;
+}
+
+Policy MakePolicy(std::string spec, Setting setting) {
   const bool alone = setting == Setting::kFiltersAlone;
   Policy policy{spec, nullptr};
+  if (alone && NamesABudget(spec)) {
+    throw std::runtime_error("a budget runs only in 'db'");
+  }
+  if (!alone && rocksdb::Slice(spec).ends_with(kHitsSuffix)) {
+    policy.optimizes_for_hits = true;
+    spec.resize(spec.size() - kHitsSuffix.size());
+  }
   if (spec == "none") {
     if (alone) throw std::runtime_error("'none' has no filter to measure");
     return policy;
@@ -55,6 +68,15 @@ rocksdb::BlockBasedTableOptions TableOptionsFor(const Policy& policy) {
   // Its default changed in 9.2, and it varies the size from filter to filter.
   table.optimize_filters_for_memory = false;
   return table;
+}
+
+std::shared_ptr<FilterBudget> NewBudgetFor(const Policy& policy) {
+  std::shared_ptr<FilterBudget> budget;
+  if (NamesABudget(policy.spec)) {
+    Require(NewFilterBudget(policy.filter->Name(), &budget),
+            "cannot make a budget");
+  }
+  return budget;
 }
 
 void Require(const rocksdb::Status& status, const std::string& context) {

@@ -9,12 +9,16 @@
 #include <string>
 #include <vector>
 
+#include "bloomline/rocksdb_budget.h"
+#include "wrong_answer.h"
+
 namespace bloomline::bench {
 
 // What is being compared.
 struct Policy {
   std::string spec;
   std::shared_ptr<const rocksdb::FilterPolicy> filter;  // Null for "none".
+  bool optimizes_for_hits = false;
 };
 
 enum class Setting { kFiltersAlone, kDatabase };
@@ -25,6 +29,19 @@ std::vector<Policy> MakePolicies(const std::vector<std::string>& specs,
 
 // Table options that are the same under every release of RocksDB.
 rocksdb::BlockBasedTableOptions TableOptionsFor(const Policy& policy);
+
+// A new budget if `policy` names one, and otherwise null.
+std::shared_ptr<FilterBudget> NewBudgetFor(const Policy& policy);
+
+// Names the policy in whatever `work` throws.
+template <typename Work>
+void Under(const Policy& policy, Work work) try {
+  work();
+} catch (const WrongAnswer& error) {
+  throw WrongAnswer(policy.spec + ": " + error.what());
+} catch (const std::runtime_error& error) {
+  throw std::runtime_error(policy.spec + ": " + error.what());
+}
 
 // Throws `status`, after `context`, unless it is OK.
 void Require(const rocksdb::Status& status, const std::string& context);

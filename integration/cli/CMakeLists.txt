@@ -39,7 +39,7 @@ target_link_libraries(bloomline-cli PRIVATE bloomline_cli_objects)
 if(TARGET bloomline::rocksdb)
   find_package(Threads REQUIRED)
   target_sources(bloomline-cli PRIVATE
-    describe_database.cc exact_store.cc read_only_database.cc temp_folder.cc)
+    describe_database.cc exact_store.cc plan_database.cc read_only_database.cc temp_folder.cc)
   target_link_libraries(bloomline-cli PRIVATE
     bloomline::rocksdb bloomline_rocksdb_private Threads::Threads)
 else()

@@ -21,6 +21,7 @@ inline Exit ExitFor(bool ok) { return ok ? Exit::kSuccess : Exit::kError; }
 struct Options {
   std::string file;
   std::vector<std::string> merged_files;
+  std::vector<std::string> specs;
   std::vector<std::string> key_files = {"-"};
   internal::KeyFormat key_format = internal::KeyFormat::kLines;
   bool key_format_is_given = false;

@@ -17,6 +17,11 @@ namespace bloomline::cli {
 // Reports the filters of each level of a RocksDB folder, which is only read.
 [[nodiscard]] bool DescribeDatabase(const std::string& path, Report* report);
 
+// Predicts the filters of a RocksDB folder under each of `specs`, likewise.
+[[nodiscard]] bool PlanDatabase(const std::string& path,
+                                const std::vector<std::string>& specs,
+                                Report* report);
+
 // An exact set of keys on the disk, which lasts as long as this object.
 class ExactStore {
  public:

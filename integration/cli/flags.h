@@ -74,6 +74,28 @@ class Flags {
                   ParseCount, &options_->capacity);
   }
 
+  // What reads as a count is one, so a folder with such a name needs "./".
+  void CapacityOrFolder() {
+    command_
+        ->add_option("CAPACITY,-n,--capacity", CLI::callback_t(),
+                     "The number of keys, as 5000 or 2.5M; or a RocksDB folder")
+        ->type_name("N|FOLDER")
+        ->required()
+        ->check([options = options_](const std::string& text) -> std::string {
+          options->capacity = ParseCount(text);
+          if (options->capacity) return "";
+          options->file = text;
+          if (CLI::ExistingDirectory(text).empty()) return "";
+          return "'" + text +
+                 "' is not a count such as 5000, 2.5M or 1e9, nor a folder";
+        });
+    command_
+        ->add_option("SPEC", options_->specs,
+                     "For a folder: filter policies to compare, ours or "
+                     "RocksDB's, or none")
+        ->type_name("");
+  }
+
   void MinKeys() {
     Parsed(
         "--min-keys", "N", "Fail, and change nothing, if fewer keys are read",

@@ -83,12 +83,12 @@ void DeclareInspect(Flags flags) {
 }
 
 void DeclarePlan(Flags flags) {
-  flags
-      .Capacity("CAPACITY,-n,--capacity", "The number of keys, as 5000 or 2.5M")
-      ->required();
+  flags.CapacityOrFolder();
   flags.Rate(kDefaultRate);
   flags.Json();
-  flags.Footer("Example: bloomline plan 50M --rate 0.1%");
+  flags.Footer(
+      "Examples: bloomline plan 50M --rate 0.1%\n"
+      "          bloomline plan /data/db bloomfilter:10 bloomline.budget:5");
 }
 
 void DeclareDedupe(Flags flags) {
@@ -122,7 +122,8 @@ constexpr Command kCommands[] = {
     {"merge", "Write the union of filter files", DeclareMerge, Merge},
     {"inspect", "Describe a filter file or a RocksDB folder", DeclareInspect,
      Inspect},
-    {"plan", "Show each kind's memory for N keys at a rate", DeclarePlan, Plan},
+    {"plan", "Predict filter memory, for N keys or a RocksDB folder",
+     DeclarePlan, Plan},
     {"dedupe", "Print the first occurrence of each key", DeclareDedupe, Dedupe},
 };
 

@@ -3,6 +3,8 @@
 #include "bloomline/builder.h"
 #include "bloomline/filter.h"
 #include "commands.h"
+#include "console.h"
+#include "database.h"
 #include "report.h"
 
 namespace bloomline::cli {
@@ -25,10 +27,27 @@ Status PlanBytes(const Kind& kind, uint64_t keys, double rate,
   return status;
 }
 
+bool PlanFolder(const Options& options) {
+  if (options.rate)
+    return Fail("--rate is for a number of keys; for a folder, name specs");
+  const std::vector<std::string> usual = {
+      "bloomfilter:10", "ribbonfilter:10", "bloomline.auto:10",
+      "bloomline.budget:10", "bloomline.budget:6"};
+  Report report;
+  return PlanDatabase(options.file,
+                      options.specs.empty() ? usual : options.specs, &report) &&
+         PrintReport(report, options.json);
+}
+
 }  // namespace
 
 Exit Plan(const Options& options) {
-  const uint64_t keys = options.capacity.value_or(1);
+  if (!options.capacity) return ExitFor(PlanFolder(options));
+  if (!options.specs.empty()) {
+    return ExitFor(Fail("'" + options.specs[0] +
+                        "' is one argument too many: specs are for a folder"));
+  }
+  const uint64_t keys = *options.capacity;
   const double rate = options.rate.value_or(kDefaultRate);
   // No filter of any design can do with less than log2(1 / rate) bits per key.
   const double bound = static_cast<double>(keys) * -std::log2(rate) / 8;

@@ -102,6 +102,10 @@ Field Field::Rate(const char* name, std::optional<double> rate) {
   return Numeric(name, rate, FormatRate);
 }
 
+Field Field::Number(const char* name, double number) {
+  return {name, number, fmt::format("{:.3g}", number)};
+}
+
 Field Field::BitsPerKey(std::optional<uint64_t> bytes, uint64_t keys) {
   std::optional<double> bits;
   if (bytes && keys > 0) {

@@ -17,6 +17,7 @@ struct Field {
   static Field Count(const char* name, std::optional<uint64_t> count);
   static Field Bytes(const char* name, std::optional<uint64_t> bytes);
   static Field Rate(const char* name, std::optional<double> rate);
+  static Field Number(const char* name, double number);  // To three digits.
   static Field BitsPerKey(std::optional<uint64_t> bytes, uint64_t keys);
 
   const char* name;

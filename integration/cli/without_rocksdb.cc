@@ -14,6 +14,12 @@ bool DescribeDatabase(const std::string& path, Report* /*report*/) {
   return Fail(path + ": inspecting a folder" + kNeedsRocksDb);
 }
 
+bool PlanDatabase(const std::string& path,
+                  const std::vector<std::string>& /*specs*/,
+                  Report* /*report*/) {
+  return Fail(path + ": planning for a folder" + kNeedsRocksDb);
+}
+
 std::unique_ptr<ExactStore> ExactStore::Create(
     const std::string& /*temp_dir*/) {
   Say(std::string("an exact dedupe") + kNeedsRocksDb +

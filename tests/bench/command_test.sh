@@ -43,6 +43,16 @@ holds 'm("bloomfilter:10"; "build_bytes_per_key") | . > 8 and . < 12'
 holds '.tables[0].results["bloomfilter:10"].ram_batch_ns.samples | length == 2'
 [[ $(grep -c '<circle' out.svg) == 8 ]] || fail "the chart lacks points"
 
+run db --rounds 1 --temp-dir parent --keys 20000 --workload ingested,fifo --read-delay 20 --lookups 1000 \
+  --svg-file out.svg bloomfilter:10 bloomline.budget:10
+holds '[.tables[].id] == ["ingested", "fifo"] and m("bloomline.budget:10"; "sorted_runs") > 19.9'
+holds 'm("bloomline.budget:10"; "times_fewer") > 4 and m("bloomline.budget:10"; "peak_bits_per_key") < 11'
+holds 'm("bloomfilter:10"; "get_mean_us") > 0'
+[[ $(grep -c '<circle' out.svg) == 4 ]] || fail "the chart lacks points"
+refuses 'requires --workload' db --read-delay 20
+refuses 'at least 1000 keys' db --workload hits --keys 999
+refuses "only in 'db'" filters bloomline.budget:5
+
 run "${quick_db[@]}" --keys 60000 none bloomfilter:10 bloomline.auto:10
 holds 'm("none"; "sorted_runs") == 5 and m("none"; "filter_kib") == 0 and m("none"; "wasted_reads") > 3'
 holds 'm("bloomline.auto:10"; "wasted_reads") < 0.6 * m("bloomfilter:10"; "wasted_reads")'

@@ -3,6 +3,7 @@
 #include <array>
 #include <utility>
 
+#include "bloomline/budget.h"
 #include "bloomline/builder.h"
 #include "bloomline/reader.h"
 #include "bloomline/version.h"
@@ -50,6 +51,25 @@ TEST_CASE("A C sizing is the C++ one") {
               &c, last ? BLOOMLINE_RUN_LAST : BLOOMLINE_RUN_UPPER, &c,
               nullptr) == BLOOMLINE_OK);
   RequireSame(&c, cpp.ForRun(last ? SortedRun::kLast : SortedRun::kUpper));
+}
+
+TEST_CASE("A budget in C is the C++ one") {
+  const uint64_t keys[] = {90'000, 10'000};
+  const double misses[] = {3, 40};
+  const TableLoad tables[] = {{keys[0], misses[0]}, {keys[1], misses[1]}};
+  bloomline_sizing c[2] = {};
+  Sizing cpp[2];
+  CHECK(bloomline_allocate_budget(keys, nullptr, 2, 60'000, 2, c, nullptr) ==
+        BLOOMLINE_INVALID_ARGUMENT);
+  CHECK(bloomline_allocate_budget(keys, misses, 2, 20'000, 2, c, nullptr) ==
+        BLOOMLINE_LIMIT_EXCEEDED);
+  RequireSame(&c[0], cpp[0]);
+
+  REQUIRE(bloomline_allocate_budget(keys, misses, 2, 60'000, 2, c, nullptr) ==
+          BLOOMLINE_OK);
+  REQUIRE_OK(AllocateBudget(tables, 2, 60'000, 2, cpp));
+  RequireSame(&c[0], cpp[0]);
+  RequireSame(&c[1], cpp[1]);
 }
 
 TEST_CASE("Each way to add in C writes the block that C++ writes") {

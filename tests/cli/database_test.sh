@@ -18,6 +18,22 @@ reports '(.warnings | length) == 1 and (.groups | INDEX(.column_family)
 exits 0 bloomline inspect db/
 grep -q '^default  *0  *bloomline.compact:10 ' out
 said 'of own-order has files without a filter'
+
+reports '(.assumes | test("uniform misses")) and (.warnings[0] | test("own-order has a comparator"))
+  and (.plans | INDEX(.column_family + " " + .spec)
+  | (.["stock today"].wasted_reads - 0.019 | fabs) < 0.003
+  and (.["stock bloomfilter:10"].bytes == .["stock today"].bytes)
+  and .["stock none"].wasted_reads == 2 and .["last-none today"].wasted_reads == 1
+  and (.["stock bloomline.budget:10"].wasted_reads < 0.004))' \
+  bloomline plan db bloomfilter:10 bloomline.budget:10 none
+exits 0 bloomline plan db
+grep -q '^stock  *bloomline.auto:10 ' out
+refuses 'names no filter policy' bloomline plan db blomfilter:10
+refuses 'from 1 to 64' bloomline plan db bloomline.auto:0
+refuses 'too small' bloomline plan db bloomline.budget:1KiB
+refuses 'name specs' bloomline plan db --rate 1%
+refuses 'nor a folder' bloomline plan no-such-folder
+refuses 'specs are for a folder' bloomline plan 5000 bloomfilter:10
 fingerprint | cmp - before
 
 # A table's format version stands before its 8-byte magic number.

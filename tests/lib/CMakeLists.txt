@@ -1,6 +1,7 @@
 bloomline_add_test(core_test
   SOURCES
     allocation_test.cc
+    budget_test.cc
     builder_test.cc
     damage_test.cc
     format_test.cc

@@ -155,6 +155,53 @@ static void ThePolicyIsInForce(const char* folder) {
   rocksdb_options_destroy(plain);
 }
 
+static void ABudgetReportsAndRewrites(const char* folder) {
+  rocksdb_options_t* options = OptionsFrom("");
+  bloomline_rocksdb_budget* budget;
+  bloomline_rocksdb_budget_report report;
+  uint64_t rewritten = 0;
+  rocksdb_t* db;
+
+  CHECK(bloomline_rocksdb_budget_create("bloomline.budget:99", &budget, &why) ==
+        BLOOMLINE_INVALID_ARGUMENT);
+  CHECK(budget == NULL);
+  CHECK(bloomline_rocksdb_use_budget(NULL, options, &why) ==
+        BLOOMLINE_INVALID_ARGUMENT);
+  CHECK(bloomline_rocksdb_budget_create("bloomline.budget:5", &budget, &why) ==
+        BLOOMLINE_OK);
+  bloomline_rocksdb_budget_report_init(&report, sizeof report);
+
+  db = rocksdb_open(options, folder, &error);
+  CHECK(db != NULL);
+  WriteAndRead(db);
+  CHECK(bloomline_rocksdb_get_budget_report(budget, db, &report, &why) ==
+        BLOOMLINE_ROCKSDB_NOT_IN_FORCE);
+  rocksdb_close(db);
+
+  CHECK(bloomline_rocksdb_use_budget(budget, options, &why) == BLOOMLINE_OK);
+  db = rocksdb_open(options, folder, &error);
+  CHECK(db != NULL);
+  CHECK(bloomline_rocksdb_get_budget_report(budget, db, &report, &why) ==
+        BLOOMLINE_OK);
+  CHECK(report.used_bytes == 0 && report.worst_file_count == 1);
+  CHECK(strcmp(report.worst_files[0]->column_family, "default") == 0);
+  CHECK(bloomline_rocksdb_rewrite_worst_files(
+            budget, db, NULL, 0, 1 << 20, &rewritten, &why) == BLOOMLINE_OK);
+  CHECK(bloomline_rocksdb_get_budget_report(budget, db, &report, &why) ==
+        BLOOMLINE_OK);
+  CHECK(rewritten > 0 && report.worst_file_count == 0);
+  CHECK(report.level_count == 1 && report.levels[0]->keys == KEYS);
+  CHECK(report.levels[0]->bits_per_key > 4.85 &&
+        report.levels[0]->bits_per_key < 5.15);
+  CHECK(strcmp(report.warnings, "") == 0);
+
+  bloomline_rocksdb_budget_destroy(budget);
+  WriteAndRead(db);
+  rocksdb_close(db);
+  rocksdb_destroy_db(options, folder, &error);
+  rocksdb_options_destroy(options);
+}
+
 int main(int argc, char** argv) {
   const int32_t code = bloomline_rocksdb_register(&why);
   if (code == BLOOMLINE_ROCKSDB_VERSION_MISMATCH) {
@@ -166,5 +213,6 @@ int main(int argc, char** argv) {
   BadArgumentsAreRefused();
   ADroppedPolicyIsAnError();
   ThePolicyIsInForce(argv[1]);
+  ABudgetReportsAndRewrites(argv[1]);
   return EXIT_SUCCESS;
 }

@@ -85,8 +85,20 @@ Database::~Database() {
 
 void Database::Open() {
   Close();
-  options.statistics = rocksdb::CreateDBStatistics();
   options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
+  OpenAsConfigured();
+}
+
+void Database::Open(const std::shared_ptr<FilterBudget>& budget) {
+  Close();
+  options.listeners.clear();
+  options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
+  REQUIRE_OK(UseBudget(budget, &options));
+  OpenAsConfigured();
+}
+
+void Database::OpenAsConfigured() {
+  options.statistics = rocksdb::CreateDBStatistics();
 #if BLOOMLINE_ROCKSDB_SINCE(11, 0)
   std::unique_ptr<rocksdb::DB> db;
 #else
@@ -127,6 +139,17 @@ void Database::Compact(int from_level, int to_level) {
   rocksdb::CompactionOptions compaction;
   compaction.compression = rocksdb::kNoCompression;
   REQUIRE_OK(db_->CompactFiles(compaction, files, to_level));
+}
+
+// Pausing waits for the jobs that are scheduled, and continuing schedules more.
+void Database::AwaitCompactions() {
+  uint64_t version = 0;
+  for (uint64_t before = 1; version != before;) {
+    before = version;
+    REQUIRE_OK(db_->PauseBackgroundWork());
+    db_->GetIntProperty("rocksdb.current-super-version-number", &version);
+    REQUIRE_OK(db_->ContinueBackgroundWork());
+  }
 }
 
 int Database::CountFound(std::string (*key)(int), int keys) {

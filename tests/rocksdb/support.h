@@ -9,6 +9,7 @@
 
 #include "bloomline/internal/filter_bits.h"
 #include "bloomline/rocksdb.h"
+#include "bloomline/rocksdb_budget.h"
 #include "bloomline/rocksdb_report.h"
 #include "support/catch.h"
 
@@ -61,6 +62,7 @@ class Database {
   // Opens or reopens it with `options`, `table`, and new statistics.
   void Open();
   void Open(const std::string& spec);
+  void Open(const std::shared_ptr<FilterBudget>& budget);
   void Close() { db_.reset(); }
 
   void PartitionFilters(size_t partition_bytes);
@@ -70,6 +72,8 @@ class Database {
 
   // Rewrites the files of `from_level` into `to_level`.
   void Compact(int from_level, int to_level);
+
+  void AwaitCompactions();
 
   // Requires that Get and MultiGet find the first `keys` present keys and no
   // absent one. Returns the share of filter probes for the absent ones that
@@ -87,6 +91,7 @@ class Database {
   bool read_only = false;
 
  private:
+  void OpenAsConfigured();
   int CountFound(std::string (*key)(int), int keys);
 
   std::string path_;

@@ -19,6 +19,7 @@ struct Arguments {
   uint64_t operations = 100'000'000;
   uint64_t seed = 1;
   bool plants_lost_key = false;
+  bool has_only_budgets = false;
 };
 
 // Returns false at a difference or an error, but not at the kill that we want.
@@ -52,7 +53,8 @@ bool Run(const Arguments& arguments, const std::string& folder,
   uint64_t lives = 0;
   uint64_t sessions = 0;
   for (; ledger->operations() < arguments.operations; ++lives) {
-    const Life life = Life::Choose(random, arguments.plants_lost_key);
+    const Life life = Life::Choose(random, arguments.plants_lost_key,
+                                   arguments.has_only_budgets);
     std::filesystem::remove_all(folder);
     std::filesystem::create_directory(folder);
     ledger->is_writing = false;
@@ -77,7 +79,9 @@ bool Run(const Arguments& arguments, const std::string& folder,
             << ledger->option_changes << " calls of SetOptions, "
             << ledger->kills_in_flush << " kills in a flush and "
             << ledger->kills_in_compaction << " in a compaction. Filters saved "
-            << ledger->filtered << " table reads.\n";
+            << ledger->filtered << " table reads.\n"
+            << ledger->budgets << " openings had a budget, which rewrote "
+            << ledger->rewritten_bytes << " bytes on request.\n";
   return true;
 }
 
@@ -96,6 +100,8 @@ int main(int argc, char** argv) try {
   app.add_flag(
       "--plant-lost-key", arguments.plants_lost_key,
       "Leave one key out of the filters, which must show as a difference");
+  app.add_flag("--only-budgets", arguments.has_only_budgets,
+               "Open every database with a budget");
   CLI11_PARSE(app, argc, argv);
 
   std::string folder =

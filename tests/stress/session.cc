@@ -9,6 +9,7 @@
 #include <stdexcept>
 
 #include "killer.h"
+#include "steward.h"
 
 namespace bloomline::stress {
 namespace {
@@ -76,6 +77,11 @@ class Session {
     reference_ = Open(settings_.reference, folder + "/reference");
     subject_ = Open(settings_.subject, folder + "/subject");
     if (ledger->is_writing) Apply(ledger->last_write);
+    if (settings_.budget) {
+      ++ledger->budgets;
+      steward_.emplace(*settings_.budget, *subject_, life, random_.Next(),
+                       ledger);
+    }
   }
 
   void Step() {
@@ -103,8 +109,10 @@ class Session {
       Compare("Get", key, Get(*subject_, key), Get(*reference_, key));
       ++ledger_->gets;
     }
+    if (steward_ && random_.OneIn(3000)) steward_->StartARound();
     if (random_.OneIn(20'000)) Check(subject_->Flush({}));
     if (random_.OneIn(15'000)) {
+      if (steward_) steward_->Await();
       Check(subject_->SetOptions(settings_.Change(life_, random_)));
       ++ledger_->option_changes;
     }
@@ -114,6 +122,10 @@ class Session {
     }
     ledger_->filtered +=
         std::exchange(rocksdb::get_perf_context()->bloom_sst_miss_count, 0);
+  }
+
+  void Finish() {
+    if (steward_) steward_->Await();
   }
 
  private:
@@ -163,6 +175,7 @@ class Session {
   Settings settings_;
   std::unique_ptr<DB> reference_;
   std::unique_ptr<DB> subject_;
+  std::optional<Steward> steward_;
 };
 
 }  // namespace
@@ -172,6 +185,7 @@ void RunSession(const std::string& folder, const Life& life, uint64_t seed,
   Session session(folder, life, seed, ledger);
   rocksdb::SetPerfLevel(rocksdb::kEnableCount);
   for (uint64_t i = 0; i < operations; ++i) session.Step();
+  session.Finish();
 }
 
 }  // namespace bloomline::stress

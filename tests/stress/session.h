@@ -24,6 +24,8 @@ struct Ledger {
   std::atomic<uint64_t> seeks = 0;
   std::atomic<uint64_t> filtered = 0;  // Table reads that a filter saved.
   std::atomic<uint64_t> option_changes = 0;
+  std::atomic<uint64_t> budgets = 0;
+  std::atomic<uint64_t> rewritten_bytes = 0;
   std::atomic<uint64_t> kills_in_flush = 0;
   std::atomic<uint64_t> kills_in_compaction = 0;
 

@@ -59,8 +59,19 @@ std::string ChooseOurs(Random& random) {
   return spec;
 }
 
+std::string ChooseBudget(const Life& life, Random& random) {
+  std::string spec = "bloomline.budget:";
+  spec +=
+      random.Of({"1", "2.5", "5", "10,floor:4", "24", "1KiB", "32KiB", "1GiB"});
+  return life.is_case_blind || random.OneIn(10)
+             ? spec + ",transform:ascii-lowercase"
+             : spec;
+}
+
 std::string ChoosePolicy(const Life& life, Random& random) {
   if (life.plants_lost_key) return "bloomline.auto:10,transform:lose-one";
+  if (life.has_only_budgets || random.OneIn(3))
+    return ChooseBudget(life, random);
   if (random.OneIn(20)) return "";
   if (life.is_case_blind || random.OneIn(10)) {
     return ChooseOurs(random) + ",transform:ascii-lowercase";
@@ -119,15 +130,15 @@ BlockBasedTableOptions ChooseTable(const std::string& policy, Random& random) {
 
 }  // namespace
 
-Life Life::Choose(Random& random, bool plants_lost_key) {
+Life Life::Choose(Random& random, bool plants_lost_key, bool has_only_budgets) {
   if (plants_lost_key)
-    return {rocksdb::kCompactionStyleLevel, 5000, false, true};
+    return {rocksdb::kCompactionStyleLevel, 5000, false, true, false};
   return {
       random.Of({rocksdb::kCompactionStyleLevel, rocksdb::kCompactionStyleLevel,
                  rocksdb::kCompactionStyleUniversal,
                  rocksdb::kCompactionStyleFIFO}),
-      random.Of<uint64_t>({300, 5000, 50'000, 500'000}), random.OneIn(6),
-      false};
+      random.Of<uint64_t>({300, 5000, 50'000, 500'000}), random.OneIn(6), false,
+      has_only_budgets};
 }
 
 std::string Life::Key(uint64_t number, Random& random) const {
@@ -181,6 +192,10 @@ Settings Settings::Choose(const Life& life, Random& random) {
   settings.policy = ChoosePolicy(life, random);
   subject.table_factory.reset(
       rocksdb::NewBlockBasedTableFactory(ChooseTable(settings.policy, random)));
+  if (NewFilterBudget(settings.policy, &settings.budget).ok() &&
+      !UseBudget(settings.budget, &subject).ok()) {
+    throw std::runtime_error("cannot use " + settings.policy);
+  }
   return settings;
 }
 
@@ -188,7 +203,8 @@ std::unordered_map<std::string, std::string> Settings::Change(const Life& life,
                                                               Random& random) {
   std::string table = random.Of({"block_size=256", "block_size=4096"});
   // Earlier releases cannot change the policy of an open database.
-  if (ROCKSDB_MAJOR * 100 + ROCKSDB_MINOR >= 908) {
+  if (ROCKSDB_MAJOR * 100 + ROCKSDB_MINOR >= 908 &&
+      (!budget || random.OneIn(4))) {
     policy = ChoosePolicy(life, random);
     table += ";filter_policy=" + (policy.empty() ? "nullptr" : policy);
   }

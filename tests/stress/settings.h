@@ -8,6 +8,8 @@
 #include <string>
 #include <unordered_map>
 
+#include "bloomline/rocksdb_budget.h"
+
 namespace bloomline::stress {
 
 class Random {
@@ -31,7 +33,8 @@ inline constexpr size_t kPrefixBytes = 4;
 
 // What stays the same for as long as a pair of databases lives.
 struct Life {
-  static Life Choose(Random& random, bool plants_lost_key);
+  static Life Choose(Random& random, bool plants_lost_key,
+                     bool has_only_budgets);
 
   // Keys of several lengths that share prefixes. Some are too short for one.
   std::string Key(uint64_t number, Random& random) const;
@@ -40,6 +43,7 @@ struct Life {
   uint64_t keys;
   bool is_case_blind;
   bool plants_lost_key;
+  bool has_only_budgets;
 };
 
 // What changes at each reopening.
@@ -53,6 +57,7 @@ struct Settings {
   rocksdb::Options subject;
   rocksdb::Options reference;  // No filter, and no prefix extractor.
   std::string policy;
+  std::shared_ptr<FilterBudget> budget;  // Null unless `policy` began as one.
 };
 
 }  // namespace bloomline::stress

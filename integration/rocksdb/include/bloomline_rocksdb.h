@@ -99,6 +99,88 @@ int32_t bloomline_rocksdb_get_report(
     rocksdb_t* db, rocksdb_column_family_handle_t* column_family,
     bloomline_rocksdb_report* report, const char** message);
 
+/* ---- One budget of filter memory, spent where lookups miss. Since 1.1. ----
+ *
+ * bloomline/rocksdb_budget.h explains each call and field. */
+
+typedef struct bloomline_rocksdb_budget bloomline_rocksdb_budget;
+
+/* `spec` is like "bloomline.budget:5", for average bits per key, or
+ * "bloomline.budget:512MiB". Sets `*budget` to NULL on failure. */
+int32_t bloomline_rocksdb_budget_create(const char* spec,
+                                        bloomline_rocksdb_budget** budget,
+                                        const char** message);
+
+/* Accepts NULL. Options and databases that use the budget keep it working. */
+void bloomline_rocksdb_budget_destroy(bloomline_rocksdb_budget* budget);
+
+/* Puts the default column family under `budget`. Call it after setting the
+ * table factory, the comparator and the prefix extractor. */
+int32_t bloomline_rocksdb_use_budget(const bloomline_rocksdb_budget* budget,
+                                     rocksdb_options_t* options,
+                                     const char** message);
+
+/* The same for the column family `name`. Call it for each. */
+int32_t bloomline_rocksdb_use_budget_cf(const bloomline_rocksdb_budget* budget,
+                                        rocksdb_options_t* db_options,
+                                        const char* name,
+                                        rocksdb_options_t* family_options,
+                                        const char** message);
+
+/* Later releases may add fields at the end of these three. */
+typedef struct {
+  const char* database;
+  const char* column_family;
+  int32_t level;
+  uint64_t files;
+  uint64_t keys;
+  double bits_per_key;
+  double right_bits_per_key;
+  double misses;
+  double wasted_reads;
+} bloomline_rocksdb_budget_level;
+
+typedef struct {
+  const char* database;
+  const char* column_family;
+  int32_t level;
+  uint64_t file_number;
+  double bits_per_key;
+  double right_bits_per_key;
+} bloomline_rocksdb_budget_file;
+
+/* What it points to lasts until the thread's next report of either kind. */
+typedef struct {
+  uint64_t struct_size;
+  uint64_t budget_bytes;
+  uint64_t used_bytes;
+  uint64_t earlier_bytes;
+  uint64_t lookups;
+  const bloomline_rocksdb_budget_level* const* levels;
+  size_t level_count;
+  const bloomline_rocksdb_budget_file* const* worst_files;
+  size_t worst_file_count;
+  const char* warnings; /* A line for each, or "". */
+} bloomline_rocksdb_budget_report;
+
+/* Zeroes `*report` and records its size. Pass sizeof *report. */
+void bloomline_rocksdb_budget_report_init(
+    bloomline_rocksdb_budget_report* report, size_t struct_size);
+
+/* Fills an initialised `*report`. This call and the next give
+ * BLOOMLINE_ROCKSDB_NOT_IN_FORCE if `db` does not use `budget`. */
+int32_t bloomline_rocksdb_get_budget_report(
+    const bloomline_rocksdb_budget* budget, rocksdb_t* db,
+    bloomline_rocksdb_budget_report* report, const char** message);
+
+/* Rewrites the files that are furthest from their right size, up to `max_bytes`
+ * of them. No `families` means the default one. `rewritten_bytes` may be NULL.
+ */
+int32_t bloomline_rocksdb_rewrite_worst_files(
+    const bloomline_rocksdb_budget* budget, rocksdb_t* db,
+    rocksdb_column_family_handle_t* const* families, size_t family_count,
+    uint64_t max_bytes, uint64_t* rewritten_bytes, const char** message);
+
 #pragma GCC visibility pop
 
 #ifdef __cplusplus

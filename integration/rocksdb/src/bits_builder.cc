@@ -48,7 +48,8 @@ bool MatchesAll(const Reader& reader, const Builder& builder) {
 
 BitsBuilder::BitsBuilder(const rocksdb::FilterBuildingContext& context,
                          const Sizing& sizing, const NamedTransform* transform,
-                         std::shared_ptr<BuildTally> tally)
+                         std::shared_ptr<BuildTally> tally,
+                         std::unique_ptr<BlockSizer> sizer)
     : sizing_(sizing),
       transform_(transform),
       transform_id_(transform ? transform->id : 0),
@@ -59,11 +60,20 @@ BitsBuilder::BitsBuilder(const rocksdb::FilterBuildingContext& context,
       carry_prefixes_(!BLOOMLINE_ROCKSDB_SINCE(9, 5) &&
                       context.table_options.partition_filters &&
                       !context.table_options.whole_key_filtering),
+      only_hashes_keys_(!transform && !carry_prefixes_ && !sizer),
       log_(context.info_log),
       tally_(std::move(tally)),
-      builder_(sizing_, transform_id_),
+      sizer_(std::move(sizer)),
+      builder_(NewBuilder()),
       charge_(context.table_options) {
   tally_->AddLevel(level_);
+}
+
+// A builder that starts as a Bloom filter cannot turn compact, which a budget
+// may ask for once it knows the keys.
+Builder BitsBuilder::NewBuilder() const {
+  static const Sizing any_compact = Sizing().ForRun(SortedRun::kLast);
+  return Builder(sizer_ ? any_compact : sizing_, transform_id_);
 }
 
 inline uint64_t BitsBuilder::HashOf(const rocksdb::Slice& key) noexcept {
@@ -93,7 +103,7 @@ __attribute__((noinline)) void BitsBuilder::PassOnFullStage() noexcept {
 }
 
 __attribute__((flatten)) void BitsBuilder::AddKey(const rocksdb::Slice& key) {
-  if (!IsShort(key.ToStringView()) || transform_ || carry_prefixes_) {
+  if (!IsShort(key.ToStringView()) || !only_hashes_keys_) {
     return AddUncommonKey(key);
   }
   const uint64_t hash = HashKey(key.ToStringView());
@@ -104,6 +114,7 @@ __attribute__((flatten)) void BitsBuilder::AddKey(const rocksdb::Slice& key) {
 
 __attribute__((noinline)) void BitsBuilder::AddUncommonKey(
     const rocksdb::Slice& key) noexcept {
+  if (sizer_) sizer_->See(key.ToStringView());
   const uint64_t hash = HashOf(key);
   if (hash == last_key_) return;
   key_before_last_ = std::exchange(last_key_, hash);
@@ -116,6 +127,7 @@ void BitsBuilder::AddKeyAndAlt(const rocksdb::Slice& key,
   const auto is_new = [this](uint64_t hash) {
     return hash != last_key_ && hash != last_alt_;
   };
+  if (sizer_) sizer_->See(key.ToStringView());
   const uint64_t key_hash = HashOf(key);
   const uint64_t alt_hash = HashOf(alt);
   if (is_new(alt_hash) && alt_hash != key_hash) Store(alt_hash);
@@ -142,12 +154,19 @@ rocksdb::Slice BitsBuilder::Finish(std::unique_ptr<const char[]>* owner,
   if (entries == 0) return {};
   builder_.AddHashBatch(stage_.data(), entries % stage_.size());
 
+  const std::optional<Sizing> sizing = sizer_ ? sizer_->Size(entries) : sizing_;
+  if (!sizing) {
+    StartNextBlock(/*keep_hashes=*/false);
+    return {kAlwaysMaybe, sizeof(kAlwaysMaybe)};
+  }
+
   size_t size = 0;
-  const Status written = WriteBlock(owner, &size);
+  const Status written = WriteBlock(*sizing, owner, &size);
   if (written.ok()) finished_bytes_ += size;
   StartNextBlock(/*keep_hashes=*/written.ok() && detect_corruption_);
   if (written.ok()) {
-    tally_->CountFilter(level_, entries, size, sizing_.rate());
+    tally_->CountFilter(level_, entries, size, sizing->rate());
+    if (sizer_) sizer_->Charge(size);
     return {owner->get(), size};
   }
 
@@ -168,16 +187,17 @@ void BitsBuilder::CarryPrefixes() noexcept {
   carried_prefixes_ = {key_before_last_, last_key_};
 }
 
-Status BitsBuilder::WriteBlock(std::unique_ptr<const char[]>* owner,
+Status BitsBuilder::WriteBlock(const Sizing& sizing,
+                               std::unique_ptr<const char[]>* owner,
                                size_t* size) {
   if (transform_failed_) {
     return {Status::Code::kInvalidArgument, "the key transform threw"};
   }
   const size_t peak_bytes = finished_bytes_ + StoredHashes::PeakBytes(builder_);
   charge_.Set(peak_bytes);
+  const bool grows = fills_size_class_ && (!sizer_ || sizer_->may_grow());
   Status status = StoredHashes::PrepareAs(
-      builder_, sizing_, fills_size_class_ ? LargestBlockInSizeClass : nullptr,
-      size);
+      builder_, sizing, grows ? LargestBlockInSizeClass : nullptr, size);
   if (!status.ok()) return status;
   if (*size > kMaxBlockSize) {
     return {Status::Code::kLimitExceeded,
@@ -208,11 +228,8 @@ void BitsBuilder::ReportFailure(const Status& failure) noexcept {
 }
 
 void BitsBuilder::StartNextBlock(bool keep_hashes) {
-  if (keep_hashes) {
-    unverified_ = std::exchange(builder_, Builder(sizing_, transform_id_));
-  } else {
-    builder_.Reset();
-  }
+  if (keep_hashes) unverified_ = std::move(builder_);
+  builder_ = NewBuilder();
   entries_.store(0, std::memory_order_relaxed);
   last_key_.reset();
   key_before_last_.reset();

@@ -9,6 +9,7 @@
 #include <optional>
 #include <string>
 
+#include "block_sizer.h"
 #include "bloomline/builder.h"
 #include "bloomline/internal/filter_bits.h"
 #include "build_tally.h"
@@ -22,10 +23,11 @@ namespace bloomline::internal {
 class __attribute__((visibility("hidden"))) BitsBuilder final
     : public rocksdb::FilterBitsBuilder {
  public:
-  // `transform` may be null.
+  // `transform` may be null, and so may `sizer`, which overrides `sizing`.
   BitsBuilder(const rocksdb::FilterBuildingContext& context,
               const Sizing& sizing, const NamedTransform* transform,
-              std::shared_ptr<BuildTally> tally);
+              std::shared_ptr<BuildTally> tally,
+              std::unique_ptr<BlockSizer> sizer = nullptr);
 
   void AddKey(const rocksdb::Slice& key) override;
 #if BLOOMLINE_ROCKSDB_HAS_ALT_KEYS
@@ -54,7 +56,9 @@ class __attribute__((visibility("hidden"))) BitsBuilder final
   void Store(uint64_t hash) noexcept;
   void PassOnFullStage() noexcept;
   void CarryPrefixes() noexcept;
-  Status WriteBlock(std::unique_ptr<const char[]>* owner, size_t* size);
+  Builder NewBuilder() const;
+  Status WriteBlock(const Sizing& sizing, std::unique_ptr<const char[]>* owner,
+                    size_t* size);
   void ReportFailure(const Status& failure) noexcept;
   void StartNextBlock(bool keep_hashes);
   void UpdateCharge();
@@ -66,8 +70,10 @@ class __attribute__((visibility("hidden"))) BitsBuilder final
   const bool detect_corruption_;
   const bool fills_size_class_;
   const bool carry_prefixes_;
-  rocksdb::Logger* const log_;  // May be null.
+  const bool only_hashes_keys_;  // Whether AddKey() can take its short way.
+  rocksdb::Logger* const log_;   // May be null.
   const std::shared_ptr<BuildTally> tally_;
+  const std::unique_ptr<BlockSizer> sizer_;
 
   // The block in progress. Other threads may read `entries_`. Hashes reach
   // `builder_` a full stage at a time, so that most keys cost no further call.

@@ -3,15 +3,23 @@
 
 #include "bloomline/rocksdb.h"
 #include "key_transform.h"
+#include "sampler.h"
 
 namespace bloomline::internal {
+
+// Where a reader reports its probes, if `sampler` is not null.
+struct SampleSink {
+  Sampler* sampler = nullptr;
+  uint32_t source = 0;
+};
 
 // A reader for any filter block, which borrows `block` and nothing else that
 // can be destroyed. `stock` reads RocksDB's own blocks. `transform` may be
 // null. If memory runs out the result is null, which RocksDB takes as "maybe".
-rocksdb::FilterBitsReader* NewBitsReader(
-    const rocksdb::Slice& block, const NamedTransform* transform,
-    const rocksdb::FilterPolicy& stock) noexcept;
+rocksdb::FilterBitsReader* NewBitsReader(const rocksdb::Slice& block,
+                                         const NamedTransform* transform,
+                                         const rocksdb::FilterPolicy& stock,
+                                         SampleSink sink = {}) noexcept;
 
 }  // namespace bloomline::internal
 

@@ -1,69 +1,18 @@
 #include <cstddef>
-#include <cstdio>
-#include <new>
 #include <string>
 
 #include "bloomline/internal/c_structs.h"
 #include "bloomline/rocksdb.h"
 #include "bloomline/rocksdb_report.h"
 #include "bloomline_rocksdb.h"
+#include "c_support.h"
 #include "policy.h"
-#include "registration.h"
 
 namespace {
 
-// rocksdb/c.h offers no way back to the C++ objects. Each of its handles is a
-// struct whose first member is the object, or a pointer to it.
-
-ROCKSDB_NAMESPACE::Options& Unwrap(rocksdb_options_t* options) {
-  return *reinterpret_cast<ROCKSDB_NAMESPACE::Options*>(options);
-}
-const ROCKSDB_NAMESPACE::Options& Unwrap(const rocksdb_options_t* options) {
-  return *reinterpret_cast<const ROCKSDB_NAMESPACE::Options*>(options);
-}
-ROCKSDB_NAMESPACE::DB& Unwrap(rocksdb_t* db) {
-  return **reinterpret_cast<ROCKSDB_NAMESPACE::DB**>(db);
-}
-ROCKSDB_NAMESPACE::ColumnFamilyHandle* Unwrap(
-    rocksdb_t* db, rocksdb_column_family_handle_t* family) {
-  return family ? *reinterpret_cast<ROCKSDB_NAMESPACE::ColumnFamilyHandle**>(
-                      family)
-                : Unwrap(db).DefaultColumnFamily();
-}
-
-int32_t Report(const char** message, int32_t code, const char* cause) {
-  thread_local char kept[1024];
-  std::snprintf(kept, sizeof(kept), "%s", cause);
-  if (message != nullptr) *message = kept;
-  return code;
-}
-
-// Gives `code` unless `status` is OK.
-int32_t Report(const char** message, int32_t code,
-               const ROCKSDB_NAMESPACE::Status& status) {
-  if (status.ok()) return Report(message, BLOOMLINE_OK, "ok");
-  const char* const cause = status.getState();
-  return Report(message, code, cause ? cause : status.ToString().c_str());
-}
-
-// Runs `call`, whose errors all mean `code`, unless RocksDB is another release.
-template <typename Call>
-int32_t Guard(const char** message, int32_t code, const Call& call) noexcept
-    try {
-  const ROCKSDB_NAMESPACE::Status version =
-      bloomline::internal::CheckRocksDbVersion();
-  return version.ok()
-             ? Report(message, code, call())
-             : Report(message, BLOOMLINE_ROCKSDB_VERSION_MISMATCH, version);
-} catch (const std::bad_alloc&) {
-  return Report(message, BLOOMLINE_OUT_OF_MEMORY, "out of memory");
-} catch (...) {
-  return Report(message, BLOOMLINE_ROCKSDB_ENGINE_ERROR, "RocksDB threw");
-}
-
-int32_t Refuse(const char** message, const char* cause) {
-  return Report(message, BLOOMLINE_INVALID_ARGUMENT, cause);
-}
+using bloomline::internal::Guard;
+using bloomline::internal::Refuse;
+using bloomline::internal::Unwrap;
 
 ROCKSDB_NAMESPACE::Status UseFilterIn(ROCKSDB_NAMESPACE::Options& options,
                                       const char* spec,
@@ -84,13 +33,9 @@ ROCKSDB_NAMESPACE::Status UseFilterIn(ROCKSDB_NAMESPACE::Options& options,
 }
 
 bloomline_rocksdb_report Total(const bloomline::FilterReport& report) {
-  thread_local std::string warnings;
-  warnings.clear();
-  for (const std::string& warning : report.warnings) warnings += warning + "\n";
-
   bloomline_rocksdb_report total = {};
   total.files = total.unread_files = report.unread_files;
-  total.warnings = warnings.c_str();
+  total.warnings = bloomline::internal::AsLines(report.warnings);
   double rated_keys = 0;
   double rate_times_keys = 0;
   for (const bloomline::FileGroup& group : report.groups) {

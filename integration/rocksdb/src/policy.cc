@@ -17,8 +17,12 @@ namespace {
 
 class Policy final : public rocksdb::FilterPolicy {
  public:
-  Policy(std::string text, Spec spec, const NamedTransform* transform)
-      : text_(std::move(text)), spec_(std::move(spec)), transform_(transform) {}
+  Policy(std::string text, Spec spec, const NamedTransform* transform,
+         BudgetLink link)
+      : text_(std::move(text)),
+        spec_(std::move(spec)),
+        transform_(transform),
+        link_(std::move(link)) {}
 
   // RocksDB stores Name() in each file's properties, so with the whole spec
   // here a file says how it was built. The class goes by its nickname.
@@ -36,22 +40,30 @@ class Policy final : public rocksdb::FilterPolicy {
       const rocksdb::FilterBuildingContext& context) const override try {
     const std::optional<Sizing>& sizing = spec_.SizingFor(context);
     if (!sizing) return nullptr;
-    return new BitsBuilder(context, *sizing, transform_, tally_);
+    auto sizer = link_.budget ? std::make_unique<BlockSizer>(
+                                    link_.budget, link_.watch, context)
+                              : nullptr;
+    return new BitsBuilder(context, *sizing, transform_, tally_,
+                           std::move(sizer));
   } catch (const std::bad_alloc&) {
     return nullptr;
   }
 
   rocksdb::FilterBitsReader* GetFilterBitsReader(
       const rocksdb::Slice& block) const override {
-    return NewBitsReader(block, transform_, *stock_);
+    if (!link_.budget) return NewBitsReader(block, transform_, *stock_);
+    return NewBitsReader(block, transform_, *stock_,
+                         {&link_.budget->sampler(), link_.watch->source});
   }
 
   const BuildTally& tally() const { return *tally_; }
+  const FilterBudget* budget() const { return link_.budget.get(); }
 
  private:
   const std::string text_;
   const Spec spec_;
   const NamedTransform* const transform_;
+  const BudgetLink link_;
   const std::shared_ptr<BuildTally> tally_ = std::make_shared<BuildTally>();
   // Only reads, so its bits per key do not matter.
   const std::unique_ptr<const rocksdb::FilterPolicy> stock_{
@@ -60,9 +72,9 @@ class Policy final : public rocksdb::FilterPolicy {
 
 }  // namespace
 
-rocksdb::Status MakePolicy(
-    const std::string& text,
-    std::unique_ptr<const rocksdb::FilterPolicy>* policy) {
+rocksdb::Status MakePolicy(const std::string& text,
+                           std::unique_ptr<const rocksdb::FilterPolicy>* policy,
+                           BudgetLink link) {
   Spec spec;
   rocksdb::Status status = Spec::Parse(text, &spec);
   if (!status.ok()) return status;
@@ -73,12 +85,20 @@ rocksdb::Status MakePolicy(
         "key transform '" + spec.transform + "' is not registered",
         "call bloomline::RegisterKeyTransform() first");
   }
-  *policy = std::make_unique<Policy>(text, std::move(spec), transform);
+  *policy = std::make_unique<Policy>(text, std::move(spec), transform,
+                                     std::move(link));
   return status;
 }
 
 bool IsOurPolicy(const rocksdb::FilterPolicy& policy) {
   return policy.IsInstanceOf(Policy::kClassName());
+}
+
+const FilterBudget* BudgetOf(const rocksdb::ColumnFamilyOptions& options) {
+  const rocksdb::BlockBasedTableOptions* table = BlockBasedOptionsOf(options);
+  if (table == nullptr || !table->filter_policy) return nullptr;
+  const auto* ours = table->filter_policy->CheckedCast<Policy>();
+  return ours != nullptr ? ours->budget() : nullptr;
 }
 
 const rocksdb::BlockBasedTableOptions* BlockBasedOptionsOf(

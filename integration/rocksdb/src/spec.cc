@@ -5,13 +5,16 @@
 #include <tuple>
 #include <utility>
 
+#include "bloomline/internal/allocation_rule.h"
+
 namespace bloomline::internal {
 namespace {
 
 constexpr std::string_view kSpecPrefix = "bloomline.";
+constexpr std::string_view kBudgetPrefix = "bloomline.budget";
 constexpr int kMaxLevel = 99;
 
-rocksdb::Status Refuse(std::string_view part, std::string_view reason) {
+rocksdb::Status RefuseOption(std::string_view part, std::string_view reason) {
   return rocksdb::Status::InvalidArgument(
       "Bloomline option '" + std::string(part) + "'", std::string(reason));
 }
@@ -65,17 +68,74 @@ Status ParseTarget(Layout layout, std::string_view text, Sizing* target) {
 rocksdb::Status ParseRule(std::string_view text, Rule* rule) {
   const auto [kind, amount] = Split(text, ':');
   if (kind != "bloom" && kind != "compact" && kind != "auto") {
-    return Refuse(text, "the filter must be bloom, compact or auto");
+    return RefuseOption(text, "the filter must be bloom, compact or auto");
   }
   Sizing target;
   const Status status = ParseTarget(
       kind == "compact" ? Layout::kCompact : Layout::kBloom, amount, &target);
-  if (!status.ok()) return Refuse(text, status.message());
+  if (!status.ok()) return RefuseOption(text, status.message());
 
   *rule = kind == "auto" ? Rule{target.ForRun(SortedRun::kUpper),
                                 target.ForRun(SortedRun::kLast)}
                          : Rule{target, target};
   return rocksdb::Status::OK();
+}
+
+// Parses "budget:5" or "budget:512MiB".
+rocksdb::Status ParseAllowance(std::string_view text, Allowance* allowance) {
+  static_assert(kMostBudgetBits == 24, "The messages below state this limit");
+  const auto [kind, amount] = Split(text, ':');
+  if (kind == "budget") {
+    if (ParseInRange(amount, 1.0, kMostBudgetBits, &allowance->bits_per_key)) {
+      return rocksdb::Status::OK();
+    }
+    allowance->bits_per_key = 0;
+    const size_t unit_at = amount.size() - std::min<size_t>(amount.size(), 3);
+    double unit_bytes = 1;
+    for (const std::string_view unit : {"KiB", "MiB", "GiB", "TiB"}) {
+      unit_bytes *= 1024;
+      double number = 0;
+      if (amount.substr(unit_at) == unit &&
+          ParseInRange(amount.substr(0, unit_at), 0x1p10 / unit_bytes,
+                       0x1p50 / unit_bytes, &number)) {
+        allowance->bytes = static_cast<uint64_t>(number * unit_bytes);
+        return rocksdb::Status::OK();
+      }
+    }
+  }
+  return RefuseOption(
+      text,
+      "a budget is budget:BITS, with 1 to 24 bits per key, or a size "
+      "such as budget:512MiB, from 1KiB to 1024TiB");
+}
+
+rocksdb::Status ParseFloor(std::string_view clause, Allowance* allowance) {
+  const auto [subject, value] = Split(clause, ':');
+  if (subject != "floor") {
+    return RefuseOption(
+        clause, "a budget's clause must start with floor: or transform:");
+  }
+  if (allowance->floor) return RefuseOption(clause, "given twice");
+  const double most =
+      allowance->bytes > 0 ? kMostBudgetBits : allowance->bits_per_key;
+  if (!ParseInRange(value, 1.0, most, &allowance->floor.emplace())) {
+    return RefuseOption(
+        clause,
+        "the floor must be from 1 to 24 bits per key, and no more "
+        "than the budget");
+  }
+  return rocksdb::Status::OK();
+}
+
+// Without its object, a budget in bytes cannot know its share for each key. It
+// takes what gives the rate of a 10-bit Bloom filter.
+Rule RuleWithoutBudget(const Allowance& allowance) {
+  const double bits = allowance.bytes > 0
+                          ? std::max(7.0, allowance.least_bits())
+                          : allowance.bits_per_key;
+  Sizing sizing;
+  (void)Sizing::ForBitsPerKey(Layout::kCompact, bits, &sizing);
+  return {sizing, sizing};
 }
 
 // Parses "1" or "1-3".
@@ -88,25 +148,26 @@ bool ParseLevels(std::string_view text, int* low, int* high) {
 rocksdb::Status ParseClause(std::string_view clause, Spec* spec) {
   const auto [subject, value] = Split(clause, ':');
   if (subject == "transform") {
-    if (value.empty()) return Refuse(clause, "the name is missing");
-    if (!spec->transform.empty()) return Refuse(clause, "given twice");
+    if (value.empty()) return RefuseOption(clause, "the name is missing");
+    if (!spec->transform.empty()) return RefuseOption(clause, "given twice");
     spec->transform = value;
     return rocksdb::Status::OK();
   }
+  if (spec->allowance) return ParseFloor(clause, &*spec->allowance);
   if (subject != "last" && subject.substr(0, 1) != "L") {
-    return Refuse(clause,
-                  "a clause must start with L<n>:, L<n>-<m>:, last: or "
-                  "transform:");
+    return RefuseOption(clause,
+                        "a clause must start with L<n>:, L<n>-<m>:, last: or "
+                        "transform:");
   }
 
-  if (value.empty()) return Refuse(clause, "the filter is missing");
+  if (value.empty()) return RefuseOption(clause, "the filter is missing");
   Rule rule;
   if (value != "none") {
     rocksdb::Status status = ParseRule(value, &rule);
     if (!status.ok()) return status;
   }
   if (subject == "last") {
-    if (spec->last) return Refuse(clause, "given twice");
+    if (spec->last) return RefuseOption(clause, "given twice");
     spec->last = rule;
     return rocksdb::Status::OK();
   }
@@ -114,13 +175,14 @@ rocksdb::Status ParseClause(std::string_view clause, Spec* spec) {
   int low = 0;
   int high = 0;
   if (!ParseLevels(subject.substr(1), &low, &high)) {
-    return Refuse(clause, "levels must be from 0 to " +
-                              std::to_string(kMaxLevel) + ", the lower first");
+    return RefuseOption(clause, "levels must be from 0 to " +
+                                    std::to_string(kMaxLevel) +
+                                    ", the lower first");
   }
   for (int level = low; level <= high; ++level) {
     if (!spec->levels.emplace(level, rule).second) {
-      return Refuse(clause,
-                    "level " + std::to_string(level) + " is given twice");
+      return RefuseOption(clause,
+                          "level " + std::to_string(level) + " is given twice");
     }
   }
   return rocksdb::Status::OK();
@@ -137,18 +199,27 @@ bool IsInLastRun(const rocksdb::FilterBuildingContext& context) {
 
 }  // namespace
 
+bool Spec::NamesABudget(std::string_view text) {
+  return text.substr(0, kBudgetPrefix.size()) == kBudgetPrefix;
+}
+
 rocksdb::Status Spec::Parse(std::string_view text, Spec* spec) {
   if (text.substr(0, kSpecPrefix.size()) != kSpecPrefix) {
-    return Refuse(text, "expected a policy such as bloomline.auto:10");
+    return RefuseOption(text, "expected a policy such as bloomline.auto:10");
   }
-  if (text.back() == ',') return Refuse(text, "ends in a comma");
+  if (text.back() == ',') return RefuseOption(text, "ends in a comma");
 
   *spec = Spec();
   auto [statement, rest] = Split(text.substr(kSpecPrefix.size()), ',');
-  rocksdb::Status status = ParseRule(statement, &spec->base);
+  rocksdb::Status status =
+      NamesABudget(text) ? ParseAllowance(statement, &spec->allowance.emplace())
+                         : ParseRule(statement, &spec->base);
   while (status.ok() && !rest.empty()) {
     std::tie(statement, rest) = Split(rest, ',');
     status = ParseClause(statement, spec);
+  }
+  if (status.ok() && spec->allowance) {
+    spec->base = RuleWithoutBudget(*spec->allowance);
   }
   return status;
 }

@@ -1,6 +1,7 @@
 #ifndef BLOOMLINE_ROCKSDB_SRC_SPEC_H_
 #define BLOOMLINE_ROCKSDB_SRC_SPEC_H_
 
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
@@ -18,8 +19,23 @@ struct Rule {
   std::optional<Sizing> last_run;
 };
 
+// What a budget may spend: an average for each key, or a total.
+struct Allowance {
+  double least_bits() const { return floor.value_or(Sizing::kMinBitsPerKey); }
+  double BitsFor(double keys) const {
+    return 8 * static_cast<double>(bytes) + bits_per_key * keys;
+  }
+
+  // One of these two is zero.
+  double bits_per_key = 0;
+  uint64_t bytes = 0;
+  std::optional<double> floor;  // In bits per key.
+};
+
 // A policy's option string, parsed.
 struct Spec {
+  static bool NamesABudget(std::string_view text);
+
   // The transform's name is not looked up, so a file's spec parses anywhere.
   static rocksdb::Status Parse(std::string_view text, Spec* spec);
 
@@ -34,6 +50,9 @@ struct Spec {
   std::map<int, Rule> levels;
   std::optional<Rule> last;
   std::string transform;  // Empty for none.
+
+  // With a budget, `base` is for a policy that was loaded without its object.
+  std::optional<Allowance> allowance;
 };
 
 }  // namespace bloomline::internal

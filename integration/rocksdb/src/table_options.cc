@@ -6,12 +6,17 @@
 #include "bloomline/rocksdb.h"
 #include "policy.h"
 #include "registration.h"
+#include "spec.h"
 
 namespace bloomline {
 
 rocksdb::Status NewFilterPolicy(
     const std::string& spec,
     std::shared_ptr<const rocksdb::FilterPolicy>* policy) {
+  if (internal::Spec::NamesABudget(spec)) {
+    return rocksdb::Status::InvalidArgument(
+        "'" + spec + "' is a budget", "use NewFilterBudget() and UseBudget()");
+  }
   std::unique_ptr<const rocksdb::FilterPolicy> made;
   rocksdb::Status status = RegisterFilterPolicies();
   if (status.ok()) status = internal::MakePolicy(spec, &made);
@@ -56,6 +61,11 @@ rocksdb::Status VerifyFilterPolicy(
         "yet registered";
   } else if (!internal::IsOurPolicy(*table->filter_policy)) {
     reason = "the filter policy is " + table->filter_policy->GetId();
+  } else if (internal::Spec::NamesABudget(table->filter_policy->Name()) &&
+             internal::BudgetOf(options) == nullptr) {
+    reason =
+        "the budget was loaded by name, and so gives every file the same size; "
+        "call UseBudget()";
   } else {
     return status;
   }

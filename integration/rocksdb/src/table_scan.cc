@@ -4,6 +4,7 @@
 #include <rocksdb/sst_file_reader.h>
 
 #include <memory>
+#include <utility>
 
 #include "bloomline/reader.h"
 #include "policy.h"
@@ -15,8 +16,7 @@ namespace {
 // them to the policy while it opens the file.
 class ScanningPolicy final : public rocksdb::FilterPolicy {
  public:
-  ScanningPolicy(uint32_t transform_id, FooterTotals* totals)
-      : transform_id_(transform_id), totals_(totals) {}
+  explicit ScanningPolicy(BlockVisitor visit) : visit_(std::move(visit)) {}
 
   const char* Name() const override { return "ScanningPolicy"; }
   const char* CompatibilityName() const override {
@@ -30,32 +30,23 @@ class ScanningPolicy final : public rocksdb::FilterPolicy {
 
   rocksdb::FilterBitsReader* GetFilterBitsReader(
       const rocksdb::Slice& block) const override {
-    Reader reader;
-    ++(Reader::Open(block.ToStringView(), &reader, transform_id_).ok()
-           ? totals_->opened_blocks
-           : totals_->refused_blocks);
-    const BlockInfo info = reader.Info();
-    totals_->keys += info.key_count;
-    totals_->rate_times_keys +=
-        info.expected_rate * static_cast<double>(info.key_count);
+    visit_(block);
     return nullptr;
   }
 
  private:
-  const uint32_t transform_id_;
-  FooterTotals* const totals_;
+  const BlockVisitor visit_;
   const std::unique_ptr<const rocksdb::FilterPolicy> stock_{
       rocksdb::NewBloomFilterPolicy(10)};
 };
 
 }  // namespace
 
-rocksdb::Status ScanFilterBlocks(rocksdb::Options options,
-                                 const std::string& path, uint32_t transform_id,
-                                 FooterTotals* totals) {
+rocksdb::Status VisitFilterBlocks(rocksdb::Options options,
+                                  const std::string& path, BlockVisitor visit) {
   const auto* configured = BlockBasedOptionsOf(options);
   auto table = configured ? *configured : rocksdb::BlockBasedTableOptions();
-  table.filter_policy = std::make_shared<ScanningPolicy>(transform_id, totals);
+  table.filter_policy = std::make_shared<ScanningPolicy>(std::move(visit));
   table.cache_index_and_filter_blocks = false;
   table.cache_usage_options = {};
   // Partitions are only loaded if there is a cache, which need not keep them.
@@ -65,6 +56,21 @@ rocksdb::Status ScanFilterBlocks(rocksdb::Options options,
   options.statistics = nullptr;
 
   return rocksdb::SstFileReader(options).Open(path);
+}
+
+rocksdb::Status ScanFilterBlocks(const rocksdb::Options& options,
+                                 const std::string& path, uint32_t transform_id,
+                                 FooterTotals* totals) {
+  return VisitFilterBlocks(options, path, [&](const rocksdb::Slice& block) {
+    Reader reader;
+    ++(Reader::Open(block.ToStringView(), &reader, transform_id).ok()
+           ? totals->opened_blocks
+           : totals->refused_blocks);
+    const BlockInfo info = reader.Info();
+    totals->keys += info.key_count;
+    totals->rate_times_keys +=
+        info.expected_rate * static_cast<double>(info.key_count);
+  });
 }
 
 }  // namespace bloomline::internal

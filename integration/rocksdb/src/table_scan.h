@@ -4,6 +4,7 @@
 #include <rocksdb/options.h>
 
 #include <cstdint>
+#include <functional>
 #include <string>
 
 #include "bloomline/rocksdb.h"
@@ -23,7 +24,12 @@ struct FooterTotals {
 
 // Reads the filter blocks of the table file at `path`, which belongs to a
 // column family with `options`. Leaves its block cache and statistics alone.
-rocksdb::Status ScanFilterBlocks(rocksdb::Options options,
+using BlockVisitor = std::function<void(const rocksdb::Slice& block)>;
+rocksdb::Status VisitFilterBlocks(rocksdb::Options options,
+                                  const std::string& path, BlockVisitor visit);
+
+// The same, adding up their footers.
+rocksdb::Status ScanFilterBlocks(const rocksdb::Options& options,
                                  const std::string& path, uint32_t transform_id,
                                  FooterTotals* totals);
 

@@ -64,6 +64,6 @@ pub fn check(call: impl FnOnce(*mut *const c_char) -> i32) -> Result<()> {
 pub fn c_spec(spec: &str) -> Result<CString> {
     CString::new(spec).map_err(|_| Error {
         kind: ErrorKind::InvalidArgument,
-        message: format!("the spec {spec:?} holds a NUL character"),
+        message: format!("{spec:?} holds a NUL character"),
     })
 }

@@ -4,17 +4,21 @@
 //! # let folder = tempfile::tempdir()?;
 //! let mut options = rocksdb::Options::default();
 //! options.create_if_missing(true);
-//! bloomline_rocksdb::use_filter(&mut options, "bloomline.auto:10", 0)?;
+//! let budget = bloomline_rocksdb::Budget::new("bloomline.budget:6")?;
+//! budget.apply(&mut options)?;
 //!
 //! let db = rocksdb::DB::open(&options, &folder)?;
-//! bloomline_rocksdb::verify_db_spec(&db, "bloomline.auto:10")?;
+//! bloomline_rocksdb::verify_db_spec(&db, "bloomline.budget:6")?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! A string such as `bloomline.auto:10` is a *spec*; `docs/rocksdb.md` has the
-//! grammar. RocksDB drops a mistyped or unregistered policy from an option
-//! string or an OPTIONS file without an error. The `verify` calls make it one.
+//! A string such as `bloomline.budget:6`, or `bloomline.auto:10` for
+//! [`use_filter`], is a *spec*; `docs/rocksdb.md` has the grammar. RocksDB drops
+//! a mistyped or unregistered policy from an option string or an OPTIONS file
+//! without an error. The `verify` calls make it one.
 
+mod budget;
+mod budget_report;
 mod error;
 mod report;
 mod sys;
@@ -22,6 +26,8 @@ mod verify;
 
 use rocksdb::{AsRawPtr, Options};
 
+pub use budget::Budget;
+pub use budget_report::{BudgetFile, BudgetLevel, BudgetReport};
 use error::{c_spec, check};
 pub use error::{Error, ErrorKind, Result};
 pub use report::{get_report, get_report_cf, Report};

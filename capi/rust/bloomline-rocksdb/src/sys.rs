@@ -25,7 +25,87 @@ pub struct bloomline_rocksdb_report {
     pub warnings: *const c_char,
 }
 
+#[repr(C)]
+pub struct bloomline_rocksdb_budget {
+    _unused: [u8; 0],
+}
+
+#[repr(C)]
+pub struct bloomline_rocksdb_budget_level {
+    pub database: *const c_char,
+    pub column_family: *const c_char,
+    pub level: i32,
+    pub files: u64,
+    pub keys: u64,
+    pub bits_per_key: f64,
+    pub right_bits_per_key: f64,
+    pub misses: f64,
+    pub wasted_reads: f64,
+}
+
+#[repr(C)]
+pub struct bloomline_rocksdb_budget_file {
+    pub database: *const c_char,
+    pub column_family: *const c_char,
+    pub level: i32,
+    pub file_number: u64,
+    pub bits_per_key: f64,
+    pub right_bits_per_key: f64,
+}
+
+#[repr(C)]
+pub struct bloomline_rocksdb_budget_report {
+    pub struct_size: u64,
+    pub budget_bytes: u64,
+    pub used_bytes: u64,
+    pub earlier_bytes: u64,
+    pub lookups: u64,
+    pub levels: *const *const bloomline_rocksdb_budget_level,
+    pub level_count: usize,
+    pub worst_files: *const *const bloomline_rocksdb_budget_file,
+    pub worst_file_count: usize,
+    pub warnings: *const c_char,
+}
+
 extern "C" {
+    pub fn bloomline_rocksdb_budget_create(
+        spec: *const c_char,
+        budget: *mut *mut bloomline_rocksdb_budget,
+        message: *mut *const c_char,
+    ) -> i32;
+    pub fn bloomline_rocksdb_budget_destroy(budget: *mut bloomline_rocksdb_budget);
+    pub fn bloomline_rocksdb_use_budget(
+        budget: *const bloomline_rocksdb_budget,
+        options: *mut rocksdb_options_t,
+        message: *mut *const c_char,
+    ) -> i32;
+    pub fn bloomline_rocksdb_use_budget_cf(
+        budget: *const bloomline_rocksdb_budget,
+        db_options: *mut rocksdb_options_t,
+        name: *const c_char,
+        family_options: *mut rocksdb_options_t,
+        message: *mut *const c_char,
+    ) -> i32;
+    pub fn bloomline_rocksdb_budget_report_init(
+        report: *mut bloomline_rocksdb_budget_report,
+        struct_size: usize,
+    );
+    pub fn bloomline_rocksdb_get_budget_report(
+        budget: *const bloomline_rocksdb_budget,
+        db: *mut rocksdb_t,
+        report: *mut bloomline_rocksdb_budget_report,
+        message: *mut *const c_char,
+    ) -> i32;
+    pub fn bloomline_rocksdb_rewrite_worst_files(
+        budget: *const bloomline_rocksdb_budget,
+        db: *mut rocksdb_t,
+        families: *const *mut rocksdb_column_family_handle_t,
+        family_count: usize,
+        max_bytes: u64,
+        rewritten_bytes: *mut u64,
+        message: *mut *const c_char,
+    ) -> i32;
+
     pub fn bloomline_rocksdb_use_filter(
         options: *mut rocksdb_options_t,
         spec: *const c_char,

@@ -4,7 +4,7 @@ use std::fs;
 
 use bloomline_rocksdb::{
     get_report, get_report_cf, register, use_filter, verify_db, verify_db_cf, verify_db_spec,
-    verify_db_spec_cf, verify_options, verify_options_spec, ErrorKind,
+    verify_db_spec_cf, verify_options, verify_options_spec, Budget, ErrorKind,
 };
 use rocksdb::statistics::Ticker;
 use rocksdb::{BlockBasedOptions, Cache, Env, Options, DB};
@@ -162,4 +162,43 @@ fn column_families_are_checked_one_by_one() {
     }
     // The crate opens an unlisted default family with default options.
     assert_eq!(verify_db(&db).unwrap_err().kind(), ErrorKind::NotInForce);
+}
+
+#[test]
+fn a_budget_moves_memory_to_the_family_that_misses() {
+    let folder = tempdir().unwrap();
+    let budget = Budget::new("bloomline.budget:5").unwrap();
+    let mut options = new_options();
+    let families = ["cold", "hot"].map(|name| {
+        let mut family = Options::default();
+        budget.apply_cf(&mut options, name, &mut family).unwrap();
+        (name, family)
+    });
+    let db = DB::open_cf_with_opts(&options, &folder, families).unwrap();
+    let handles = ["cold", "hot"].map(|name| db.cf_handle(name).unwrap());
+    for family in &handles {
+        for i in 0..KEYS {
+            db.put_cf(family, (2 * i).to_be_bytes(), "value").unwrap();
+        }
+        db.flush_cf(family).unwrap();
+    }
+    for i in 0..100_000_u64 {
+        let absent = [(2 * (i % KEYS)).to_be_bytes(), i.to_be_bytes()].concat();
+        assert_eq!(db.get_cf(&handles[1], absent).unwrap(), None);
+    }
+
+    assert_eq!(budget.report(&db).unwrap().worst_files.len(), 2);
+    let rewritten = budget.rewrite_worst_files_cf(&db, &handles, u64::MAX);
+    assert!(rewritten.unwrap() > 0);
+    let report = budget.report(&db).unwrap();
+    let (cold, hot) = (&report.levels[0], &report.levels[1]);
+    assert_eq!((hot.column_family.as_str(), hot.keys), ("hot", KEYS));
+    assert!(hot.bits_per_key > cold.bits_per_key + 3.0);
+    assert!(report.used_bytes < report.budget_bytes * 11 / 10);
+    assert_eq!(report.warnings, [""; 0]);
+
+    let not_under_it = budget.rewrite_worst_files(&db, 1).unwrap_err();
+    assert_eq!(not_under_it.kind(), ErrorKind::NotInForce);
+    let faulty = Budget::new("bloomline.budget:512MB").unwrap_err();
+    assert_eq!(faulty.kind(), ErrorKind::InvalidArgument);
 }

@@ -67,6 +67,15 @@ extern "C" {
         sizing: *mut bloomline_sizing,
         message: *mut *const c_char,
     ) -> i32;
+    pub fn bloomline_allocate_budget(
+        keys: *const u64,
+        misses: *const f64,
+        count: usize,
+        bytes: u64,
+        min_bits_per_key: f64,
+        sizings: *mut bloomline_sizing,
+        message: *mut *const c_char,
+    ) -> i32;
     pub fn bloomline_sizing_for_rate(
         layout: i32,
         rate: f64,

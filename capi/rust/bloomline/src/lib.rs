@@ -23,6 +23,7 @@
 //! "Rate" is the false-positive rate: the share of absent keys answered with
 //! "maybe".
 
+mod budget;
 mod builder;
 mod error;
 mod ffi;
@@ -32,6 +33,7 @@ mod sizing;
 
 use bloomline_sys as sys;
 
+pub use budget::{allocate_budget, TableLoad};
 pub use builder::Builder;
 pub use error::{Error, ErrorKind, Result};
 pub use filter::*;

@@ -1,0 +1,109 @@
+use std::ffi::{c_char, CStr};
+
+use crate::sys;
+
+/// The files at one level of one column family.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct BudgetLevel {
+    /// The database's path.
+    pub database: String,
+    /// The column family's name.
+    pub column_family: String,
+    /// The level's number.
+    pub level: i32,
+    /// Its live files.
+    pub files: u64,
+    /// The keys and prefixes in their filters.
+    pub keys: u64,
+    /// What those filters take.
+    pub bits_per_key: f64,
+    /// What they would take if every file were written again now.
+    pub right_bits_per_key: f64,
+    /// Probes for a key that the file lacks, per recent lookup in the budget.
+    pub misses: f64,
+    /// Those of `misses` that the filters pass.
+    pub wasted_reads: f64,
+}
+
+/// A file whose filter is far from its right size.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct BudgetFile {
+    /// The database's path.
+    pub database: String,
+    /// The column family's name.
+    pub column_family: String,
+    /// The file's level.
+    pub level: i32,
+    /// The number in its name.
+    pub file_number: u64,
+    /// What its filter takes.
+    pub bits_per_key: f64,
+    /// What it would take if every file were written again now.
+    pub right_bits_per_key: f64,
+}
+
+/// Where a [`Budget`](crate::Budget)'s memory is, and what it saves.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct BudgetReport {
+    /// The budget, for the keys that there are now.
+    pub budget_bytes: u64,
+    /// What the filters of all live files take.
+    pub used_bytes: u64,
+    /// The part of that in files that were not written under this spec.
+    pub earlier_bytes: u64,
+    /// About how many recent lookups the estimates rest on.
+    pub lookups: u64,
+    /// By database, column family and level.
+    pub levels: Vec<BudgetLevel>,
+    /// Up to 16, the worst first.
+    pub worst_files: Vec<BudgetFile>,
+    /// One sentence for each thing that needs attention.
+    pub warnings: Vec<String>,
+}
+
+impl BudgetReport {
+    /// `report` must be this thread's latest.
+    pub(crate) unsafe fn copy_of(report: &sys::bloomline_rocksdb_budget_report) -> Self {
+        // SAFETY: What the latest report points to is still there.
+        let text = |text: *const c_char| unsafe { CStr::from_ptr(text) }.to_string_lossy();
+        let level = |index| {
+            // SAFETY: As above, and the index is below the count.
+            let it = unsafe { &**report.levels.add(index) };
+            BudgetLevel {
+                database: text(it.database).into_owned(),
+                column_family: text(it.column_family).into_owned(),
+                level: it.level,
+                files: it.files,
+                keys: it.keys,
+                bits_per_key: it.bits_per_key,
+                right_bits_per_key: it.right_bits_per_key,
+                misses: it.misses,
+                wasted_reads: it.wasted_reads,
+            }
+        };
+        let file = |index| {
+            // SAFETY: As above.
+            let it = unsafe { &**report.worst_files.add(index) };
+            BudgetFile {
+                database: text(it.database).into_owned(),
+                column_family: text(it.column_family).into_owned(),
+                level: it.level,
+                file_number: it.file_number,
+                bits_per_key: it.bits_per_key,
+                right_bits_per_key: it.right_bits_per_key,
+            }
+        };
+        Self {
+            budget_bytes: report.budget_bytes,
+            used_bytes: report.used_bytes,
+            earlier_bytes: report.earlier_bytes,
+            lookups: report.lookups,
+            levels: (0..report.level_count).map(level).collect(),
+            worst_files: (0..report.worst_file_count).map(file).collect(),
+            warnings: text(report.warnings).lines().map(String::from).collect(),
+        }
+    }
+}

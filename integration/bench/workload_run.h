@@ -1,0 +1,22 @@
+#ifndef BLOOMLINE_BENCH_WORKLOAD_RUN_H_
+#define BLOOMLINE_BENCH_WORKLOAD_RUN_H_
+
+#include <vector>
+
+#include "database_run.h"
+#include "workloads.h"
+
+namespace bloomline::bench {
+
+inline constexpr Metric kMeanBits{"bits_per_key", "filter bits per key", 2};
+inline constexpr Metric kWastedPerGet{"wasted_reads",
+                                      "wasted block reads per Get", 5};
+
+// Gives a database for each policy the same writes and lookups. Throws if a
+// lookup gives a wrong answer.
+Table RunWorkload(const Workload& workload, const std::vector<Policy>& policies,
+                  const KeySet& keys, const DatabaseOptions& options);
+
+}  // namespace bloomline::bench
+
+#endif  // BLOOMLINE_BENCH_WORKLOAD_RUN_H_

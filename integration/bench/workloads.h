@@ -1,0 +1,52 @@
+#ifndef BLOOMLINE_BENCH_WORKLOADS_H_
+#define BLOOMLINE_BENCH_WORKLOADS_H_
+
+namespace bloomline::bench {
+
+// How the keys are written, and which are looked up.
+struct Workload {
+  enum class Writes {
+    kLeveled,    // At random, then overwritten three times over.
+    kUniversal,  // The same, under universal compaction.
+    kFifo,       // The same, in 20 overlapping files.
+    kIngested,   // Once, as 20 overlapping files that are never compacted.
+    kSequential  // Once, in key order.
+  };
+  enum class Gets {
+    kUniformMisses,
+    kSkewedMisses,  // 95% of them in 5% of the key range.
+    kHits,
+    // Of three column families, one with 10% of the keys takes misses, one with
+    // 30% as many hits, and the third nothing.
+    kByFamily
+  };
+
+  const char* name;
+  const char* summary;
+  Writes writes;
+  Gets gets;
+  bool hot_range_moves = false;
+};
+
+inline constexpr Workload kWorkloads[] = {
+    {"uniform", "Uniform misses", Workload::Writes::kLeveled,
+     Workload::Gets::kUniformMisses},
+    {"skewed", "Skewed misses", Workload::Writes::kLeveled,
+     Workload::Gets::kSkewedMisses},
+    {"hits", "Only hits", Workload::Writes::kLeveled, Workload::Gets::kHits},
+    {"families", "Three families", Workload::Writes::kLeveled,
+     Workload::Gets::kByFamily},
+    {"universal", "Skewed misses, universal compaction",
+     Workload::Writes::kUniversal, Workload::Gets::kSkewedMisses},
+    {"fifo", "FIFO with 20 files", Workload::Writes::kFifo,
+     Workload::Gets::kUniformMisses},
+    {"ingested", "20 ingested files", Workload::Writes::kIngested,
+     Workload::Gets::kUniformMisses},
+    {"sequential", "Sequential load", Workload::Writes::kSequential,
+     Workload::Gets::kUniformMisses},
+    {"moving", "Skewed misses that move", Workload::Writes::kLeveled,
+     Workload::Gets::kSkewedMisses, true}};
+
+}  // namespace bloomline::bench
+
+#endif  // BLOOMLINE_BENCH_WORKLOADS_H_

@@ -1,0 +1,84 @@
+#include "block_sizer.h"
+
+#include <algorithm>
+#include <new>
+#include <utility>
+
+#include "bloomline/internal/allocation_rule.h"
+
+namespace bloomline::internal {
+namespace {
+
+thread_local std::string database_of_thread;
+
+}  // namespace
+
+void BlockSizer::SetDatabaseOfThread(std::string_view database) {
+  database_of_thread = database;
+}
+
+BlockSizer::BlockSizer(std::shared_ptr<FilterBudget> budget,
+                       const std::shared_ptr<Watch>& watch,
+                       const rocksdb::FilterBuildingContext& context)
+    : budget_(std::move(budget)),
+      database_(context.level_at_creation < 0 ? "" : database_of_thread),
+      family_(context.column_family_name) {
+  block_.level = context.level_at_creation;
+  block_.is_flush =
+      context.reason != rocksdb::TableFileCreationReason::kCompaction;
+  block_.is_bottommost = context.is_bottommost;
+  block_.merges_whole_runs =
+      context.compaction_style == rocksdb::kCompactionStyleUniversal;
+  block_.is_never_merged =
+      context.compaction_style == rocksdb::kCompactionStyleFIFO;
+  block_.is_partition = context.table_options.partition_filters;
+  budget_->Join(database_, family_, watch);
+}
+
+void BlockSizer::See(std::string_view key) noexcept try {
+  if (!first_key_) first_key_ = key;
+  last_key_ = key;
+} catch (const std::bad_alloc&) {
+  has_lost_a_key_ = true;
+}
+
+BlockSize BlockSizer::AskBudget() {
+  // Without its keys, the block can only be sized as one of no family.
+  if (has_lost_a_key_ || !first_key_) return budget_->SizeBlock("", "", block_);
+  if (!first_key_of_file_) first_key_of_file_ = first_key_;
+  block_.first_key_of_file = *first_key_of_file_;
+  block_.first_key = *first_key_;
+  block_.last_key = last_key_;
+  return budget_->SizeBlock(database_, family_, block_);
+}
+
+std::optional<Sizing> BlockSizer::Size(size_t keys) noexcept {
+  const double floor = budget_->allowance().least_bits();
+  block_.keys = static_cast<double>(keys);
+  block_.keys_of_file += block_.keys;
+  try {
+    size_ = AskBudget();
+  } catch (...) {  // Out of memory, or the comparator threw.
+    size_ = {floor, floor, false};
+  }
+  first_key_.reset();
+  if (size_.bits_per_key == 0) return std::nullopt;
+
+  // The footer, and on average half a line of rounding, come on top.
+  const double payload = size_.bits_per_key -
+                         (kBlockFooterBits + kBlockLineBits / 2) / block_.keys;
+  Sizing sizing;
+  (void)Sizing::ForBitsPerKey(Layout::kCompact, ClampedBits(payload, floor),
+                              &sizing);
+  return sizing;
+}
+
+void BlockSizer::Charge(size_t bytes) noexcept try {
+  budget_->Charge(
+      database_, family_, block_.level,
+      8 * static_cast<double>(bytes) - block_.keys * size_.free_bits_per_key);
+} catch (const std::bad_alloc&) {
+  // The next survey finds the file.
+}
+
+}  // namespace bloomline::internal

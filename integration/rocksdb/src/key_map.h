@@ -1,0 +1,96 @@
+#ifndef BLOOMLINE_ROCKSDB_SRC_KEY_MAP_H_
+#define BLOOMLINE_ROCKSDB_SRC_KEY_MAP_H_
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "key_order.h"
+
+namespace bloomline::internal {
+
+// A run of neighbouring cells.
+struct CellSpan {
+  bool empty() const { return begin == end; }
+
+  size_t begin = 0;
+  size_t end = 0;
+};
+
+// A number for each cell, summed over any span in constant time.
+class CellSums {
+ public:
+  CellSums() = default;
+  explicit CellSums(const std::vector<double>& values);
+
+  double Over(CellSpan span) const;
+
+ private:
+  std::vector<double> before_ = {0};
+};
+
+// The keys of a live file, without timestamps.
+struct FileRange {
+  int level = 0;
+  std::string_view smallest;
+  std::string_view largest;
+  double keys = 0;
+
+  // KeyMap fills these in.
+  CellSpan cells;
+  bool is_in_last_run = false;
+  // The keys of all runs that lie in its range. If misses are uniform, a file
+  // gets them in proportion to this.
+  double covered_keys = 0;
+};
+
+// Says how many of a column family's keys lie in a range.
+//
+// A comparator cannot say how far apart two keys are, so the files serve as the
+// ruler. Those that overlap no deeper file are the last sorted run, and each of
+// them, or each group of them in a large family, is a "cell" of the key space.
+class KeyMap {
+ public:
+  KeyMap() = default;
+
+  // `*files` has the deepest level first, and the oldest first within level 0.
+  // Without a known order there is one cell, which every file touches.
+  KeyMap(KeyOrder order, std::vector<FileRange>* files);
+
+  size_t size() const { return bounds_.size() / 2; }
+  CellSpan all() const { return {0, size()}; }
+  std::string_view Smallest(size_t cell) const { return bounds_[2 * cell]; }
+  std::string_view Largest(size_t cell) const { return bounds_[2 * cell + 1]; }
+
+  CellSpan Touched(std::string_view smallest, std::string_view largest) const;
+
+  // Of all runs together.
+  double KeysIn(CellSpan span) const { return keys_.Over(span); }
+
+  // Shares out a number for each file among the cells that the file touches.
+  CellSums Spread(const std::vector<FileRange>& files,
+                  const std::vector<double>& amounts) const;
+
+  // For each key of a file that touches `span`, the keys of all runs in its
+  // range. That is `expected`, as far as the cells allow it.
+  double Sparseness(CellSpan span, double keys, double expected) const;
+
+  // The mean sparseness of the files at `level`, or 0 if there is none.
+  double SparsenessAt(int level) const;
+
+ private:
+  void DrawCells(std::vector<FileRange>& files);
+  void MeasureCoverage(std::vector<FileRange>& files);
+  double KeysInUnion(std::vector<CellSpan> spans) const;
+
+  KeyOrder order_;
+  std::vector<std::string> bounds_;  // Each cell's smallest and largest key.
+  CellSums last_run_keys_;
+  CellSums keys_;
+  std::vector<double> sparseness_;  // By level.
+};
+
+}  // namespace bloomline::internal
+
+#endif  // BLOOMLINE_ROCKSDB_SRC_KEY_MAP_H_

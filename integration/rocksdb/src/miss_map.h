@@ -1,0 +1,42 @@
+#ifndef BLOOMLINE_ROCKSDB_SRC_MISS_MAP_H_
+#define BLOOMLINE_ROCKSDB_SRC_MISS_MAP_H_
+
+#include <array>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "key_map.h"
+#include "sample_window.h"
+
+namespace bloomline::internal {
+
+// How a column family's misses lie over its key space. "Heat" is the misses in
+// a range for each key that all runs together have in it.
+class MissMap {
+ public:
+  MissMap() = default;
+
+  static MissMap FromSamples(KeyMap cells, KeyOrder order,
+                             const FamilySamples& samples);
+
+  // Works back from the bits per key that a budget once gave to `files`, or 0
+  // for those that it did not size. Only the ratios of these heats mean
+  // anything. Empty if it sized none.
+  static std::optional<MissMap> FromSizes(
+      KeyMap cells, const std::vector<FileRange>& files,
+      const std::vector<double>& bits_per_key);
+
+  const KeyMap& cells() const { return cells_; }
+
+  // An empty span gets the mean of all cells.
+  double Heat(CellSpan span, Run run) const;
+
+ private:
+  KeyMap cells_;
+  std::array<CellSums, 2> misses_;  // By Run.
+};
+
+}  // namespace bloomline::internal
+
+#endif  // BLOOMLINE_ROCKSDB_SRC_MISS_MAP_H_

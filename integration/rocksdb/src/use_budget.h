@@ -1,0 +1,13 @@
+#ifndef BLOOMLINE_ROCKSDB_SRC_USE_BUDGET_H_
+#define BLOOMLINE_ROCKSDB_SRC_USE_BUDGET_H_
+
+#include "bloomline/rocksdb_budget.h"
+
+namespace bloomline::internal {
+
+// Brings `budget` up to date with `db`. Fails if `db` was not opened with it.
+rocksdb::Status RefreshBudget(FilterBudget& budget, rocksdb::DB& db);
+
+}  // namespace bloomline::internal
+
+#endif  // BLOOMLINE_ROCKSDB_SRC_USE_BUDGET_H_
