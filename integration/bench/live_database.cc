@@ -19,7 +19,7 @@ namespace {
 using Writes = Workload::Writes;
 
 // With the default keys and values, a file takes 256 KiB.
-constexpr double kFileShareOfData = 0x1p18 / 56e6;
+constexpr double kFlushesPerFile = 0x1p18 / (56e6 / 300);
 
 }  // namespace
 
@@ -64,9 +64,9 @@ rocksdb::Options LiveDatabase::Options(const Policy& policy) const {
   open.info_log_level = rocksdb::WARN_LEVEL;
   open.compression = rocksdb::kNoCompression;
   open.level_compaction_dynamic_level_bytes = true;
-  open.target_file_size_base = std::max<uint64_t>(
-      static_cast<uint64_t>(kFileShareOfData * static_cast<double>(data_bytes)),
-      16 << 10);
+  open.target_file_size_base =
+      static_cast<uint64_t>(kFlushesPerFile * static_cast<double>(data_bytes) /
+                            static_cast<double>(FlushesPerPass(keys_.size())));
   open.max_bytes_for_level_base = 4 * open.target_file_size_base;
   // Never full, so that only our calls flush.
   open.write_buffer_size = data_bytes + keys_.size() * 16 + (64 << 20);

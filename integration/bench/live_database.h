@@ -3,6 +3,7 @@
 
 #include <rocksdb/db.h>
 
+#include <algorithm>
 #include <memory>
 #include <string_view>
 #include <vector>
@@ -19,6 +20,12 @@ namespace bloomline::bench {
 class LiveDatabase {
  public:
   static constexpr size_t kOverlappingFiles = 20;
+
+  // How many flushes it takes to write as many keys as there are. A small
+  // database has fewer, rather than files too small to be realistic.
+  static size_t FlushesPerPass(size_t keys) {
+    return std::clamp<size_t>(keys / 3333, 1, 300);
+  }
 
   struct Filters {
     double bytes = 0;

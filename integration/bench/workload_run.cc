@@ -28,7 +28,6 @@ constexpr Metric kMeanGet{"get_mean_us", "Get, mean us", 2};
 constexpr Metric kGetP99{"get_p99_us", "  p99, us", 1};
 constexpr Metric kGetP999{"get_p999_us", "  p99.9, us", 1};
 
-constexpr size_t kFlushesPerPass = 300;
 constexpr size_t kOverwritingPasses = 3;
 constexpr size_t kLeastKeys = 1000;
 
@@ -121,7 +120,7 @@ class Trial {
 
   size_t Flushes() const {
     return HasOverlappingFiles() ? LiveDatabase::kOverlappingFiles
-                                 : kFlushesPerPass;
+                                 : LiveDatabase::FlushesPerPass(keys_.size());
   }
 
   // Under FIFO, a flush has the keys of the file that it pushes out.

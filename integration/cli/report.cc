@@ -1,5 +1,7 @@
 #include "report.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <csignal>
 #include <nlohmann/json.hpp>

@@ -1,12 +1,13 @@
 #ifndef BLOOMLINE_ROCKSDB_H_
 #define BLOOMLINE_ROCKSDB_H_
 
-// Bloomline's filter policies for RocksDB. Every call is thread-safe.
+// Bloomline's fixed filter policies for RocksDB; rocksdb_budget.h has the one
+// that adapts. Every call is thread-safe.
 //
 // A policy is described by a `spec`, the same text that option strings and
 // OPTIONS files hold. docs/rocksdb.md has the grammar.
 //
-//   bloomline.auto:10       Sized by level: the one to start with.
+//   bloomline.auto:10       Sized by level.
 //   bloomline.compact:10    The rate of a 10-bit Bloom filter, in less memory.
 //   bloomline.bloom:0.1%    A Bloom filter with a false-positive rate of 0.1%.
 //   bloomline.compact:10,L0:bloom:12,last:none,transform:ascii-lowercase
