@@ -33,12 +33,12 @@ Sampler::Lease Sampler::Acquire() {
   const std::lock_guard<std::mutex> lock(free_samplers_mutex);
   Lease sampler(free_samplers != nullptr ? free_samplers : new Sampler);
   free_samplers = sampler->next_free_;
-  sampler->is_leased_ = true;
+  sampler->shared_.is_leased = true;
   return sampler;
 }
 
 void Sampler::Release::operator()(Sampler* sampler) const noexcept {
-  sampler->is_leased_ = false;
+  sampler->shared_.is_leased = false;
   for (Lane& lane : sampler->lanes_) {
     const std::lock_guard<std::mutex> lock(lane.mutex);
     std::exchange(lane.open, {});
@@ -51,7 +51,7 @@ void Sampler::Release::operator()(Sampler* sampler) const noexcept {
     sampler->window_samples_ = sampler->window_key_bytes_ = 0;
     sampler->count_ = 0;
   }
-  sampler->turn_ = 0;
+  sampler->shared_.turn = 0;
   const std::lock_guard<std::mutex> lock(free_samplers_mutex);
   sampler->next_free_ = std::exchange(free_samplers, sampler);
 }
@@ -65,7 +65,7 @@ void Sampler::Record(uint32_t source, std::string_view key, uint64_t hash,
                      float misses) noexcept try {
   Lane& lane = lanes_[ThreadNumber() % lanes_.size()];
   const std::unique_lock<std::mutex> lock(lane.mutex, std::try_to_lock);
-  if (!lock || !is_leased_.load(std::memory_order_relaxed)) return;
+  if (!lock || !shared_.is_leased.load(std::memory_order_relaxed)) return;
 
   const auto open =
       std::find_if(lane.open.begin(), lane.open.end(), [&](const Lookup& it) {
@@ -77,7 +77,7 @@ void Sampler::Record(uint32_t source, std::string_view key, uint64_t hash,
   lookup.sample.misses.last = misses;
 
   if (++lane.probes % kProbesPerTurn == 0) {
-    turn_.fetch_add(1, std::memory_order_relaxed);
+    shared_.turn.fetch_add(1, std::memory_order_relaxed);
   }
 } catch (const std::bad_alloc&) {
   // One sample fewer does no harm.

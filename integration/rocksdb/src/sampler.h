@@ -52,7 +52,7 @@ class Sampler {
   static uint32_t NewSource();
 
   bool Wants(uint64_t hash) const noexcept {
-    return (hash ^ turn_.load(std::memory_order_relaxed)) % kOneIn == 0;
+    return (hash ^ shared_.turn.load(std::memory_order_relaxed)) % kOneIn == 0;
   }
 
   // Notes one probe of a wanted key. `misses` is 0 if the answer was "maybe".
@@ -87,12 +87,16 @@ class Sampler {
   void HandIn(SampleBatch& batch);
   void CollectLanes();
 
-  // Counts up, so that every key is wanted for an equal part of the time.
-  alignas(64) std::atomic<uint64_t> turn_{0};
-  std::atomic<bool> is_leased_{false};
-  Sampler* next_free_ = nullptr;
+  // Every probe reads this, so its cache line holds nothing that changes often.
+  struct alignas(64) Shared {
+    // Counts up, so that every key is wanted for an equal part of the time.
+    std::atomic<uint64_t> turn{0};
+    std::atomic<bool> is_leased{false};
+  };
 
+  Shared shared_;
   std::array<Lane, 64> lanes_;
+  Sampler* next_free_ = nullptr;
 
   std::mutex window_mutex_;
   std::deque<std::shared_ptr<const SampleBatch>> window_;
