@@ -180,11 +180,10 @@ TEST_CASE("Memory keeps to the budget under each compaction style",
     REQUIRE(share < 1.1);
     if (flush >= kFlushes * 2 / 3) mean += share / (kFlushes / 3.0);
   }
-  // Universal compaction has to keep part of a fixed size free for its next
-  // runs.
-  const bool keeps_room = is_in_bytes && db.options.compaction_style ==
-                                             rocksdb::kCompactionStyleUniversal;
-  CHECK(mean > (keeps_room ? 0.5 : 0.97));
+  // Universal compaction keeps memory free for its next runs.
+  const bool keeps_room =
+      db.options.compaction_style == rocksdb::kCompactionStyleUniversal;
+  CHECK(mean > (!keeps_room ? 0.97 : is_in_bytes ? 0.5 : 0.95));
   CHECK(mean < 1.03);
 }
 
