@@ -1,6 +1,5 @@
 #include "block_sizer.h"
 
-#include <algorithm>
 #include <new>
 #include <utility>
 
@@ -52,6 +51,13 @@ BlockSize BlockSizer::AskBudget() {
   return budget_->SizeBlock(database_, family_, block_);
 }
 
+// RocksDB counts a partition's entry in the filter's index as filter memory: a
+// key, a block handle and a restart point.
+double BlockSizer::IndexBits() const {
+  return block_.is_partition ? 8 * static_cast<double>(last_key_.size() + 12)
+                             : 0;
+}
+
 std::optional<Sizing> BlockSizer::Size(size_t keys) noexcept {
   const double floor = budget_->allowance().least_bits();
   block_.keys = static_cast<double>(keys);
@@ -65,8 +71,9 @@ std::optional<Sizing> BlockSizer::Size(size_t keys) noexcept {
   if (size_.bits_per_key == 0) return std::nullopt;
 
   // The footer, and on average half a line of rounding, come on top.
-  const double payload = size_.bits_per_key -
-                         (kBlockFooterBits + kBlockLineBits / 2) / block_.keys;
+  const double payload =
+      size_.bits_per_key -
+      (kBlockFooterBits + kBlockLineBits / 2 + IndexBits()) / block_.keys;
   Sizing sizing;
   (void)Sizing::ForBitsPerKey(Layout::kCompact, ClampedBits(payload, floor),
                               &sizing);
@@ -74,9 +81,9 @@ std::optional<Sizing> BlockSizer::Size(size_t keys) noexcept {
 }
 
 void BlockSizer::Charge(size_t bytes) noexcept try {
-  budget_->Charge(
-      database_, family_, block_.level,
-      8 * static_cast<double>(bytes) - block_.keys * size_.free_bits_per_key);
+  budget_->Charge(database_, family_, block_.level,
+                  8 * static_cast<double>(bytes) + IndexBits() -
+                      block_.keys * size_.free_bits_per_key);
 } catch (const std::bad_alloc&) {
   // The next survey finds the file.
 }

@@ -38,6 +38,7 @@ class BlockSizer {
 
  private:
   BlockSize AskBudget();
+  double IndexBits() const;
 
   const std::shared_ptr<FilterBudget> budget_;
   const std::string database_;  // Empty for SstFileWriter.
