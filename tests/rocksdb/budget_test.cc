@@ -199,6 +199,12 @@ TEST_CASE(
   CHECK((TotalsOf(*db).bytes < 1.1 * 1536) == !has_floor);
   CHECK_THAT(ReportOf(*budget, *db).warnings.at(0),
              Catch::Contains("too small"));
+  std::vector<BuildCounters> counters;
+  REQUIRE_OK(GetBuildCounters(
+      *db.options.table_factory->GetOptions<rocksdb::BlockBasedTableOptions>()
+           ->filter_policy,
+      &counters));
+  CHECK((counters.at(0).failures == 0) == has_floor);
   db.CheckReads(kAllKeys);
 }
 

@@ -42,7 +42,6 @@ TEST_CASE("A prediction is within a tenth of a real rewrite") {
   for (size_t i = 0; i < 3; ++i) {
     CAPTURE(specs[i]);
     Database db;
-    db.table.optimize_filters_for_memory = false;
     db.Open(specs[i]);
     WriteTree(db);
     RequireNear(family.by_spec.at(i), db);

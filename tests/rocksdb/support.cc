@@ -75,6 +75,8 @@ Database::Database()
   options.compression = rocksdb::kNoCompression;
   options.level_compaction_dynamic_level_bytes = false;
   options.max_file_opening_threads = 1;
+  // With this option, a filter's size depends on the state of the heap.
+  table.optimize_filters_for_memory = false;
 }
 
 Database::~Database() {

@@ -156,6 +156,7 @@ rocksdb::Slice BitsBuilder::Finish(std::unique_ptr<const char[]>* owner,
 
   const std::optional<Sizing> sizing = sizer_ ? sizer_->Size(entries) : sizing_;
   if (!sizing) {
+    ReportFailure({Status::Code::kLimitExceeded, "the budget is spent"});
     StartNextBlock(/*keep_hashes=*/false);
     return {kAlwaysMaybe, sizeof(kAlwaysMaybe)};
   }
@@ -218,6 +219,8 @@ Status BitsBuilder::WriteBlock(const Sizing& sizing,
 
 void BitsBuilder::ReportFailure(const Status& failure) noexcept {
   tally_->CountFailure(level_);
+  // One line for the file is enough, as it may have thousands of partitions.
+  if (std::exchange(has_logged_failure_, true)) return;
   try {
     rocksdb::Log(rocksdb::WARN_LEVEL, log_,
                  "Bloomline could not build a filter for level %d: %s", level_,

@@ -84,6 +84,7 @@ class __attribute__((visibility("hidden"))) BitsBuilder final
   std::optional<uint64_t> key_before_last_;  // Only if `carry_prefixes_`.
   std::optional<uint64_t> last_alt_;
   bool transform_failed_ = false;
+  bool has_logged_failure_ = false;
   std::string scratch_;
 
   std::array<std::optional<uint64_t>, 2> carried_prefixes_;

@@ -134,9 +134,21 @@ rocksdb::Status Compact(rocksdb::DB& db, const Rewrite& rewrite) {
                          rewrite.path_id);
 }
 
-// RocksDB's own compactions go on, and may have taken or moved the file.
-bool LostToACompaction(const rocksdb::Status& status) {
-  return status.IsAborted() || status.IsInvalidArgument();
+bool IsStillInPlace(rocksdb::DB& db, const Rewrite& rewrite) {
+  rocksdb::ColumnFamilyMetaData tree;
+  db.GetColumnFamilyMetaData(rewrite.family, &tree);
+  const auto& files = tree.levels[rewrite.level].files;
+  return std::any_of(files.begin(), files.end(), [&](const auto& file) {
+    return file.name == rewrite.name;
+  });
+}
+
+// RocksDB's own compactions go on. CompactFiles() aborts if one is working on
+// the file, and calls the argument invalid if one has moved or replaced it.
+bool LostToACompaction(const rocksdb::Status& status, rocksdb::DB& db,
+                       const Rewrite& rewrite) {
+  return status.IsAborted() ||
+         (status.IsInvalidArgument() && !IsStillInPlace(db, rewrite));
 }
 
 }  // namespace
@@ -165,7 +177,7 @@ rocksdb::Status RewriteWorstFiles(
   for (const Rewrite& rewrite :
        Schedule(std::move(rewrites), misfits, snapshot.prices, max_bytes)) {
     status = Compact(db, rewrite);
-    if (LostToACompaction(status)) continue;
+    if (LostToACompaction(status, db, rewrite)) continue;
     if (!status.ok()) return status;
     bytes += rewrite.bytes;
     // RocksDB tells no listener about CompactFiles().

@@ -14,6 +14,9 @@ constexpr double kExcessPerBit = 0.022;
 // Spare memory does little in a file that does not need it, and cannot be taken
 // back until that file is rewritten.
 constexpr double kMostSpareBits = 4;
+
+// For files whose spare bits would soon be missed elsewhere. It is just enough
+// to make up for the rounding down of sizes.
 constexpr double kFewSpareBits = 0.3;
 
 // From this excess on, a budget in bytes can afford no filter at all.
