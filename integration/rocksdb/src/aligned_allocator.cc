@@ -18,7 +18,8 @@ size_t OffsetInLine(const void* block) {
   return reinterpret_cast<uintptr_t>(block) % kCacheLineBytes;
 }
 
-// True of an allocator that packs equal blocks together, as jemalloc does.
+// Whether malloc() already starts 4 KiB blocks on cache lines. It does if it
+// packs blocks of equal size together, as jemalloc does.
 bool MallocAlignsDataBlocks() {
   std::array<void*, 16> trials;
   for (void*& trial : trials) trial = std::malloc(4096);
@@ -27,9 +28,11 @@ bool MallocAlignsDataBlocks() {
   return aligned;
 }
 
-// Data blocks come from here too, so each allocator needs the method that costs
-// it no memory. Padding would push many of jemalloc's blocks into a size class
-// that is 25% larger, and posix_memalign() fragments glibc's heap by as much.
+// The block cache allocates its data blocks here too, so alignment must waste
+// little memory, and the best method depends on the malloc(). Under jemalloc we
+// call posix_memalign(), because padding would push many blocks into a size
+// class that is 25% larger. Under glibc we pad, because posix_memalign()
+// fragments its heap by as much.
 class AlignedAllocator final : public rocksdb::MemoryAllocator {
  public:
   const char* Name() const override { return "bloomline.aligned"; }

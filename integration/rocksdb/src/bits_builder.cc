@@ -69,8 +69,9 @@ BitsBuilder::BitsBuilder(const rocksdb::FilterBuildingContext& context,
   tally_->AddLevel(level_);
 }
 
-// A builder that starts as a Bloom filter cannot turn compact, which a budget
-// may ask for once it knows the keys.
+// A budget picks the sizing only after it has seen the keys, and a Builder that
+// starts as a Bloom filter cannot switch to the compact layout. So under a
+// budget, start with any compact sizing.
 Builder BitsBuilder::NewBuilder() const {
   static const Sizing any_compact = Sizing().ForRun(SortedRun::kLast);
   return Builder(sizer_ ? any_compact : sizing_, transform_id_);
@@ -179,8 +180,10 @@ rocksdb::Slice BitsBuilder::Finish(std::unique_ptr<const char[]>* owner,
 }
 
 // SeekForPrev can look for a partition's last prefix in the next partition.
-// Before 9.5, RocksDB adds it there only under whole_key_filtering, and misses
-// rows otherwise. It may have added the next prefix since, so we carry two.
+// Before 9.5, RocksDB adds the prefix there only under whole_key_filtering, and
+// misses rows otherwise, so we add it ourselves. RocksDB may already have given
+// us the following prefix when it ends a partition, so we carry over the last
+// two.
 void BitsBuilder::CarryPrefixes() noexcept {
   for (const std::optional<uint64_t>& hash : carried_prefixes_) {
     if (hash && hash != key_before_last_ && hash != last_key_) Store(*hash);
@@ -226,7 +229,7 @@ void BitsBuilder::ReportFailure(const Status& failure) noexcept {
                  "Bloomline could not build a filter for level %d: %s", level_,
                  failure.message());
   } catch (const std::bad_alloc&) {
-    // The counter still tells.
+    // The log line is lost, but the failure has been counted.
   }
 }
 

@@ -23,7 +23,8 @@ namespace bloomline::internal {
 class __attribute__((visibility("hidden"))) BitsBuilder final
     : public rocksdb::FilterBitsBuilder {
  public:
-  // `transform` may be null, and so may `sizer`, which overrides `sizing`.
+  // `transform` and `sizer` may be null. If there is a `sizer`, it sizes each
+  // block in place of `sizing`.
   BitsBuilder(const rocksdb::FilterBuildingContext& context,
               const Sizing& sizing, const NamedTransform* transform,
               std::shared_ptr<BuildTally> tally,
@@ -70,13 +71,13 @@ class __attribute__((visibility("hidden"))) BitsBuilder final
   const bool detect_corruption_;
   const bool fills_size_class_;
   const bool carry_prefixes_;
-  const bool only_hashes_keys_;  // Whether AddKey() can take its short way.
+  const bool only_hashes_keys_;  // Whether AddKey() can use its fast path.
   rocksdb::Logger* const log_;   // May be null.
   const std::shared_ptr<BuildTally> tally_;
   const std::unique_ptr<BlockSizer> sizer_;
 
-  // The block in progress. Other threads may read `entries_`. Hashes reach
-  // `builder_` a full stage at a time, so that most keys cost no further call.
+  // The block in progress. Hashes collect in `stage_` and go to `builder_` when
+  // it is full, which saves a call per key. Other threads may read `entries_`.
   Builder builder_;
   std::array<uint64_t, 128> stage_;
   std::atomic<size_t> entries_{0};
@@ -93,7 +94,9 @@ class __attribute__((visibility("hidden"))) BitsBuilder final
   Builder unverified_;
 
   CacheCharge charge_;
-  size_t finished_bytes_ = 0;  // RocksDB holds partitions until the file ends.
+  // The size of the finished partitions. RocksDB keeps them in memory until the
+  // file ends, so they stay charged to the block cache.
+  size_t finished_bytes_ = 0;
 };
 
 }  // namespace bloomline::internal

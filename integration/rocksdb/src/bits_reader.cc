@@ -23,7 +23,9 @@ constexpr int kBatchSize = 32;
 // RocksDB's reader takes a block this short as "always absent".
 constexpr size_t kStockTrailerSize = 5;
 
-// One of ours whose zero byte is damaged could pass for a Ribbon filter.
+// Whether `block` may be one of RocksDB's own ("stock") filters. Our magic
+// starts with a zero byte. If that byte is damaged, RocksDB could read our
+// block as a Ribbon filter and miss keys, so we check the rest of the magic.
 bool MayBeStock(const rocksdb::Slice& block) {
   return block.size() > kStockTrailerSize &&
          !block.ends_with(kBlockMagic.substr(1));
@@ -38,7 +40,8 @@ class PlainReader final : public rocksdb::FilterBitsReader {
   }
 
   void MayMatch(int count, rocksdb::Slice** keys, bool* answers) override {
-    // An array of views would be zeroed first, for a tenth of the time.
+    // Raw storage, because an array of string_views would be zeroed on every
+    // call, which costs about a tenth of the call's time.
     alignas(std::string_view)
         std::byte room[kBatchSize * sizeof(std::string_view)];
     auto* const views = reinterpret_cast<std::string_view*>(room);
@@ -55,7 +58,7 @@ class PlainReader final : public rocksdb::FilterBitsReader {
   const Reader reader_;
 };
 
-// Reports the probes that a sampler wants.
+// Passes the probes of sampled keys to a budget's Sampler.
 class Reporter {
  public:
   explicit Reporter(SampleSink sink) : sink_(sink) {}
@@ -70,8 +73,9 @@ class Reporter {
   }
 
  private:
-  // A weak filter passes many misses as "maybe", so each "absent" stands for
-  // more than one. Its rate is slow to work out, and so is kept.
+  // Only an "absent" answer shows a miss, and false positives hide the others.
+  // So each "absent" counts as 1 / (1 - false-positive rate) misses. The rate
+  // is slow to compute, so the result is cached.
   float MissesPerAbsent(const Reader& reader) {
     float misses = misses_per_absent_.load(std::memory_order_relaxed);
     if (misses == 0) {
@@ -167,7 +171,8 @@ class HashingReader final : public rocksdb::FilterBitsReader {
   const NamedTransform* const transform_;
 };
 
-// Lets a budget learn from the files that RocksDB's own filters are still in.
+// Samples the probes of RocksDB's own filters, so that a budget also sees the
+// misses in files that were written under a stock policy.
 class SamplingStockReader final : public rocksdb::FilterBitsReader {
  public:
   SamplingStockReader(std::unique_ptr<FilterBitsReader> stock, SampleSink sink)
@@ -204,8 +209,8 @@ rocksdb::FilterBitsReader* NewBitsReader(const rocksdb::Slice& block,
   Reader reader;
   const Status status = Reader::Open(block.ToStringView(), &reader,
                                      transform ? transform->id : 0);
-  // A stock block holds keys as they were written, so it is wrong for a
-  // comparator that needs a transform.
+  // A stock filter hashed the keys untransformed, so it would miss keys under a
+  // comparator that needs a transform. Use it only if there is no transform.
   if (transform == nullptr && status.code() == Status::Code::kUnknownFormat &&
       MayBeStock(block)) {
     std::unique_ptr<rocksdb::FilterBitsReader> theirs(

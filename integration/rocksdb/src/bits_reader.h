@@ -13,8 +13,8 @@ struct SampleSink {
   uint32_t source = 0;
 };
 
-// A reader for any filter block, which borrows `block` and nothing else that
-// can be destroyed. `stock` reads RocksDB's own blocks. `transform` may be
+// Returns a reader for any filter block. `block` must outlive the reader, but
+// the policy need not. `stock` opens RocksDB's own blocks. `transform` may be
 // null. If memory runs out the result is null, which RocksDB takes as "maybe".
 rocksdb::FilterBitsReader* NewBitsReader(const rocksdb::Slice& block,
                                          const NamedTransform* transform,

@@ -42,7 +42,8 @@ void BlockSizer::See(std::string_view key) noexcept try {
 }
 
 BlockSize BlockSizer::AskBudget() {
-  // Without its keys, the block can only be sized as one of no family.
+  // The block's key range is unknown, so ask for the size that a file outside
+  // any column family would get.
   if (has_lost_a_key_ || !first_key_) return budget_->SizeBlock("", "", block_);
   if (!first_key_of_file_) first_key_of_file_ = first_key_;
   block_.first_key_of_file = *first_key_of_file_;
@@ -70,7 +71,9 @@ std::optional<Sizing> BlockSizer::Size(size_t keys) noexcept {
   first_key_.reset();
   if (size_.bits_per_key == 0) return std::nullopt;
 
-  // The footer, and on average half a line of rounding, come on top.
+  // The budget's figure covers the whole block. To get the payload, subtract
+  // the footer, any index entry, and the half cache line that rounding adds on
+  // average.
   const double payload =
       size_.bits_per_key -
       (kBlockFooterBits + kBlockLineBits / 2 + IndexBits()) / block_.keys;
@@ -85,7 +88,7 @@ void BlockSizer::Charge(size_t bytes) noexcept try {
                   8 * static_cast<double>(bytes) + IndexBits() -
                       block_.keys * size_.free_bits_per_key);
 } catch (const std::bad_alloc&) {
-  // The next survey finds the file.
+  // The block goes uncounted only until the next survey finds its file.
 }
 
 }  // namespace bloomline::internal

@@ -16,20 +16,20 @@ namespace bloomline::internal {
 // Asks a budget for the size of each block of one file.
 class BlockSizer {
  public:
-  // RocksDB tells a filter policy the column family, but not the database. An
-  // event listener learns that just before, on the same thread, and says so
-  // here. Empty for none.
+  // RocksDB tells a filter policy the column family of a new file, but not its
+  // database. Our event listener is told the database just before, on the same
+  // thread, and records it here. An empty name clears it.
   static void SetDatabaseOfThread(std::string_view database);
 
   BlockSizer(std::shared_ptr<FilterBudget> budget,
              const std::shared_ptr<Watch>& watch,
              const rocksdb::FilterBuildingContext& context);
 
-  // Keys and prefixes come in order.
+  // Notes the block's first and last key. Keys and prefixes arrive in order.
   void See(std::string_view key) noexcept;
 
-  // For the keys seen since the last call. Empty if the budget can afford no
-  // filter.
+  // Sizes the block that holds the keys seen since the last call. Empty if the
+  // budget cannot afford a filter.
   std::optional<Sizing> Size(size_t keys) noexcept;
 
   // These two are about the block that was last sized.

@@ -13,7 +13,7 @@ namespace bloomline::internal {
 // The counters that a policy shares with its builders. Thread-safe.
 class BuildTally {
  public:
-  // Call before counting for `level`, so that counting needs no memory.
+  // Call before counting for `level`, so that counting never has to allocate.
   void AddLevel(int level) {
     const std::lock_guard<std::mutex> lock(mutex_);
     levels_[level].level = level;

@@ -17,7 +17,8 @@ using bloomline::internal::Guard;
 using bloomline::internal::Refuse;
 using bloomline::internal::Unwrap;
 
-// C gets an array of pointers, so that the rows can grow in later releases.
+// C callers get an array of pointers, not of structs, so that a later release
+// can add fields to a row without breaking them.
 template <typename Row>
 struct CRows {
   const Row* const* Pointers() {
@@ -59,7 +60,8 @@ bloomline_rocksdb_budget_report ToC(bloomline::BudgetReport report) {
           bloomline::internal::AsLines(kept.warnings)};
 }
 
-// A database that lacks the budget is the caller's mistake, not RocksDB's.
+// Like Guard(), but InvalidArgument is taken to mean that the database does not
+// use the budget. That is the caller's mistake, so it gets its own code.
 template <typename Call>
 int32_t GuardOnDatabase(const char** message, const Call& call) {
   bool is_misuse = false;

@@ -48,7 +48,8 @@ inline int32_t Report(const char** message, int32_t code,
   return Report(message, code, cause ? cause : status.ToString().c_str());
 }
 
-// Runs `call`, whose errors all mean `code`, unless RocksDB is another release.
+// Runs `call` and reports any error status as `code`. Exceptions become error
+// codes too. `call` is not run if the process has the wrong RocksDB release.
 template <typename Call>
 int32_t Guard(const char** message, int32_t code, const Call& call) noexcept
     try {

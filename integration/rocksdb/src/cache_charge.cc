@@ -22,8 +22,9 @@ bool ChargesConstruction(const rocksdb::CacheUsageOptions& usage) {
 
 rocksdb::Status InsertEmptyEntry(rocksdb::Cache& cache,
                                  rocksdb::Cache::Handle** handle) {
-  // RocksDB's own keys for such entries have this form, and draw on the same
-  // counter. No block's key starts with a zero word.
+  // RocksDB's own placeholder entries have keys of this form, from the same
+  // counter, and no block's key starts with a zero word. So this key cannot
+  // collide with either.
   const uint64_t words[2] = {0, cache.NewId() + 1};
   const rocksdb::Slice key(reinterpret_cast<const char*>(words), sizeof(words));
 #if BLOOMLINE_ROCKSDB_SINCE(8, 0)

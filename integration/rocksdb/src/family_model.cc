@@ -7,11 +7,13 @@
 namespace bloomline::internal {
 namespace {
 
-// A range without samples may still get a few misses, so this share of them is
-// taken to be uniform.
+// A key range without samples may still get a few misses, so this share of the
+// lookups is added as misses spread evenly over all keys.
 constexpr double kUniformShare = 0.002;
 
-// At first, the guess counts for as much as this many samples. It then fades.
+// Until there are samples, misses are guessed from the old files' filter sizes,
+// or assumed to be uniform. The guess starts with the weight of
+// kFirstGuessSamples samples, and has a quarter of that after kSamplesToFade.
 constexpr double kFirstGuessSamples = 256;
 constexpr double kSamplesToFade = 1024;
 
@@ -41,7 +43,8 @@ FamilyModel::FamilyModel(std::shared_ptr<const Watch> watch,
       !previous.has_unread_files_ && keys_ < 0.9 * previous.keys_
           ? previous.keys_
           : previous.keys_before_fall_;
-  // The family may have been dropped, and its comparator destroyed.
+  // A family without files may have been dropped and its comparator destroyed,
+  // so return before any keys are compared.
   if (surveyed.empty()) return;
 
   const FamilySamples& samples = window->Of(watch_->source, order_);
@@ -65,8 +68,10 @@ FamilyModel::FamilyModel(std::shared_ptr<const Watch> watch,
             });
 }
 
-// The files that are there at the start show what an earlier process learned.
-// Later files must not count, or the budget would learn from its own guesses.
+// Infers the misses that an earlier process saw from the filter sizes that it
+// chose. This is redone only while `previous` has unread files, as it does at
+// the start. Redoing it always would feed the budget's own guesses back into it
+// through the new files.
 void FamilyModel::Recall(const std::vector<SurveyedFile>& surveyed,
                          const std::vector<FileRange>& ranges,
                          const FamilyModel& previous) {
@@ -87,8 +92,9 @@ void FamilyModel::Recall(const std::vector<SurveyedFile>& surveyed,
   }
 }
 
-// A family that joined late has no samples in the older part of the window. The
-// guess stands in for that part, or the family would look cold.
+// Weighs the samples against the guess. A family that joined late has no
+// samples in the older part of the window and would seem to have few misses, so
+// the guess fills in for that part.
 void FamilyModel::SetWeights(const SampleWindow& window) {
   const auto watched = static_cast<double>(
       window.count() - std::min(window.count(), watch_->first_sample));
@@ -133,8 +139,9 @@ Demand FamilyModel::DemandFor(const FileRange& range,
   const Run run = range.is_in_last_run ? Run::kLast : Run::kUpper;
   double misses = sampled_.Heat(range.cells, run) * range.covered_keys;
   if (samples != nullptr && order_.is_known()) {
-    // The cells' mean stands unless the file's own samples contradict it, by
-    // more than two standard deviations.
+    // Keep the estimate from the file's cells, but clamp it to about two
+    // standard deviations around the misses sampled in the file's own key
+    // range.
     const double count = samples->MissesBetween(
                              samples->LowerBound(range.smallest, order_),
                              samples->UpperBound(range.largest, order_), run) +
@@ -156,7 +163,8 @@ Demand FamilyModel::DemandFor(const FileRange& range,
   return demand;
 }
 
-// HUGE_VAL says that the file covers all the cells that it touches.
+// Predicts the sparseness (see KeyMap) of the file that `block` belongs to.
+// HUGE_VAL means that the file is assumed to span all of the cells it touches.
 double FamilyModel::ExpectedSparseness(const NewBlock& block,
                                        CellSpan span) const {
   const KeyMap& cells = sampled_.cells();
@@ -191,8 +199,9 @@ std::optional<FamilyModel::Estimate> FamilyModel::EstimateFor(
       block.keys * cells.Sparseness(of_file, block.keys_of_file,
                                     ExpectedSparseness(block, of_file));
 
-  // Memory is planned for whole files. A partition that went by its own samples
-  // would add up to another size than its file was planned with.
+  // Memory is planned for whole files. If each partition were sized by the
+  // samples in its own range, they would not add up to the planned size. So
+  // partitions use only the estimates for their cells.
   const std::shared_ptr<SampleWindow> window =
       block.is_partition ? nullptr : window_.lock();
   Estimate estimate;
@@ -212,9 +221,10 @@ const TableFile* FamilyModel::Find(uint64_t number) const {
   return found != files_.end() && found->number == number ? &*found : nullptr;
 }
 
-// Universal compaction leaves its largest run alone while the others grow, so
-// that run cannot hand memory back. The keys are expected to return to their
-// last peak, or, in a family that outgrows it, to double.
+// Universal compaction does not rewrite its largest run while the others grow,
+// so that run cannot give memory back and room must be reserved in advance.
+// Plan for the key count to return to its last peak, or to double once it is
+// 10% past that peak.
 double FamilyModel::KeysToPlanFor() const {
   if (!watch_ || !watch_->is_universal) return keys_;
   return keys_ < 1.1 * keys_before_fall_ ? std::max(keys_, keys_before_fall_)

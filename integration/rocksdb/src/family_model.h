@@ -13,18 +13,20 @@
 
 namespace bloomline::internal {
 
-// The misses that a filter can expect, in three parts. The last two are guesses
-// that depend on the other families too: Prices::Misses() adds them up.
+// The misses that a filter can expect, in three parts: those that were sampled,
+// a guess that misses are uniform, and a guess "recalled" from the filter sizes
+// that an earlier process chose. The guesses must be scaled by totals over all
+// families, so use Prices::Misses() to add the parts up.
 struct Demand {
-  float sampled = 0;   // Per lookup.
-  float uniform = 0;   // In keys covered.
-  float recalled = 0;  // In keys covered, times the heat that old files show.
+  float sampled = 0;   // Misses per lookup.
+  float uniform = 0;   // FileRange::covered_keys, weighted.
+  float recalled = 0;  // The same, times the heat (see MissMap).
 };
 
 enum class Origin : uint8_t {
-  kUnread,        // Its keys are a guess, and its filter is unknown.
+  kUnread,        // Not read yet, so its key count is a guess.
   kBudget,        // Written under this budget's spec.
-  kEarlierBloom,  // The others, by whether their filter is a Bloom filter.
+  kEarlierBloom,  // Any other file, if its policy builds Bloom filters.
   kEarlierOther,
 };
 
@@ -65,13 +67,13 @@ struct NewBlock {
   std::string_view last_key;
   double keys = 0;
 
-  // The same from the start of the file.
+  // The first key and the key count of the file so far, this block included.
   std::string_view first_key_of_file;
   double keys_of_file = 0;
 };
 
-// One column family's live files at one moment, and the misses that they and
-// any new file can expect. It never changes.
+// An immutable snapshot of one column family's live SST files, with the misses
+// that they and any new file can expect.
 class FamilyModel {
  public:
   struct Estimate {
@@ -88,21 +90,23 @@ class FamilyModel {
               const std::shared_ptr<SampleWindow>& window,
               const FamilyModel& previous);
 
-  // Empty if the block overlaps no file. Only while the database is open.
+  // Empty if the block overlaps no cell (see KeyMap). This calls the
+  // comparator, so the database must still be open.
   std::optional<Estimate> EstimateFor(const NewBlock& block) const;
 
   const std::vector<TableFile>& files() const { return files_; }  // By number.
   const TableFile* Find(uint64_t number) const;
 
   double keys() const { return keys_; }
-  // What a budget in bytes must leave room for.
+  // The number of keys that a budget in bytes must leave room for.
   double KeysToPlanFor() const;
   bool is_being_compacted() const;
   bool has_ever_shrunk() const { return has_ever_shrunk_; }
   bool has_unread_files() const { return has_unread_files_; }
   bool ignores_key_order() const { return watch_ && !order_.is_known(); }
 
-  // The mean heat that its files showed when the database was opened.
+  // The mean heat (see MissMap) inferred from the filter sizes that the family
+  // had when the database was opened. Empty if the budget had sized none.
   std::optional<double> RecalledHeat() const;
 
  private:
@@ -126,10 +130,12 @@ class FamilyModel {
   KeyOrder order_;
   std::vector<TableFile> files_;
   double keys_ = 0;
-  double keys_before_fall_ = 0;  // When it last lost a tenth of them at once.
+  // The key count just before it last fell by over a tenth between two models.
+  double keys_before_fall_ = 0;
   bool has_ever_shrunk_ = false;
   bool has_unread_files_ = true;
-  double flush_sparseness_ = 0;  // Of the latest file seen in level 0.
+  // The sparseness (see KeyMap) of the newest file seen in level 0.
+  double flush_sparseness_ = 0;
 
   // Weak, or each idle database would keep an old window in memory.
   std::weak_ptr<SampleWindow> window_;

@@ -10,18 +10,21 @@ namespace bloomline {
 namespace {
 
 // A survey takes time for every live file, some of it under the database's
-// mutex. So a large database gets one only after this share of it has changed.
+// mutex. So a database is surveyed only after one file in this many has
+// changed.
 constexpr size_t kFilesPerChange = 256;
 
-// A compaction of this share of the files can by itself break the budget, so it
-// must know what it replaces.
+// A compaction whose inputs are at least one file in this many can exceed the
+// budget by itself. A survey runs first, so that the budget knows which filters
+// the compaction replaces.
 constexpr size_t kFilesPerInputOfLargeJob = 12;
 
-// Bounds how long the first surveys after a restart hold up a flush.
+// A survey reads the properties of at most this many files, so that the first
+// surveys after a restart do not hold up a flush for long.
 constexpr size_t kMostReadsPerSurvey = 2048;
 
-// Sorting the samples takes milliseconds, so they are taken again only when
-// this share of them is new.
+// Sorting the samples takes milliseconds, so the SampleWindow is rebuilt only
+// when this share of them is new.
 constexpr double kNewSamplesForAWindow = 1.0 / 8;
 
 }  // namespace
@@ -141,8 +144,9 @@ void FilterBudget::Survey(rocksdb::DB& db, Database& database,
   std::map<std::string, Member> members = database.members;
   lock.unlock();
 
-  // All files come before any model. Families can share a Watch, and a file of
-  // one may show that their samples must not be compared.
+  // Read every family's files before building any model. Families can share a
+  // Watch, and a file of one may show that the comparator is unsafe to call on
+  // the samples that they share.
   size_t reads_left =
       is_thorough ? std::numeric_limits<size_t>::max() : kMostReadsPerSurvey;
   std::map<std::string_view, std::vector<internal::SurveyedFile>> surveyed;
@@ -167,7 +171,9 @@ void FilterBudget::Survey(rocksdb::DB& db, Database& database,
   Reprice();
 }
 
-// A level's pending bits stay for as long as its compaction seems to go on.
+// Installs `model`, and drops the pending bits that it should now include:
+// those of level 0, of any level that has a new file, and of all levels if no
+// compaction is running. The rest belong to unfinished compactions.
 void FilterBudget::Replace(std::shared_ptr<const FamilyModel> model,
                            Member* member) {
   if (!model->is_being_compacted()) member->pending_bits.clear();

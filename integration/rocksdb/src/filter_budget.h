@@ -17,8 +17,10 @@
 
 namespace bloomline {
 
-// Keeps a model of each column family of each open database, and the prices
-// that follow from them. Databases are known by name. Thread-safe.
+// Keeps a FamilyModel of each column family of each open database, and the
+// Prices that follow from them. A "survey" lists a database's live SST files
+// and rebuilds its models and the prices. Databases are identified by name.
+// Thread-safe.
 class FilterBudget {
  public:
   struct Family {
@@ -59,15 +61,17 @@ class FilterBudget {
   // Adds `db`, and those of these families that it does not have yet.
   void Open(rocksdb::DB& db, const Watches& families);
 
-  // For a family that is writing a file under `watch`, and may be new, or a new
-  // one under an old name. Does nothing unless the database has been added.
+  // Called when `family` starts to write a file. Adds the family if it is new,
+  // or resets it if `watch` has changed, as when a dropped family's name is
+  // reused. Does nothing unless the database has been added.
   void Join(const std::string& database, const std::string& family,
             const std::shared_ptr<internal::Watch>& watch);
 
   // Forgets the database, if any, whose default column family has this handle.
   void Close(const rocksdb::ColumnFamilyHandle* handle);
 
-  // Surveys `db` if a job with this many input files needs it.
+  // Call before a flush or compaction. Surveys `db` if the job takes in a large
+  // share of its files, or if the database is small and many samples are new.
   void PrepareForJob(rocksdb::DB& db, size_t input_files);
 
   // Counts files that were written or moved, and surveys `db` once they are
@@ -84,7 +88,8 @@ class FilterBudget {
                                 const std::string& family,
                                 const internal::NewBlock& block);
 
-  // Counts a new block's growth until a survey finds its file.
+  // Counts the `bits` that a new block adds to the budget's excess. They are
+  // "pending" until a survey finds the block's file.
   void Charge(const std::string& database, const std::string& family, int level,
               double bits);
 

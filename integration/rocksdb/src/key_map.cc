@@ -121,7 +121,8 @@ CellSpan KeyMap::Touched(std::string_view smallest,
   return {begin, std::max(begin, end)};
 }
 
-// A file can touch every cell, so this notes only where each starts and ends.
+// A file can touch every cell. To stay linear in files plus cells, record only
+// where each file's density starts and ends, then sum in one pass.
 CellSums KeyMap::Spread(const std::vector<FileRange>& files,
                         const std::vector<double>& amounts) const {
   std::vector<double> steps(size() + 1);
@@ -141,7 +142,8 @@ CellSums KeyMap::Spread(const std::vector<FileRange>& files,
   return CellSums(values);
 }
 
-// A file covers at most the cells that it touches, and at least the inner ones.
+// A file's range includes at most all the cells that it touches, and at least
+// those between the first and the last. Clamp `expected` to these bounds.
 double KeyMap::Sparseness(CellSpan span, double keys, double expected) const {
   const double inner =
       span.end - span.begin > 2 ? KeysIn({span.begin + 1, span.end - 1}) : 0;
@@ -174,7 +176,8 @@ void KeyMap::MeasureCoverage(std::vector<FileRange>& files) {
         KeysInUnion(std::move(spans)) / std::max(own_keys, 1.0);
     sparseness_[level] = expected;
     for (; begin != end; ++begin) {
-      // The last run's files share out their cell exactly.
+      // A file of the last run lies in one cell, and covers the same share of
+      // that cell's keys as it has of the last run's keys there.
       const CellSpan span = begin->cells;
       begin->covered_keys =
           begin->keys * (begin->is_in_last_run && order_.is_known()

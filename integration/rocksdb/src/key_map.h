@@ -10,7 +10,7 @@
 
 namespace bloomline::internal {
 
-// A run of neighbouring cells.
+// A half-open range of cells. A cell is a slice of the key space: see KeyMap.
 struct CellSpan {
   bool empty() const { return begin == end; }
 
@@ -30,7 +30,7 @@ class CellSums {
   std::vector<double> before_ = {0};
 };
 
-// The keys of a live file, without timestamps.
+// The key range of a live SST file, without timestamps, and its key count.
 struct FileRange {
   int level = 0;
   std::string_view smallest;
@@ -40,16 +40,19 @@ struct FileRange {
   // KeyMap fills these in.
   CellSpan cells;
   bool is_in_last_run = false;
-  // The keys of all runs that lie in its range. If misses are uniform, a file
-  // gets them in proportion to this.
+  // How many keys, from all sorted runs, lie in the file's range. If misses are
+  // uniform, the file's misses are proportional to this.
   double covered_keys = 0;
 };
 
-// Says how many of a column family's keys lie in a range.
+// Estimates how many of a column family's keys lie in a range.
 //
-// A comparator cannot say how far apart two keys are, so the files serve as the
-// ruler. Those that overlap no deeper file are the last sorted run, and each of
-// them, or each group of them in a large family, is a "cell" of the key space.
+// A comparator cannot say how far apart two keys are, so ranges are measured in
+// SST files. The files that overlap no deeper file form the last sorted run.
+// The range of each, or of a group of them in a large family, is a "cell".
+//
+// A file's "sparseness" is the number of keys that all runs have in its range,
+// divided by its own. A file that holds a tenth of them has a sparseness of 10.
 class KeyMap {
  public:
   KeyMap() = default;
@@ -65,15 +68,16 @@ class KeyMap {
 
   CellSpan Touched(std::string_view smallest, std::string_view largest) const;
 
-  // Of all runs together.
+  // Counts the keys of all sorted runs together.
   double KeysIn(CellSpan span) const { return keys_.Over(span); }
 
-  // Shares out a number for each file among the cells that the file touches.
+  // Divides `amounts[i]` among the cells that `files[i]` touches, in proportion
+  // to the last run's keys in each, and sums the result by cell.
   CellSums Spread(const std::vector<FileRange>& files,
                   const std::vector<double>& amounts) const;
 
-  // For each key of a file that touches `span`, the keys of all runs in its
-  // range. That is `expected`, as far as the cells allow it.
+  // The sparseness of a file that has `keys` keys and touches `span`. It is
+  // `expected`, clamped to what the cells' key counts make possible.
   double Sparseness(CellSpan span, double keys, double expected) const;
 
   // The mean sparseness of the files at `level`, or 0 if there is none.

@@ -33,8 +33,9 @@ inline std::string_view WithoutTimestamp(
       0, key.size() - std::min(key.size(), comparator.timestamp_size()));
 }
 
-// Whether this names one of RocksDB's own orders of bytes. Any other comparator
-// may expect whole keys, and read past the end of a prefix.
+// Whether this names one of RocksDB's bytewise comparators, which accept any
+// bytes. Another comparator may expect whole keys, and read past the end of a
+// prefix.
 inline bool ComparesAnyBytes(std::string_view comparator_name) {
   return comparator_name.rfind("leveldb.BytewiseComparator", 0) == 0 ||
          comparator_name.rfind("rocksdb.ReverseBytewiseComparator", 0) == 0;

@@ -83,7 +83,8 @@ rocksdb::Status RegisterKeyTransform(const std::string& name,
       !std::all_of(name.begin(), name.end(), internal::IsNameCharacter)) {
     return refuse("needs a name of letters, digits, '.', '_' and '-'");
   }
-  // A later built-in under a user's name would probe their blocks wrongly.
+  // The prefix is reserved. If a later release added a built-in with a user's
+  // name, it would probe that user's filters with the wrong function.
   if (name.rfind("bloomline.", 0) == 0) {
     return refuse("starts with 'bloomline.', which is kept for built-in ones");
   }

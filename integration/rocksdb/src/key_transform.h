@@ -12,7 +12,7 @@ namespace bloomline::internal {
 // A registered transform. It is never destroyed, because readers in a shared
 // block cache can outlive every policy and database.
 struct NamedTransform {
-  // The hash of `key`'s normal form. Passes on what `apply` throws.
+  // The hash of the transformed `key`. Exceptions from `apply` propagate.
   uint64_t Hash(std::string_view key, std::string* scratch) const;
 
   std::string name;

@@ -10,7 +10,7 @@ namespace bloomline::internal {
 namespace {
 
 double RateAt(Layout layout, double bits_per_key, double keys) {
-  // Less than the least that a filter takes means that there is none.
+  // No filter is this small, so the file has none.
   if (bits_per_key < Sizing::kMinBitsPerKey) return 1;
   Sizing sizing;
   (void)Sizing::ForBitsPerKey(
@@ -38,7 +38,7 @@ std::vector<Misfit> FindMisfits(const FilterBudget::Snapshot& snapshot) {
       const auto keys = static_cast<double>(file.keys);
       const double right = prices.RightBits(file);
       const double surplus = file.bits_per_key() - right;
-      // Blocks grow a line at a time, so none has exactly its right size.
+      // Blocks are rounded to whole cache lines, so allow for that much error.
       const double rounding = kBlockLineBits / keys;
       const bool is_far =
           std::abs(surplus) >= 1 + rounding + kBlockFooterBits / keys ||

@@ -7,21 +7,23 @@
 
 namespace bloomline::internal {
 
-// A file whose filter has another size than the right one.
+// An SST file whose filter is larger or smaller than its right size (see
+// Prices).
 struct Misfit {
   const FilterBudget::Family* family;
   const TableFile* file;
   double right_bits;
-  // A bit per key or more. A file that is only a little too large is worth
-  // rewriting just when another needs its memory.
+  // Whether it is off by at least one bit per key, or has no filter. If not, it
+  // is slightly too large, and worth rewriting only when another file needs the
+  // memory.
   bool is_far;
   double added_bits;  // What rewriting it adds to the budget's excess.
-  // The wasted reads per lookup that rewriting it would save, counting those
-  // that its memory saves elsewhere.
+  // The wasted reads per lookup that rewriting it would save, allowing for what
+  // the memory that it frees or takes is worth to other files.
   double gain;
 };
 
-// In no order. They point into `snapshot`.
+// The results are unsorted, and point into `snapshot`.
 std::vector<Misfit> FindMisfits(const FilterBudget::Snapshot& snapshot);
 
 // The false-positive rate that a file's size suggests.

@@ -13,8 +13,9 @@ namespace {
 // e^7, or a thousand, times as likely.
 constexpr double kEvidenceToSplit = 7;
 
-// A cell has too few samples to trust. So this splits the key space only where
-// the samples show a real change, and gives each piece its own mean.
+// One cell has too few samples for a reliable estimate. So this splits the key
+// space only where the samples show a significant change, and gives all the
+// cells of a piece the same heat.
 std::vector<double> Smooth(const KeyMap& cells, const CellSums& counts) {
   const auto log_likelihood = [&](CellSpan span) {
     const double count = counts.Over(span);
@@ -86,8 +87,8 @@ MissMap MissMap::FromSamples(KeyMap cells, KeyOrder order,
 std::optional<MissMap> MissMap::FromSizes(
     KeyMap cells, const std::vector<FileRange>& files,
     const std::vector<double>& bits_per_key) {
-  // Each cell takes its heat from its deepest file of each kind, as that one
-  // has the narrowest range.
+  // Each cell takes one heat from its file in the last run, and one from its
+  // deepest file in the upper runs, which tends to have the narrowest range.
   std::vector<double> upper(cells.size());
   std::vector<double> last(cells.size());
   double log_heat_sum = 0;
@@ -111,7 +112,8 @@ std::optional<MissMap> MissMap::FromSizes(
   for (size_t cell = 0; cell < cells.size(); ++cell) {
     const double keys = cells.KeysIn({cell, cell + 1});
     last[cell] = keys * (last[cell] > 0 ? last[cell] : usual_heat);
-    // A miss in the last run has passed the upper ones too.
+    // A lookup that misses in the last run has missed in the upper runs first,
+    // so they have at least as many misses.
     upper[cell] = std::max(keys * upper[cell], last[cell]);
   }
   MissMap map;

@@ -11,8 +11,8 @@
 
 namespace bloomline::internal {
 
-// How a column family's misses lie over its key space. "Heat" is the misses in
-// a range for each key that all runs together have in it.
+// How a column family's misses are distributed over its key space. The "heat"
+// of a range is its misses divided by the keys that all sorted runs have in it.
 class MissMap {
  public:
   MissMap() = default;
@@ -20,9 +20,9 @@ class MissMap {
   static MissMap FromSamples(KeyMap cells, KeyOrder order,
                              const FamilySamples& samples);
 
-  // Works back from the bits per key that a budget once gave to `files`, or 0
-  // for those that it did not size. Only the ratios of these heats mean
-  // anything. Empty if it sized none.
+  // Infers heat from the bits per key that a budget once gave to `files`. Pass
+  // 0 for a file that it did not size. Only the ratios between the resulting
+  // heats mean anything. Empty if the budget sized no file.
   static std::optional<MissMap> FromSizes(
       KeyMap cells, const std::vector<FileRange>& files,
       const std::vector<double>& bits_per_key);

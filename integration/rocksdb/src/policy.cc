@@ -24,14 +24,16 @@ class Policy final : public rocksdb::FilterPolicy {
         transform_(transform),
         link_(std::move(link)) {}
 
-  // RocksDB stores Name() in each file's properties, so with the whole spec
-  // here a file says how it was built. The class goes by its nickname.
+  // RocksDB stores Name() in each SST file's properties, so returning the whole
+  // spec records how the file was built. As Name() varies, CheckedCast() and
+  // IsInstanceOf() recognise the class by NickName().
   const char* Name() const override { return text_.c_str(); }
   const char* NickName() const override { return kClassName(); }
   static const char* kClassName() { return "bloomline"; }
 
-  // Files name their filter by this. Sharing it with the stock policies is what
-  // lets a database switch in both directions.
+  // RocksDB finds an SST file's filter block under this name. We use the same
+  // name as the stock policies, so that a database can switch to Bloomline and
+  // back.
   const char* CompatibilityName() const override {
     return stock_->CompatibilityName();
   }
@@ -65,7 +67,7 @@ class Policy final : public rocksdb::FilterPolicy {
   const NamedTransform* const transform_;
   const BudgetLink link_;
   const std::shared_ptr<BuildTally> tally_ = std::make_shared<BuildTally>();
-  // Only reads, so its bits per key do not matter.
+  // Used only to read stock filters, so its bits per key do not matter.
   const std::unique_ptr<const rocksdb::FilterPolicy> stock_{
       rocksdb::NewBloomFilterPolicy(10)};
 };

@@ -18,11 +18,13 @@
 namespace bloomline::internal {
 namespace {
 
-// Shared by a sorted run's files, to measure its stock filters.
+// The probes that measure the false-positive rate of stock filters. They are
+// divided among the files of a sorted run.
 constexpr uint64_t kProbesPerRun = 1'000'000;
 
 struct PlannedFamily {
-  // What a file adds to the reads wasted per lookup, at a rate of 1.
+  // The share of uniform lookups that fall in the file's range. Multiplied by
+  // its false-positive rate, this gives its wasted reads per lookup.
   double ShareOf(const FileRange& file) const {
     return file.covered_keys / std::max(keys, 1.0);
   }
@@ -32,7 +34,8 @@ struct PlannedFamily {
   }
 
   rocksdb::Options options;
-  std::vector<FileRange> files;  // Their keys are not kept.
+  // ReadFamily() clears `smallest` and `largest`, which would dangle.
+  std::vector<FileRange> files;
   double keys = 0;
 };
 
@@ -92,13 +95,13 @@ Prediction PredictUnder(const rocksdb::FilterPolicy* policy,
   const auto* configured = BlockBasedOptionsOf(family.options);
   auto table = configured ? *configured : rocksdb::BlockBasedTableOptions();
   table.optimize_filters_for_memory =
-      false;  // It would depend on this process.
+      false;  // Sizes would depend on this process's allocator.
   table.cache_usage_options = {};
   rocksdb::FilterBuildingContext context(table);
   context.compaction_style = family.options.compaction_style;
   context.num_levels = family.options.num_levels;
 
-  // One trial stands for a level's files of about one size.
+  // Files of about the same size on one level share one trial filter.
   std::map<std::tuple<int, bool, long>, FilterQuality> trials;
   Prediction prediction;
   for (const FileRange& file : family.files) {
@@ -139,7 +142,8 @@ rocksdb::Status PredictBudget(const Allowance& allowance,
   };
   Status status = allocate(allowance.BitsFor(keys) / 8);
   if (status.code() == Status::Code::kLimitExceeded && allowance.bytes == 0) {
-    // An average at the floor leaves nothing for the footers.
+    // An average at or near the floor leaves no room for the footers, so the
+    // allocation fails. Predict the floor for every file.
     for (Sizing& sizing : sizings) {
       status = Sizing::ForBitsPerKey(Layout::kCompact, allowance.least_bits(),
                                      &sizing);
@@ -164,7 +168,7 @@ rocksdb::Status PredictBudget(const Allowance& allowance,
   return rocksdb::Status::OK();
 }
 
-// Null for "none".
+// Leaves `*policy` null for "none".
 rocksdb::Status LoadPolicy(
     const std::string& spec,
     std::shared_ptr<const rocksdb::FilterPolicy>* policy) {

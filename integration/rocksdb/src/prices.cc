@@ -61,7 +61,8 @@ double Prices::RightBits(const TableFile& file) const {
                      floor_);
 }
 
-// The slope of misses x 2^(-bits / kBitsPerHalving), which the rule makes the
+// A file wastes misses x 2^(-bits per key / kBitsPerHalving) reads. This is how
+// fast that falls with each bit of memory, which the allocation rule makes the
 // same for every file.
 double Prices::WorthOfABit() const {
   return std::exp2(-base_ / kBitsPerHalving) * std::log(2.0) / kBitsPerHalving;

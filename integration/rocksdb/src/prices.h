@@ -8,8 +8,9 @@
 
 namespace bloomline::internal {
 
-// The allocation rule, solved for the live files of all a budget's families. A
-// file's "right" size is its share if all of them were written again now.
+// Applies the allocation rule (see allocation_rule.h) to the live SST files of
+// all the families under a budget. A file's "right size" is the bits per key
+// that it would get if all of them were written again now.
 class Prices {
  public:
   Prices(const Allowance& allowance,
@@ -19,13 +20,15 @@ class Prices {
   bool has_ever_shrunk() const { return has_ever_shrunk_; }  // Any family.
   double budget_bits() const { return budget_bits_; }
 
-  // How far the filters are over the budget, or under it. Files that the budget
-  // did not write count as if they had their right size.
+  // The "excess": how far the filters are over the budget, negative if they are
+  // under it. Files that the budget did not write count as if they had their
+  // right size.
   double excess_bits() const { return excess_bits_; }
 
   double Misses(const Demand& demand) const;  // Per lookup.
 
-  // In bits per key. Only the second keeps to the floor and the ceiling.
+  // Both give bits per key. RightBits() is WantedBits() clamped between the
+  // floor and kMostBudgetBits.
   double WantedBits(double keys, const Demand& demand) const;
   double RightBits(const TableFile& file) const;
 

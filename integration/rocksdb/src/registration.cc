@@ -11,8 +11,8 @@
 namespace bloomline {
 namespace internal {
 
-// One SONAME can span a change of vtable slots, so the loader's check of it is
-// not enough.
+// RocksDB releases that share a SONAME can differ in their vtable layout, so
+// the dynamic loader's check is not enough.
 rocksdb::Status CheckRocksDbVersion() {
   const std::string headers =
       std::to_string(ROCKSDB_MAJOR) + "." + std::to_string(ROCKSDB_MINOR);
@@ -26,8 +26,9 @@ rocksdb::Status CheckRocksDbVersion() {
 }
 
 void AddPolicyFactory(rocksdb::ObjectLibrary& library) {
-  // The pattern is wide so that a typing error reaches our parser, which names
-  // it. RocksDB would drop the policy instead.
+  // Match every name that starts with "bloomline", so that a mistyped spec
+  // reaches our parser and gets an error message. If no pattern matched,
+  // RocksDB would drop the policy silently.
   library.AddFactory<const rocksdb::FilterPolicy>(
       rocksdb::ObjectLibrary::PatternEntry("bloomline")
           .AddSeparator("", /*at_least_one=*/false),

@@ -46,7 +46,8 @@ rocksdb::Status GroupLiveFiles(rocksdb::DB& db,
   return status;
 }
 
-// Empty for another's policy, or a newer release's.
+// Empty if the policy is not ours, or is a spec that only a newer release
+// knows.
 std::optional<internal::Spec> SpecOf(const std::string& policy) {
   internal::Spec spec;
   if (!internal::Spec::Parse(policy, &spec).ok()) return std::nullopt;

@@ -13,7 +13,8 @@
 namespace bloomline {
 namespace {
 
-// Steering takes less than a bit per key for an excess of this share.
+// While the filters are over the budget by at most this share, Steering takes
+// less than one bit per key from new files.
 constexpr double kHarmlessExcess = 0.015;
 
 struct Rewrite {
@@ -29,7 +30,7 @@ struct Rewrite {
   const internal::Misfit* misfit;
 };
 
-// The one of a family's folders that `file` lies in.
+// The index of the folder that holds `file`, in cf_paths or else db_paths.
 int PathIdOf(const rocksdb::SstFileMetaData& file,
              const rocksdb::Options& options) {
   const auto& paths =
@@ -73,8 +74,9 @@ rocksdb::Status AddRewrites(const FilterBudget& budget, rocksdb::DB& db,
   return rocksdb::Status::OK();
 }
 
-// Takes the best first, but lets filters shrink and grow by turns, so that each
-// one finds the memory that it needs.
+// Orders the rewrites by gain per byte, up to `bytes_left`. Rewrites that
+// shrink filters are interleaved with those that grow them, so that memory is
+// freed before it is needed.
 std::vector<Rewrite> Schedule(std::vector<Rewrite> rewrites,
                               const std::vector<internal::Misfit>& all_misfits,
                               const internal::Prices& prices,
@@ -90,7 +92,8 @@ std::vector<Rewrite> Schedule(std::vector<Rewrite> rewrites,
     (rewrite.misfit->added_bits > 0 ? growing : others)
         .push_back(std::move(rewrite));
   }
-  // Files of other databases count too, as their turn may come next.
+  // Also count the memory that other databases' files need, because the caller
+  // may rewrite those next.
   double wanted_bits = 0;
   for (const internal::Misfit& misfit : all_misfits)
     wanted_bits += std::max(misfit.added_bits, 0.0);
@@ -110,7 +113,9 @@ std::vector<Rewrite> Schedule(std::vector<Rewrite> rewrites,
       others.pop_back();
     }
 
-    // With no more memory to be had, a filter grows as far as steering lets it.
+    // Grow a filter if the added memory fits. With nothing left to shrink, it
+    // is enough that the present excess is harmless: Steering limits the
+    // growth.
     const bool grows =
         !growing.empty() &&
         excess_bits +
@@ -128,7 +133,7 @@ std::vector<Rewrite> Schedule(std::vector<Rewrite> rewrites,
 
 rocksdb::Status Compact(rocksdb::DB& db, const Rewrite& rewrite) {
   rocksdb::CompactionOptions options;
-  // This stands for the column family's own compression.
+  // Despite its name, this value selects the column family's own compression.
   options.compression = rocksdb::kDisableCompressionOption;
   return db.CompactFiles(options, rewrite.family, {rewrite.name}, rewrite.level,
                          rewrite.path_id);

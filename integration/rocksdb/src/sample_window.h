@@ -18,13 +18,15 @@ enum class Run { kUpper, kLast };
 // One family's samples, sorted so that they can be counted by key range.
 class FamilySamples {
  public:
-  // The place of the first sample that is not before `key`, or is after it.
+  // The index of the first sample that is not before `key` (LowerBound), or
+  // that is after it (UpperBound).
   size_t LowerBound(std::string_view key, KeyOrder order) const;
   size_t UpperBound(std::string_view key, KeyOrder order) const;
 
   double MissesBetween(size_t begin, size_t end, Run run) const;
 
-  // Of the samples that have no place, as their key or its order is unknown.
+  // The misses of samples that belong to no key range, because the key was too
+  // long to keep or the keys cannot be compared.
   double UnplacedMisses(Run run) const;
 
  private:
@@ -42,7 +44,7 @@ class FamilySamples {
   std::once_flag sorted_;
 };
 
-// A sampler's recent samples at one moment. Thread-safe.
+// A snapshot of a Sampler's recent samples. Thread-safe.
 class SampleWindow {
  public:
   explicit SampleWindow(Sampler& sampler);
@@ -52,7 +54,8 @@ class SampleWindow {
   // Sampler::count() at that moment.
   uint64_t count() const { return count_; }
 
-  // Sorts on first use, as a comparator is safe to call only while its database
+  // The samples of one source. They are sorted on first use, not in the
+  // constructor, because a comparator is safe to call only while its database
   // is open.
   const FamilySamples& Of(uint32_t source, KeyOrder order);
 

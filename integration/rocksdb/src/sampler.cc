@@ -15,7 +15,9 @@ constexpr size_t kMaxWindowKeyBytes = 2 << 20;
 constexpr size_t kSamplesPerBatch = 64;
 constexpr size_t kKeyBytesPerBatch = 4096;
 
-// A change of turn cuts short the lookups in flight, so it must be rare.
+// Each lane advances `turn` after this many probes. That changes which keys are
+// sampled, so a lookup in progress loses its remaining probes. It must
+// therefore be rare.
 constexpr uint32_t kProbesPerTurn = 4096;
 
 std::mutex free_samplers_mutex;
@@ -83,7 +85,8 @@ void Sampler::Record(uint32_t source, std::string_view key, uint64_t hash,
   // One sample fewer does no harm.
 }
 
-// Closes the lane's oldest lookup, and reuses its place.
+// Moves the lane's oldest open lookup to its batch, and reuses the slot for
+// `key`.
 Sampler::Lookup& Sampler::Start(Lane& lane, uint32_t source,
                                 std::string_view key, uint64_t hash) {
   lane.newest = (lane.newest + 1) % lane.open.size();
@@ -111,8 +114,9 @@ Sampler::Lookup& Sampler::Start(Lane& lane, uint32_t source,
   return lookup;
 }
 
-// Needs `window_mutex_`. The copy has no spare capacity, and leaves the lane
-// its buffers.
+// Copies `batch` into the window and drops the oldest batches over the limits.
+// Unlike a move, a copy has no spare capacity and lets the lane reuse its
+// buffers. Needs `window_mutex_`.
 void Sampler::HandIn(SampleBatch& batch) {
   window_.push_back(std::make_shared<const SampleBatch>(batch));
   count_ += batch.samples.size();

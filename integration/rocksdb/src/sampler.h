@@ -13,8 +13,9 @@
 
 namespace bloomline::internal {
 
-// What one sampled lookup stands for. It is a miss for the upper runs if any
-// filter answered "absent", and for the last run if the final one did.
+// The misses that one sampled lookup counts for. It is a miss in the upper
+// sorted runs if any filter answered "absent", and in the last run if the final
+// filter that it probed did.
 struct Misses {
   float upper = 0;
   float last = 0;
@@ -41,14 +42,15 @@ class Sampler {
   static constexpr size_t kMaxSamples = 16384;
 
   // Filter readers point to a sampler, and a shared block cache can keep them
-  // for ever. So a released sampler is emptied and kept for the next budget.
+  // alive after the budget is gone. So a sampler is never freed: on release it
+  // is emptied and kept for the next budget.
   struct Release {
     void operator()(Sampler* sampler) const noexcept;
   };
   using Lease = std::unique_ptr<Sampler, Release>;
   static Lease Acquire();
 
-  // A number for a family's readers to sign their samples with.
+  // Returns a new "source": an ID that marks one column family's samples.
   static uint32_t NewSource();
 
   bool Wants(uint64_t hash) const noexcept {
@@ -60,7 +62,7 @@ class Sampler {
   void Record(uint32_t source, std::string_view key, uint64_t hash,
               float misses) noexcept;
 
-  // How many samples there have ever been.
+  // The number of samples since Acquire(), including those dropped for age.
   uint64_t count();
 
   std::vector<std::shared_ptr<const SampleBatch>> Recent();
@@ -73,7 +75,8 @@ class Sampler {
     std::string key;
   };
 
-  // Each thread keeps to one lane, so threads rarely share a cache line.
+  // A "lane" buffers samples on their way to `window_`. Each thread always uses
+  // the same lane, so threads rarely share a cache line.
   struct alignas(64) Lane {
     std::mutex mutex;
     std::array<Lookup, 8> open;  // A MultiGet has several at once.
@@ -89,7 +92,8 @@ class Sampler {
 
   // Every probe reads this, so its cache line holds nothing that changes often.
   struct alignas(64) Shared {
-    // Counts up, so that every key is wanted for an equal part of the time.
+    // Selects which one key in kOneIn is sampled. It counts up, so that every
+    // key is sampled for an equal part of the time.
     std::atomic<uint64_t> turn{0};
     std::atomic<bool> is_leased{false};
   };

@@ -127,8 +127,9 @@ rocksdb::Status ParseFloor(std::string_view clause, Allowance* allowance) {
   return rocksdb::Status::OK();
 }
 
-// Without its object, a budget in bytes cannot know its share for each key. It
-// takes what gives the rate of a 10-bit Bloom filter.
+// The rule for a budget's spec that is loaded by name, with no FilterBudget. A
+// budget in bytes then cannot know the number of keys, so it uses 7 bits per
+// key, for about the false-positive rate of a 10-bit Bloom filter.
 Rule RuleWithoutBudget(const Allowance& allowance) {
   const double bits = allowance.bytes > 0
                           ? std::max(7.0, allowance.least_bits())
@@ -189,7 +190,8 @@ rocksdb::Status ParseClause(std::string_view clause, Spec* spec) {
 }
 
 bool IsInLastRun(const rocksdb::FilterBuildingContext& context) {
-  // FIFO never merges, so none of its files is a small run above a large one.
+  // FIFO compaction never merges files into a larger run, so every file counts
+  // as part of the last one.
   if (context.compaction_style == rocksdb::kCompactionStyleFIFO) return true;
   // Level 0 holds many runs, even where it is the only level.
   return context.is_bottommost ||
@@ -226,7 +228,8 @@ rocksdb::Status Spec::Parse(std::string_view text, Spec* spec) {
 
 const std::optional<Sizing>& Spec::SizingFor(
     const rocksdb::FilterBuildingContext& context) const {
-  // An external file can be ingested at any level: it gets the plain target.
+  // An external file can be ingested at any level, so it ignores the clauses
+  // and gets the spec's leading filter, sized as for the last run.
   if (context.level_at_creation < 0) return base.last_run;
 
   const auto level = levels.find(context.level_at_creation);

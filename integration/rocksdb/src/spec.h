@@ -12,8 +12,8 @@
 
 namespace bloomline::internal {
 
-// What one statement of a spec builds, such as "auto:10". "none" leaves both
-// sizings empty.
+// The sizings that one filter of a spec, such as "auto:10", gives to the upper
+// sorted runs and to the last one. "none" leaves both empty.
 struct Rule {
   std::optional<Sizing> upper_runs;
   std::optional<Sizing> last_run;
@@ -36,7 +36,8 @@ struct Allowance {
 struct Spec {
   static bool NamesABudget(std::string_view text);
 
-  // The transform's name is not looked up, so a file's spec parses anywhere.
+  // Does not check that the transform is registered, so the spec stored in an
+  // SST file can be parsed in any process.
   static rocksdb::Status Parse(std::string_view text, Spec* spec);
 
   // The sizing for the file that `context` describes, or none for no filter.
@@ -51,7 +52,8 @@ struct Spec {
   std::optional<Rule> last;
   std::string transform;  // Empty for none.
 
-  // With a budget, `base` is for a policy that was loaded without its object.
+  // Set if the spec is a budget. `base` then sizes the filters of a policy that
+  // was loaded by name, with no FilterBudget.
   std::optional<Allowance> allowance;
 };
 

@@ -11,25 +11,29 @@ namespace {
 // An excess of this share of the budget takes one bit per key from new files.
 constexpr double kExcessPerBit = 0.022;
 
-// Spare memory does little in a file that does not need it, and cannot be taken
-// back until that file is rewritten.
+// "Spare" bits are those that a file gets above its right size while the
+// filters are under the budget. They save few reads and cannot be taken back
+// until the file is rewritten, so they are capped, per key, at this.
 constexpr double kMostSpareBits = 4;
 
-// For files whose spare bits would soon be missed elsewhere. It is just enough
-// to make up for the rounding down of sizes.
+// The cap where other files will soon need the memory. It is just enough to
+// make up for the rounding down of sizes.
 constexpr double kFewSpareBits = 0.3;
 
-// From this excess on, a budget in bytes can afford no filter at all.
+// At this excess or more, a budget in bytes gives new files no filter, unless
+// its spec sets a floor.
 constexpr double kExcessForNoFilter = 0.06;
 
-// A size class can add a quarter to a block, which must stay below this excess.
+// Filling the allocator's size class can add 25% to a block. That is allowed
+// only if the excess would stay below this share of the budget.
 constexpr double kExcessForGrowing = 0.05;
 
-// The most for a file that may never be rewritten, while a budget in bytes does
-// not know how many more keys are coming.
+// The most bits per key for a file that may never be rewritten, while a budget
+// in bytes does not know how many more keys are coming.
 constexpr double kMostBitsWhileGrowing = 10;
 
-// The fourth power, so that the usual swing between flushes and compactions
+// The bits per key to add to a new block, negative when over the budget. It
+// uses the fourth power so that the usual swing between flushes and compactions
 // changes next to nothing, while an excess of 5% sends new files to the floor.
 double Correction(double excess) {
   const double bits = std::pow(excess / kExcessPerBit, 4);
@@ -69,8 +73,9 @@ double Steering::AverageBits() const {
                      allowance_.least_bits());
 }
 
-// Until a family is seen to shrink, it may be far from its full size. So a
-// budget in bytes gives it only as much per key as would let it double.
+// The most bits per key that a budget in bytes gives to a file that may never
+// be rewritten. A family that has never shrunk may still be far from its full
+// size, so it gets only as much per key as would let its keys double.
 double Steering::SpareForGrowth(const FamilyModel& family,
                                 const FamilyShare& share) const {
   const bool is_new = family.keys() == 0;
@@ -83,14 +88,17 @@ double Steering::SpareForGrowth(const FamilyModel& family,
   return std::min(spare, kMostBitsWhileGrowing);
 }
 
-// How far above its right size a block may go to use up a shortfall.
+// How many bits per key a block may get above its right size, to use memory
+// that the budget has left.
 double Steering::MostSpareBits(const NewBlock& block) const {
-  // External files cannot know what the others have spent.
+  // A rewrite is saving the memory for another file, or this is an external
+  // file, which is not counted until it is ingested.
   if (is_saving_up_ || block.level < 0) return 0;
-  // Under universal compaction, the shortfall is what the next runs will need.
+  // Under universal compaction, the next runs will need the unused memory.
   if (block.merges_whole_runs && allowance_.bytes > 0) return 0;
   if (block.merges_whole_runs && block.is_bottommost) return kFewSpareBits;
-  // FIFO replaces every file in turn, so more would only cause the next excess.
+  // FIFO compaction replaces every file in turn, so generous spare bits would
+  // add up and put the filters over the budget later.
   return block.is_never_merged ? kFewSpareBits : kMostSpareBits;
 }
 
@@ -100,7 +108,8 @@ BlockSize Steering::Size(const NewBlock& block, const FamilyModel& family,
   const std::optional<FamilyModel::Estimate> estimate =
       family.EstimateFor(block);
 
-  // A file that overlaps no other will move to the last level and stay there.
+  // There is no estimate for a file that overlaps no other. It will move to the
+  // last level and stay there, so it gets the last run's mean size.
   double wanted =
       family.keys() > 0 ? share.right_bits_in_last_run : AverageBits();
   if (estimate) wanted = prices_.WantedBits(block.keys, estimate->demand);
@@ -131,7 +140,8 @@ BlockSize Steering::Size(const NewBlock& block, const FamilyModel& family,
            std::max(budget_bits, 1.0);
   };
 
-  // The block's own size is part of the excess that corrects it.
+  // The correction depends on the excess, which depends on this block's size.
+  // So bisect for the largest size that its own correction allows.
   double low = floor;
   while (most - low > 1e-3) {
     const double middle = (low + most) / 2;

@@ -7,7 +7,8 @@
 
 namespace bloomline::internal {
 
-// What a family has and should have, in bits per key.
+// A column family's present and right filter sizes (see Prices), in bits per
+// key.
 struct FamilyShare {
   double bits = 0;
   double bits_of_oldest_file = 0;
@@ -19,17 +20,20 @@ FamilyShare ShareOf(const FamilyModel& family, const Prices& prices);
 
 struct BlockSize {
   double bits_per_key = 0;  // With the footer. 0 for no filter.
-  // What the same keys took before, or add to the budget if they are new.
+  // The bits per key that the block can take without raising the excess: what
+  // the filters that it replaces took, or what its new keys add to the budget.
   double free_bits_per_key = 0;
   // Whether there is room to fill the allocator's size class.
   bool may_grow = false;
 };
 
-// Sizes new blocks so that the total stays near the budget. Old files keep the
-// sizes that they got under other prices, and only new ones can make up for it.
+// Sizes new filter blocks so that the total stays near the budget. Old files
+// keep their filters when the misses or the key count change, so only new files
+// can correct the total.
 class Steering {
  public:
-  // `pending_bits` is the growth in files that `prices` has not seen yet.
+  // `pending_bits` is the excess added by files that `prices` has not seen yet.
+  // For `is_saving_up`, see FilterBudget::SavingUp.
   Steering(const Allowance& allowance, const Prices& prices,
            double pending_bits, bool is_saving_up)
       : allowance_(allowance),

@@ -18,7 +18,9 @@ Origin OriginOf(const rocksdb::TableProperties& table,
   return is_bloom ? Origin::kEarlierBloom : Origin::kEarlierOther;
 }
 
-// The comparator or the prefix extractor may have been set after UseBudget().
+// Whether `comparator` is safe to call on this file's keys and prefixes. It may
+// not be if the family's comparator or prefix extractor was set after
+// UseBudget().
 bool CanCompareKeysOf(const rocksdb::TableProperties& table,
                       const rocksdb::Comparator& comparator) {
   const std::string& prefixes = table.prefix_extractor_name;
@@ -54,7 +56,9 @@ std::vector<SurveyedFile> SurveyFiles(LiveFiles live, const FamilyModel& known,
 
   const PropertiesReader reader(env, watch->comparator);
   std::vector<SurveyedFile> files(live.size());
-  // Upper levels first, as their files are soon rewritten.
+  // Read the upper levels first, in case `*reads_left` runs out. Their files
+  // are rewritten soonest, and the budget should know what a compaction
+  // replaces.
   for (size_t i = live.size(); i-- > 0;) {
     const rocksdb::LiveFileMetaData& meta = *live[i];
     TableFile& file = files[i].file;

@@ -13,9 +13,10 @@
 
 namespace bloomline::internal {
 
-// Describes one family's `live` files as a FamilyModel wants them, and borrows
-// their keys. It reads the properties of those that `known` lacks, as long as
-// `*reads_left` lasts. `spec` tells a budget's own files from earlier ones.
+// Describes one family's `live` SST files for a FamilyModel. The result points
+// into their smallest and largest keys. Reads the table properties of files
+// that `known` has not read, until `*reads_left` reaches 0. A file whose filter
+// was written under `spec` counts as the budget's own.
 std::vector<SurveyedFile> SurveyFiles(
     std::vector<const rocksdb::LiveFileMetaData*> live,
     const FamilyModel& known, const std::string& spec, rocksdb::Env* env,

@@ -10,7 +10,8 @@
 namespace bloomline::internal {
 namespace {
 
-// Opens a table without loading its index, which SstFileReader asks for.
+// Opens an SST file without loading its index or filter. SstFileReader asks for
+// both to be prefetched, and this factory ignores that request.
 class LazyTableFactory final : public rocksdb::TableFactory {
  public:
   LazyTableFactory() {
@@ -52,8 +53,8 @@ class LazyTableFactory final : public rocksdb::TableFactory {
   std::unique_ptr<TableFactory> tables_;
 };
 
-// The default options come with a block cache of their own, which takes longer
-// to make than a file does to read.
+// Built once, because default Options create a block cache, which takes longer
+// than reading a file's properties.
 const rocksdb::Options& LazyOptions() {
   static const rocksdb::Options* const options = [] {
     auto* made = new rocksdb::Options;

@@ -11,7 +11,8 @@
 
 namespace bloomline::internal {
 
-// The keys and prefixes in a file's filter. If it has none, its entries.
+// The number of keys and prefixes in a file's filter. For a file without a
+// filter, the number of its entries other than range deletions.
 inline uint64_t FilterKeysOf(const rocksdb::TableProperties& table) {
   return table.filter_size > 0 ? table.num_filter_entries
                                : table.num_entries - table.num_range_deletions;

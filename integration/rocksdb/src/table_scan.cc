@@ -49,7 +49,8 @@ rocksdb::Status VisitFilterBlocks(rocksdb::Options options,
   table.filter_policy = std::make_shared<ScanningPolicy>(std::move(visit));
   table.cache_index_and_filter_blocks = false;
   table.cache_usage_options = {};
-  // Partitions are only loaded if there is a cache, which need not keep them.
+  // RocksDB loads filter partitions at open only if there is a block cache. One
+  // with no capacity is enough.
   table.no_block_cache = false;
   table.block_cache = rocksdb::NewLRUCache(/*capacity=*/0);
   options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));

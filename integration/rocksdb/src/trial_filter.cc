@@ -14,8 +14,9 @@
 namespace bloomline::internal {
 namespace {
 
-// Small filters vary by chance, so several are built. Large ones hardly change
-// with their size.
+// Small filters vary by chance, so several are built and averaged. Large ones
+// have nearly the same bits per key and false-positive rate at any size, so a
+// trial's keys are capped.
 constexpr uint64_t kLeastTrialKeys = 50'000;
 constexpr uint64_t kMostTrialKeys = 1'000'000;
 
@@ -27,7 +28,8 @@ rocksdb::Slice BytesOf(const uint64_t& number) {
   return {reinterpret_cast<const char*>(&number), sizeof(number)};
 }
 
-// The keys count down from the largest number, so no trial filter has them.
+// Measures the false-positive rate of `block`. The probe keys count down from
+// the largest number and trial keys count up from 0, so they never coincide.
 double ProbedRate(const rocksdb::FilterPolicy& policy,
                   const rocksdb::Slice& block, uint64_t most_probes) {
   const std::unique_ptr<rocksdb::FilterBitsReader> reader(

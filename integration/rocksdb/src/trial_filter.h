@@ -1,7 +1,8 @@
 #ifndef BLOOMLINE_ROCKSDB_SRC_TRIAL_FILTER_H_
 #define BLOOMLINE_ROCKSDB_SRC_TRIAL_FILTER_H_
 
-// Measures any policy's filters, so that RocksDB's own need no model.
+// Measures the size and false-positive rate of any policy's filters by building
+// and probing them, so that we need no formula for RocksDB's own.
 
 #include <rocksdb/filter_policy.h>
 #include <rocksdb/options.h>
@@ -19,7 +20,8 @@ struct FilterQuality {
   double rate = 1;
 };
 
-// Builds a filter of made-up keys, as for a file that has `keys`.
+// Measures what `policy` would build for a file of `keys` keys, by building
+// filters of made-up keys.
 FilterQuality TryPolicy(const rocksdb::FilterPolicy& policy,
                         const rocksdb::FilterBuildingContext& context,
                         uint64_t keys);

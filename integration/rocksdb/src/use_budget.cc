@@ -59,14 +59,16 @@ class BudgetListener final : public rocksdb::EventListener {
     BlockSizer::SetDatabaseOfThread("");
   }
 
-  // A closing database deletes its own handle of the default column family.
+  // RocksDB has no event for closing a database. But a closing database deletes
+  // its own handle of the default column family, so we watch for that.
   void OnColumnFamilyHandleDeletionStarted(
       rocksdb::ColumnFamilyHandle* handle) override {
     Quietly([&] { budget_->Close(handle); });
   }
 
  private:
-  // No exception may reach RocksDB. The budget goes on with what it knew.
+  // Swallows exceptions, because none may reach RocksDB. The budget then keeps
+  // its earlier estimates.
   template <typename Work>
   static void Quietly(const Work& work) noexcept try {
     work();

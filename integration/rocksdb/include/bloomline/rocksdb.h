@@ -27,7 +27,8 @@
 
 namespace bloomline {
 
-// Not API: it serves a RocksDB that was built under another namespace.
+// Not part of the API. The alias lets these headers compile against a RocksDB
+// that was built under another namespace.
 namespace rocksdb = ::ROCKSDB_NAMESPACE;
 
 // Sets the policy of `*options`, and nothing else. After an error, `*options`
@@ -75,10 +76,10 @@ using KeyTransform =
     std::function<void(std::string_view key, std::string* normal)>;
 
 // Lets a spec say "transform:<name>" for the rest of the process. A name is
-// made of letters, digits, '.', '_' and '-', and can be registered once.
-// Filters remember it, so a transform that changes needs a new name.
-// "ascii-lowercase" is built in, and names that start with "bloomline." are
-// kept for further ones.
+// made of letters, digits, '.', '_' and '-', and can be registered once. Each
+// filter records a hash of the name, so rename a transform whenever its
+// function changes, or old filters will miss keys. "ascii-lowercase" is built
+// in, and names that start with "bloomline." are reserved for future built-ins.
 rocksdb::Status RegisterKeyTransform(const std::string& name,
                                      KeyTransform transform);
 

@@ -24,7 +24,7 @@
 
 namespace bloomline {
 
-// It can serve many column families and databases, which keep it alive.
+// A budget can serve many column families and databases, which keep it alive.
 class FilterBudget;
 
 }  // namespace bloomline
@@ -55,7 +55,11 @@ rocksdb::Status UseBudget(const std::shared_ptr<FilterBudget>& budget,
                           rocksdb::DBOptions* db_options,
                           rocksdb::ColumnFamilyDescriptor* family);
 
-// Misses and wasted reads are estimates, per recent lookup in the whole budget.
+// The SST files at one level of one column family. `misses` and `wasted_reads`
+// are estimates, averaged over the recent lookups of the whole budget.
+//
+// A file's "right size" is the bits per key that it would get if every file
+// were written again now.
 struct BudgetLevel {
   std::string database;
   std::string column_family;
@@ -63,7 +67,7 @@ struct BudgetLevel {
   uint64_t files = 0;
   uint64_t keys = 0;
   double bits_per_key = 0;
-  double right_bits_per_key = 0;  // If every file were written again now.
+  double right_bits_per_key = 0;  // The mean right size.
   double misses = 0;
   double wasted_reads = 0;
 };
@@ -80,28 +84,30 @@ struct BudgetFile {
 struct BudgetReport {
   uint64_t budget_bytes = 0;  // For the keys that there are now.
   uint64_t used_bytes = 0;    // By the filters of all live files.
-  // The part of that in files that were not written under this spec.
+  // The part of `used_bytes` in files that were not written under this spec.
   uint64_t earlier_bytes = 0;
   // About how many recent lookups the estimates rest on. With few or none, they
   // come from the files' present sizes, or assume uniform misses.
   uint64_t lookups = 0;
 
   std::vector<BudgetLevel> levels;  // By database, family and level.
-  // Up to 16 that are a bit or more from their right size, the worst first.
+  // Up to 16 files that are at least one bit per key from their right size, the
+  // worst first.
   std::vector<BudgetFile> worst_files;
   std::vector<std::string> warnings;  // Empty if all is well.
 };
 
-// Reports on the whole budget. The files of `db`, which must use it, are looked
-// at afresh. Other databases stand as at their last flush, compaction or
-// report.
+// Reports on the whole budget. `db` must use the budget, and its files are
+// examined now. The figures for other databases date from their last flush,
+// compaction or report.
 rocksdb::Status GetBudgetReport(FilterBudget& budget, rocksdb::DB& db,
                                 BudgetReport* report);
 
-// Compacts, each by itself and within its level, the files of `families` whose
-// filters are furthest from their right size, up to `max_bytes` of files. No
-// `families` means the default one. Pass all of them where you can, as the
-// memory that one needs may lie in another. It returns when they are written.
+// Rewrites the files of `families` whose filters are furthest from their right
+// size, up to `max_bytes` of files, and returns when that is done. Each file is
+// compacted alone, within its level. Empty `families` means the default one.
+// Pass all of them where you can: filters in one family may have to shrink
+// before those in another can grow.
 rocksdb::Status RewriteWorstFiles(
     FilterBudget& budget, rocksdb::DB& db,
     const std::vector<rocksdb::ColumnFamilyHandle*>& families,

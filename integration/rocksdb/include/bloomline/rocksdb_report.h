@@ -20,10 +20,11 @@ namespace bloomline {
 // What a policy has built for one level since it was made.
 struct BuildCounters {
   int level = -1;        // Where the files were written; -1 for SstFileWriter.
-  uint64_t filters = 0;  // Each partition is one.
+  uint64_t filters = 0;  // Each partition counts as one.
   uint64_t keys = 0;
   uint64_t bytes = 0;
-  double expected_rate = 1;  // What they were sized for, averaged over `keys`.
+  // The false-positive rate that they were sized for, averaged over `keys`.
+  double expected_rate = 1;
 
   // Filters that could not be built, say for lack of memory, and so answer
   // "maybe" for every key. They are in none of the figures above.
@@ -46,14 +47,15 @@ struct FileGroup {
   int level = 0;
   std::string policy;  // A spec, another policy's name, or empty for none.
   uint64_t files = 0;
-  // Also those whose filter, or a partition of it, failed to build, is damaged,
-  // or has another key transform than our policy in force.
+  // Includes files whose filter, or a partition of it, failed to build, is
+  // damaged, or uses a different key transform from the current Bloomline
+  // policy.
   uint64_t files_without_filter = 0;
   uint64_t keys = 0;
   uint64_t bytes = 0;
 
-  // From the filters' own footers, averaged over `keys`. Empty if the group
-  // has no filter of ours.
+  // The false-positive rate according to the filters' footers, averaged over
+  // `keys`. Empty if the group has no filter of ours.
   std::optional<double> expected_rate;
 
   // Those of `files_without_filter` that a `none` in their spec, or

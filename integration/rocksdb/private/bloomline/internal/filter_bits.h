@@ -37,9 +37,9 @@
 
 namespace ROCKSDB_NAMESPACE {
 
-// RocksDB calls these by vtable slot, so the order of the methods is the
-// contract. The three bodies must act like RocksDB's own, because a static link
-// keeps only one copy of each.
+// RocksDB calls these methods by vtable slot, so their order must match
+// RocksDB's. The three inline method bodies must behave like RocksDB's own,
+// because a static link keeps only one copy of each.
 
 class __attribute__((visibility("hidden"))) FilterBitsBuilder {
  public:

@@ -21,14 +21,17 @@ struct Prediction {
 
 struct FamilyPredictions {
   double keys = 0;
-  // If not, each sorted run is taken to span all the keys.
+  // False if the keys cannot be compared. Each sorted run is then assumed to
+  // span the whole key space.
   bool knows_key_order = true;
   Prediction today;
   std::vector<Prediction> by_spec;  // If each file were rewritten where it is.
 };
 
-// A spec is any policy's option string, or "none". A budget is shared by all
-// the `families`. `db` may have a stand-in for a custom comparator.
+// Predicts each family's filter memory and wasted reads under each spec. A spec
+// is any policy's option string, or "none". A budget is shared by all the
+// `families`. `db` may have been opened with a placeholder for a custom
+// comparator.
 rocksdb::Status PredictFilters(
     rocksdb::DB& db, const std::vector<rocksdb::ColumnFamilyHandle*>& families,
     const std::vector<std::string>& specs,
