@@ -162,11 +162,16 @@ void FilterBudget::Survey(rocksdb::DB& db, Database& database,
   }
 
   lock.lock();
-  for (auto& [name, member] : members) {
-    Replace(std::move(member.model), &database.members.at(name));
-  }
-  const bool is_complete =
+  bool is_complete =
       reads_left > 0 && members.size() == database.members.size();
+  for (auto& [name, member] : members) {
+    Member& current = database.members.at(name);
+    if (current.watch == member.watch) {
+      Replace(std::move(member.model), &current);
+    } else {
+      is_complete = false;  // The family was dropped and made again meanwhile.
+    }
+  }
   database.files = is_complete ? live.size() : 0;
   Reprice();
 }

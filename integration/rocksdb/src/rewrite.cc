@@ -183,6 +183,11 @@ rocksdb::Status RewriteWorstFiles(
        Schedule(std::move(rewrites), misfits, snapshot.prices, max_bytes)) {
     status = Compact(db, rewrite);
     if (LostToACompaction(status, db, rewrite)) continue;
+    if (status.IsInvalidArgument()) {
+      // From this function, that code means a family outside the budget.
+      return rocksdb::Status::NotSupported("cannot rewrite " + rewrite.name,
+                                           status.ToString());
+    }
     if (!status.ok()) return status;
     bytes += rewrite.bytes;
     // RocksDB tells no listener about CompactFiles().
