@@ -4,6 +4,7 @@ project(bloomline VERSION 1.0.0 LANGUAGES C CXX
 
 list(PREPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(GNUInstallDirs)
+include(BloomlineSources)
 include(BloomlineTargets)
 include(BloomlineInstall)
 
@@ -14,6 +15,7 @@ option(BLOOMLINE_WITH_FILES "Build libbloomline_files" ${PROJECT_IS_TOP_LEVEL})
 option(BLOOMLINE_WITH_REDIS "Build libbloomline_redis" ${PROJECT_IS_TOP_LEVEL})
 option(BLOOMLINE_WITH_SERVICE "Build bloomline-serve" ${PROJECT_IS_TOP_LEVEL})
 option(BLOOMLINE_WITH_CLI "Build the bloomline command" ${PROJECT_IS_TOP_LEVEL})
+option(BLOOMLINE_WITH_CHANGING_FILTERS "Build the Filter class and its C calls" ON)
 option(BLOOMLINE_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -27,6 +29,15 @@ if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
   endif()
+endif()
+
+if(NOT BLOOMLINE_WITH_CHANGING_FILTERS)
+  message(STATUS "Bloomline: building only blocks and the RocksDB policy, as "
+                 "BLOOMLINE_WITH_CHANGING_FILTERS is off")
+  foreach(part BENCH FILES REDIS SERVICE CLI)
+    set(BLOOMLINE_WITH_${part} OFF)
+  endforeach()
+  set(BUILD_TESTING OFF)
 endif()
 
 add_subdirectory(lib)

@@ -1,12 +1,9 @@
 # The static library holds the C API beside the C++ one.
-target_sources(bloomline PRIVATE
-  c_basics.cc
-  c_builder.cc
-  c_filter.cc
-  c_filter_bytes.cc
-  c_filter_keys.cc
-  c_reader.cc
-  c_sizing.cc)
+bloomline_sources(sources blocks_c)
+if(BLOOMLINE_WITH_CHANGING_FILTERS)
+  bloomline_sources(sources blocks_c changing_c)
+endif()
+target_sources(bloomline PRIVATE ${sources})
 
 # A project that enables only C links with the C compiler, which leaves out the
 # C++ runtime.
@@ -18,7 +15,10 @@ foreach(flag IN LISTS cxx_runtime)
 endforeach()
 
 set(libraries bloomline)
-if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+if(NOT BLOOMLINE_WITH_CHANGING_FILTERS)
+  # Programs that were linked with the full library could not load this one.
+  message(STATUS "Bloomline: leaving out libbloomline.so, which needs the filters that change")
+elseif(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
   list(APPEND libraries bloomline_shared)
   add_library(bloomline_shared SHARED $<TARGET_OBJECTS:bloomline>)
   add_library(bloomline::shared ALIAS bloomline_shared)

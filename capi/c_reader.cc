@@ -2,16 +2,13 @@
 #include <cstddef>
 #include <cstring>
 
+#include "block/view.h"
 #include "bloomline/bloomline.h"
 #include "bloomline/internal/c_structs.h"
 #include "bloomline/reader.h"
 #include "c_keys.h"
 #include "c_status.h"
 #include "c_storage.h"
-
-struct bloomline::internal::ViewAccess {
-  static const View& Of(const Reader& reader) { return reader.view_; }
-};
 
 namespace {
 
@@ -78,9 +75,8 @@ int32_t bloomline_reader_may_contain_batch(const bloomline_reader* reader,
       bloomline::capi::IsAnyKeyMissing(keys, key_sizes, count)) {
     return RefuseBatch(count, answers);
   }
-  // Making views of the keys would add a tenth to the time.
-  const auto& view = bloomline::internal::ViewAccess::Of(ReaderOf(reader));
-  view.probes->split_keys(view, {keys, key_sizes}, count, answers);
+  bloomline::internal::MayContainSplitKeys(ReaderOf(reader), {keys, key_sizes},
+                                           count, answers);
   return BLOOMLINE_OK;
 }
 

@@ -15,38 +15,19 @@ namespace bloomline {
 namespace internal {
 
 struct View;
-struct ViewAccess;
 
-// A batch of keys as C passes it.
-struct SplitKeys {
-  std::string_view operator[](size_t i) const { return {data[i], sizes[i]}; }
-
-  const char* const* data;
-  const size_t* sizes;
-};
-
-struct Probes {
+struct Lookups {
   bool (*key)(const View&, std::string_view) noexcept;
   bool (*hash)(const View&, uint64_t) noexcept;
   void (*keys)(const View&, const std::string_view*, size_t, bool*) noexcept;
   void (*hashes)(const View&, const uint64_t*, size_t, bool*) noexcept;
-  // Only the view of a Reader has this one.
-  void (*split_keys)(const View&, SplitKeys, size_t, bool*) noexcept = nullptr;
-};
-
-struct Layer {
-  const uint8_t* bytes;
-  uint32_t buckets;  // Lines, in Layout::kBloom.
-  uint32_t narrow_groups;
 };
 
 struct View {
-  const Probes* probes;
-  uint32_t checks;  // Bloom probes, or the fingerprint bits of a narrow group.
-  uint16_t wide_share;
-  uint8_t layer_count;
-  Layer layers[2];  // Deeper ones are rare, and looked up in the block.
+  const Lookups* lookups;
+  const uint8_t* bytes;
   size_t size;
+  alignas(8) unsigned char state[32];  // Only `lookups` can read it.
 };
 
 }  // namespace internal
@@ -78,20 +59,20 @@ class Reader {
                      uint32_t key_transform = 0) noexcept;
 
   bool MayContain(std::string_view key) const noexcept {
-    return view_.probes->key(view_, key);
+    return view_.lookups->key(view_, key);
   }
   bool MayContainHash(uint64_t hash) const noexcept {
-    return view_.probes->hash(view_, hash);
+    return view_.lookups->hash(view_, hash);
   }
 
   // These write `count` answers, and overlap the keys' cache misses.
   void MayContainBatch(const std::string_view* keys, size_t count,
                        bool* answers) const noexcept {
-    view_.probes->keys(view_, keys, count, answers);
+    view_.lookups->keys(view_, keys, count, answers);
   }
   void MayContainHashBatch(const uint64_t* hashes, size_t count,
                            bool* answers) const noexcept {
-    view_.probes->hashes(view_, hashes, count, answers);
+    view_.lookups->hashes(view_, hashes, count, answers);
   }
 
   // Evaluates the rate model, so keep it off the lookup path. Without a block
@@ -99,8 +80,6 @@ class Reader {
   BlockInfo Info() const noexcept;
 
  private:
-  friend struct internal::ViewAccess;
-
   internal::View view_;
 };
 

@@ -1,15 +1,12 @@
 #ifndef BLOOMLINE_SIZING_H_
 #define BLOOMLINE_SIZING_H_
 
+#include <array>
 #include <cstdint>
 
 #include "bloomline/status.h"
 
 namespace bloomline {
-
-namespace internal {
-class BlockPlan;
-}
 
 // The numbers are stored in blocks and never change.
 enum class Layout : uint8_t {
@@ -22,6 +19,24 @@ enum class SortedRun {
   kUpper,  // Above the last run, so among the few keys that most lookups pass.
   kLast,   // In the last run, or in an unknown one.
 };
+
+// Not API: it stands here so that a Sizing is a plain value.
+namespace internal {
+
+class BlockPlan;
+struct Setting;
+
+// Each layout gives these its own meaning. They are integers, so that an equal
+// recipe gives equal bytes on every machine.
+using Parameters = std::array<uint32_t, 2>;
+
+struct Recipe {
+  Layout layout;
+  Parameters parameters;
+  Parameters fallback;  // For the layout that serves where that one cannot.
+};
+
+}  // namespace internal
 
 // A layout, and how much memory it spends per key. A small immutable value:
 // making one evaluates the rate model, so make it once and copy it.
@@ -55,9 +70,7 @@ class Sizing {
 
   // What to expect of a large filter. A builder for Layout::kCompact writes
   // Layout::kBloom instead where that is smaller.
-  Layout layout() const noexcept {
-    return geometry_.max_width > 0 ? Layout::kCompact : Layout::kBloom;
-  }
+  Layout layout() const noexcept { return recipe_.layout; }
   double rate() const noexcept { return rate_; }
   double bits_per_key() const noexcept { return bits_per_key_; }
 
@@ -71,22 +84,14 @@ class Sizing {
  private:
   friend class internal::BlockPlan;
 
-  // Integers only, so that equal geometry gives equal bytes on every machine.
-  struct Geometry {
-    uint32_t bloom_millibits;
-    uint8_t bloom_probes;
-    // Fingerprint bits in 16.16 fixed point, or zero for Layout::kBloom: the
-    // least to accept, and the most to use if Layout::kBloom's memory allows.
-    uint32_t min_width;
-    uint32_t max_width;
-  };
+  enum class Spend { kLeast, kAsMuchAsFallback };
 
-  Sizing(uint32_t bloom_millibits, uint32_t bloom_probes) noexcept;
-  static Sizing Bloom(uint32_t millibits) noexcept;
-  Sizing CompactAtRate(double rate) const noexcept;
-  Sizing CompactInSameMemory(double max_rate) const noexcept;
+  Sizing(Layout layout, const internal::Setting& fallback, double max_rate,
+         Spend spend) noexcept;
 
-  Geometry geometry_;
+  internal::Recipe recipe_;
+  uint32_t fallback_millibits_;
+  bool fills_memory_;
   double rate_;
   double bits_per_key_;
 };

@@ -12,38 +12,8 @@ target_include_directories(bloomline_rocksdb_private INTERFACE private)
 target_compile_options(bloomline_rocksdb_private INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-fno-rtti>)
 target_link_libraries(bloomline_rocksdb_private INTERFACE RocksDB::RocksDB)
 
-add_library(bloomline_rocksdb_objects OBJECT
-  src/aligned_allocator.cc
-  src/bits_builder.cc
-  src/bits_reader.cc
-  src/block_sizer.cc
-  src/budget_report.cc
-  src/c_api.cc
-  src/c_budget.cc
-  src/cache_charge.cc
-  src/cache_shards.cc
-  src/family_model.cc
-  src/filter_budget.cc
-  src/key_map.cc
-  src/key_transform.cc
-  src/misfits.cc
-  src/miss_map.cc
-  src/policy.cc
-  src/prediction.cc
-  src/prices.cc
-  src/registration.cc
-  src/report.cc
-  src/rewrite.cc
-  src/sample_window.cc
-  src/sampler.cc
-  src/spec.cc
-  src/steering.cc
-  src/survey.cc
-  src/table_options.cc
-  src/table_properties.cc
-  src/table_scan.cc
-  src/trial_filter.cc
-  src/use_budget.cc)
+bloomline_sources(sources rocksdb)
+add_library(bloomline_rocksdb_objects OBJECT ${sources})
 bloomline_configure_target(bloomline_rocksdb_objects)
 # RocksDB's headers take longer to compile than any of these files.
 set_target_properties(bloomline_rocksdb_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
@@ -53,7 +23,7 @@ target_link_libraries(bloomline_rocksdb_objects PRIVATE
 
 add_library(bloomline_rocksdb STATIC $<TARGET_OBJECTS:bloomline_rocksdb_objects>)
 add_library(bloomline_rocksdb_shared SHARED $<TARGET_OBJECTS:bloomline_rocksdb_objects>
-  src/register_on_load.cc)
+  register_on_load.cc)
 
 foreach(name rocksdb rocksdb_shared)
   add_library(bloomline::${name} ALIAS bloomline_${name})

@@ -7,34 +7,37 @@
 #include "bloomline/sizing.h"
 #include "bloomline/status.h"
 
-// The end of a block: the layer table, if any, and the footer proper.
-// docs/format.md gives the bytes.
+// The end of a block: a table of numbers, which may be empty, and the footer
+// proper. docs/format.md gives the bytes.
 namespace bloomline::internal {
 
 inline constexpr size_t kFooterBytes = 24;
-inline constexpr size_t kLayerEntryBytes = 4;
-
-// Each layer is a tenth of the one before: ten serve Builder::kMaxKeys.
-inline constexpr uint32_t kMaxLayers = 16;
+inline constexpr size_t kTableEntryBytes = 4;
+inline constexpr uint32_t kMaxTableSize = 16;
 
 struct Footer {
-  Layout layout = Layout::kBloom;
+  Layout layout = {};
   uint32_t key_count = 0;
   uint32_t key_transform = 0;
-  uint8_t checks = 0;  // Bloom probes, or a narrow group's fingerprint bits.
 
-  // Only in Layout::kCompact.
-  uint16_t wide_share = 0;
-  uint8_t layer_count = 0;
-  uint32_t layer_buckets[kMaxLayers] = {};
+  // The layout says what these mean.
+  uint8_t parameter = 0;
+  uint16_t fraction = 0;
+  uint8_t table_size = 0;
+  uint32_t table[kMaxTableSize] = {};
 
-  size_t bytes() const { return kFooterBytes + layer_count * kLayerEntryBytes; }
+  size_t bytes() const { return kFooterBytes + table_size * kTableEntryBytes; }
 };
+
+inline constexpr Status kUnknownLayoutOrHash(
+    Status::Code::kUnsupported,
+    "the filter block has a layout or hash unknown to this release");
 
 // Fills the last `footer.bytes()` of a block of `size` bytes.
 void WriteFooter(const Footer& footer, uint8_t* block, size_t size);
 
-// Succeeds only if the geometry that `*footer` describes fills the block.
+// Checks the magic, the version, the checksum and the hash function. It does
+// not check that the layout exists, or that its numbers fit the block.
 Status ReadFooter(const uint8_t* block, size_t size, Footer* footer);
 
 }  // namespace bloomline::internal

@@ -71,13 +71,11 @@ endif()
 
 # Only the code that touches a filter's bits is compiled again. It is linked
 # ahead of the library, and so replaces the library's own.
-get_target_property(sources bloomline SOURCES)
-list(FILTER sources INCLUDE REGEX "^filter/|^isa/portable")
-list(TRANSFORM sources PREPEND "${PROJECT_SOURCE_DIR}/lib/")
+bloomline_sources(sources changing)
+list(FILTER sources EXCLUDE REGEX "/(avx2|avx512|neon)\\.cc$")
 add_library(filter_sanitized OBJECT ${sources})
 set_target_properties(filter_sanitized PROPERTIES
   UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 EXPORT_COMPILE_COMMANDS OFF)
-target_include_directories(filter_sanitized PRIVATE "${PROJECT_SOURCE_DIR}/lib")
 target_link_libraries(filter_sanitized PRIVATE bloomline bloomline_internal)
 target_compile_options(filter_sanitized PUBLIC -fsanitize=thread -O1 -g1)
 target_link_options(filter_sanitized PUBLIC -fsanitize=thread)

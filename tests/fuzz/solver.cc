@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "layouts/compact/geometry.h"
 #include "lib/code_path.h"
 #include "require.h"
 
@@ -8,9 +9,9 @@ namespace {
 
 namespace compact = bloomline::internal::compact;
 using bloomline::test::CodePath;
-using bloomline::test::Geometry;
 using bloomline::test::Hashes;
 using bloomline::test::RandomHashes;
+using bloomline::test::Recipe;
 
 // Past the end of the input, this gives zeros.
 template <typename Number>
@@ -27,12 +28,14 @@ compact::Width TakeWidth(std::string_view* input) {
          Take<uint32_t>(input) % (compact::kMaxWidth - compact::kOneBit + 1);
 }
 
-Geometry TakeGeometry(std::string_view* input) {
+Recipe TakeRecipe(std::string_view* input) {
   const compact::Width a = TakeWidth(input);
   const compact::Width b = TakeWidth(input);
   // A block falls back to Bloom if it outgrows this, so zero is the most room.
   const uint32_t millibits = 64000 - 240 * Take<uint8_t>(input);
-  return {millibits, 6, std::min(a, b), std::max(a, b)};
+  return bloomline::test::CompactRecipe(
+      std::min(a, b), std::max(a, b),
+      bloomline::test::BloomRecipe(millibits, 6));
 }
 
 // An input is too short to spell out the hashes of many chains. So it starts
@@ -56,7 +59,7 @@ Hashes TakeHashes(std::string_view* input) {
 // For any hashes and width, every instruction set of this CPU writes the same
 // bytes, finds every key, and gives the same answers for others.
 void Fuzz(std::string_view input) {
-  const Geometry geometry = TakeGeometry(&input);
+  const Recipe recipe = TakeRecipe(&input);
   const Hashes hashes = TakeHashes(&input);
   Hashes probed = RandomHashes(40, bloomline::test::kAbsentSeed);
   probed.insert(probed.begin(), hashes.begin(), hashes.end());
@@ -64,7 +67,7 @@ void Fuzz(std::string_view input) {
   std::string first_block;
   std::string first_answers;
   for (const CodePath& path : CodePath::All()) {
-    const std::string block = path.Build(geometry, hashes);
+    const std::string block = path.Build(recipe, hashes);
     const std::string answers = path.Answers(block, probed);
     Require(answers.find('0') >= hashes.size());
     if (first_block.empty()) {

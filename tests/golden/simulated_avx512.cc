@@ -1,13 +1,9 @@
 // The AVX-512 path's own source, compiled for the baseline CPU with SIMDe's
 // plain C++ in place of its intrinsics. Linked ahead of the library, this
-// replaces isa/avx512.cc and isa/dispatch.cc.
+// replaces each avx512.cc, and primitives/isa.cc.
 
-#include "isa/prelude.h"
-
-#undef BLOOMLINE_BEGIN_TARGET
-#undef BLOOMLINE_END_TARGET
-#define BLOOMLINE_BEGIN_TARGET(features)
-#define BLOOMLINE_END_TARGET
+// Included before any BLOOMLINE_TARGET is defined, this asks for no features.
+#include "primitives/target.h"
 
 #define SIMDE_ENABLE_NATIVE_ALIASES
 #include <simde/x86/avx512.h>
@@ -21,15 +17,16 @@
 #undef _mm512_maskz_sllv_epi32
 #define _mm512_maskz_sllv_epi32(mask, values, counts) \
   _mm512_maskz_mov_epi32(mask, _mm512_sllv_epi32(values, counts))
-#include "isa/avx512.cc"
+#include "changing/avx512.cc"
+#include "dispatch/avx512.cc"
 // NOLINTEND(bugprone-reserved-identifier,bugprone-suspicious-include)
 
 namespace bloomline::internal {
 
-std::array<const Kernels*, 3> SupportedKernels() {
-  return {&kAvx512Kernels, &kPortableKernels};
+bool CpuSupports(IsaId isa) {
+  return isa == IsaId::kAvx512 || isa == IsaId::kPortable;
 }
 
-const Kernels& ActiveKernels() { return kAvx512Kernels; }
+IsaId ActiveIsa() { return IsaId::kAvx512; }
 
 }  // namespace bloomline::internal

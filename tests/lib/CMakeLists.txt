@@ -12,8 +12,10 @@ bloomline_add_test(core_test
     round_trip_test.cc
     sizing_test.cc
   LIBRARIES bloomline bloomline_internal bloomline_failing_new)
-target_include_directories(core_test PRIVATE "${PROJECT_SOURCE_DIR}/lib")
 target_compile_definitions(core_test PRIVATE
   BLOOMLINE_GOLDEN_FOLDER="${PROJECT_SOURCE_DIR}/tests/golden")
 set_target_properties(core_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 set_tests_properties(core_test PROPERTIES TIMEOUT 600)
+
+add_test(NAME core_layers
+  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/layers_test.sh" "${PROJECT_SOURCE_DIR}/lib")

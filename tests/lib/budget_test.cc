@@ -3,10 +3,19 @@
 #include <random>
 #include <vector>
 
+#include "block/footer.h"
+#include "bloomline/internal/allocation_rule.h"
+#include "layouts/bloom/geometry.h"
+#include "layouts/compact/model.h"
 #include "support.h"
 
 namespace bloomline::test {
 namespace {
+
+// The rule's constants describe the blocks that it sizes.
+static_assert(internal::kBitsPerHalving == internal::compact::kColumnsPerKey);
+static_assert(internal::kBlockFooterBits == 8 * internal::kFooterBytes);
+static_assert(internal::kBlockLineBits == internal::bloom::kLineBits);
 
 std::vector<Sizing> Allocate(const std::vector<TableLoad>& tables,
                              uint64_t bytes, double floor = 1) {

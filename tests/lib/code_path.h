@@ -7,13 +7,24 @@
 #include <string_view>
 #include <vector>
 
-#include "block/plan.h"
-#include "block/view.h"
+#include "api/block_plan.h"
+#include "api/open_view.h"
 #include "hashes.h"
 
 namespace bloomline::test {
 
-using Geometry = internal::BlockPlan::Geometry;
+using internal::Recipe;
+
+constexpr Recipe BloomRecipe(uint32_t millibits, uint32_t probes) {
+  return {Layout::kBloom, {millibits, probes}, {millibits, probes}};
+}
+
+// The widths are fingerprint bits in 16.16 fixed point.
+constexpr Recipe CompactRecipe(uint32_t min_width, uint32_t max_width,
+                               const Recipe& fallback = BloomRecipe(64000,
+                                                                    16)) {
+  return {Layout::kCompact, {min_width, max_width}, fallback.parameters};
+}
 
 // Builds and probes on one instruction set, whichever is the active one.
 class CodePath {
@@ -21,19 +32,20 @@ class CodePath {
   // All that this CPU can run, best first. The portable one is last.
   static std::vector<CodePath> All() {
     std::vector<CodePath> paths;
-    for (const internal::Kernels* kernels : internal::SupportedKernels()) {
-      if (kernels != nullptr) paths.push_back(CodePath(kernels));
+    for (internal::IsaId isa : internal::kAllIsas) {
+      if (internal::CpuSupports(isa))
+        paths.insert(paths.begin(), CodePath(isa));
     }
     return paths;
   }
 
-  std::string name() const { return kernels_->name; }
+  std::string name() const { return internal::NameOf(isa_); }
 
-  std::string Build(const Geometry& geometry, const Hashes& hashes,
+  std::string Build(const Recipe& recipe, const Hashes& hashes,
                     uint32_t key_transform = 0) const {
     internal::HashStore store;
     for (uint64_t hash : hashes) store.Add(hash);
-    const internal::BlockPlan plan(store, geometry, *kernels_);
+    const internal::BlockPlan plan(store, recipe, layouts());
     std::string block(plan.size(), '\xA5');
     plan.Write(key_transform, reinterpret_cast<uint8_t*>(block.data()));
     return block;
@@ -46,18 +58,22 @@ class CodePath {
                       uint32_t key_transform = 0) const {
     internal::View view = {};
     const Status status =
-        internal::OpenView(block, key_transform, *kernels_, &view);
+        internal::OpenView(block, key_transform, layouts(), &view);
     if (!status.ok()) throw std::runtime_error(status.message());
-    const internal::Probes& probes = *view.probes;
+    const internal::Lookups& lookups = *view.lookups;
     if constexpr (std::is_same_v<Key, uint64_t>) {
-      return Answers(view, keys, probes.hash, probes.hashes);
+      return Answers(view, keys, lookups.hash, lookups.hashes);
     } else {
-      return Answers(view, keys, probes.key, probes.keys);
+      return Answers(view, keys, lookups.key, lookups.keys);
     }
   }
 
  private:
-  explicit CodePath(const internal::Kernels* kernels) : kernels_(kernels) {}
+  explicit CodePath(internal::IsaId isa) : isa_(isa) {}
+
+  const internal::LayoutTable& layouts() const {
+    return internal::TableFor<internal::LayoutTable>(isa_);
+  }
 
   template <typename Keys, typename Single, typename Batch>
   std::string Answers(const internal::View& view, const Keys& keys,
@@ -74,7 +90,7 @@ class CodePath {
     return answers;
   }
 
-  const internal::Kernels* kernels_;
+  internal::IsaId isa_;
 };
 
 }  // namespace bloomline::test

@@ -13,7 +13,7 @@ using Code = Status::Code;
 
 // Footer fields, counted back from the block's end.
 constexpr size_t kWideShare = 16;
-constexpr size_t kChecks = 14;
+constexpr size_t kParameter = 14;
 constexpr size_t kLayerCount = 13;
 constexpr size_t kLayout = 12;
 constexpr size_t kHash = 11;
@@ -127,16 +127,16 @@ TEST_CASE("Out-of-range fields are refused despite a valid checksum") {
   const std::string bloom = SoundBlock(Layout::kBloom);
   const std::string compact = SoundBlock(Layout::kCompact);
   const std::string corrupt[] = {
-      Forged(bloom, kChecks, 0),
-      Forged(bloom, kChecks, 25),
+      Forged(bloom, kParameter, 0),
+      Forged(bloom, kParameter, 25),
       Forged(bloom, kWideShare, 1),
       Forged(bloom, kLayerCount, 16),
       Forged(bloom, kLayout, 2),
       Forged(bloom, kVersion, 0),
       Resealed(bloom.substr(1)),
       Resealed(bloom.substr(bloom.size() - 24)),  // Keys, but no lines.
-      Forged(compact, kChecks, 0),
-      Forged(compact, kChecks, 31),
+      Forged(compact, kParameter, 0),
+      Forged(compact, kParameter, 31),
       Forged(compact, kLayerCount, 0),
       Forged(compact, kLayerCount, 17),
       Forged(compact, kLayout, 1),
@@ -153,24 +153,24 @@ TEST_CASE("Out-of-range fields are refused despite a valid checksum") {
 // refusing.
 TEST_CASE("Any payload under any compact geometry is probed as specified") {
   const std::string footer = SoundBlock(Layout::kCompact);
-  const int checks = GENERATE(0, 1, 7, 8, 16, 24, 30, 31);
+  const int narrow_bits = GENERATE(0, 1, 7, 8, 16, 24, 30, 31);
   const auto [layers, buckets] = GENERATE(table<int, int>(
       {{1, 0}, {1, 1}, {1, 2}, {1, 3}, {2, 4}, {3, 5}, {16, 1}, {17, 1}}));
-  CAPTURE(checks, layers, buckets);
+  CAPTURE(narrow_bits, layers, buckets);
   std::string block;
   for (int i = 0; i < layers; ++i)
     block += {static_cast<char>(buckets), 0, 0, 0};
   block += footer.substr(footer.size() - 24);
-  block = Forged(Forged(block, kChecks, checks), kLayerCount, layers);
+  block = Forged(Forged(block, kParameter, narrow_bits), kLayerCount, layers);
   HashStream noise(2);
   int accepted = 0;
-  for (int size = 0; size <= layers * (buckets + 1) * (2 * checks + 3);
+  for (int size = 0; size <= layers * (buckets + 1) * (2 * narrow_bits + 3);
        ++size) {
     accepted += OpenGuarded(Resealed(block)) == Code::kOk;
     block.insert(block.begin(), static_cast<char>(noise.Next()));
   }
   CHECK(accepted ==
-        (checks >= 1 && checks <= 30 && layers <= 16 && buckets > 0));
+        (narrow_bits >= 1 && narrow_bits <= 30 && layers <= 16 && buckets > 0));
 }
 
 TEST_CASE("A newer version, layout or hash is unsupported, not corrupt") {

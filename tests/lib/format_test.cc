@@ -60,8 +60,8 @@ TEST_CASE("A compact probe compares every fingerprint bit") {
   const int column = __builtin_ctz(columns);
   REQUIRE(column < 16);
   for (const CodePath& path : CodePath::All()) {
-    const std::string block =
-        path.Build({2'000'000, 1, 30 << 16, 30 << 16}, hashes);
+    const std::string block = path.Build(
+        CompactRecipe(30 << 16, 30 << 16, BloomRecipe(2'000'000, 1)), hashes);
     REQUIRE(block.size() == 2 * 62 + 1 + 4 + 24);
     REQUIRE(path.Answers(block, hashes) == "1");
     for (int word = 0; word < 31; ++word) {

@@ -12,7 +12,7 @@ TEST_CASE("A Bloom block over 2^32 bits uses its whole array") {
   constexpr size_t kKeys = 4096;
   const Hashes hashes = RandomHashes(kKeys);
   const CodePath path = CodePath::All().front();
-  const std::string block = path.Build({1'200'000'000, 6, 0, 0}, hashes);
+  const std::string block = path.Build(BloomRecipe(1'200'000'000, 6), hashes);
   const size_t lines = (block.size() - 24) / 64;
   REQUIRE(lines * 64 == kKeys * 1'200'000 / 8);
   REQUIRE(lines * 64 > kTwoTo32Bits);

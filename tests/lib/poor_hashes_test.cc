@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "compact/geometry.h"
+#include "layouts/compact/geometry.h"
 #include "support.h"
 
 namespace bloomline::test {

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <vector>
 
-#include "bloom/model.h"
+#include "layouts/bloom/model.h"
 #include "support.h"
 
 namespace bloomline::test {
@@ -153,12 +153,41 @@ double RateByFillDistribution(double bits_per_key, uint32_t probes) {
 TEST_CASE("The Bloom model agrees with a second derivation down to 1e-9") {
   for (double bits : {1, 2, 10, 16, 30, 50, 64, 85}) {
     CAPTURE(bits);
-    const uint32_t best = internal::bloom::BestProbes(bits);
+    const auto density =
+        internal::bloom::DensityOf(static_cast<uint32_t>(bits * 1000));
+    const uint32_t best = density.probes;
     const double rate = RateByFillDistribution(bits, best);
-    CHECK_THAT(internal::bloom::Rate(bits, best), WithinRel(rate, 1e-3));
+    CHECK_THAT(density.rate, WithinRel(rate, 1e-3));
     if (best > 1) CHECK(RateByFillDistribution(bits, best - 1) > rate);
     CHECK(RateByFillDistribution(bits, best + 1) > rate);
   }
+}
+
+TEST_CASE(
+    "Every Bloom density has its best probes, and its rate leads back to it") {
+  namespace bloom = internal::bloom;
+  bloom::Density last = {0, 1, 1};
+  size_t wrong = 0;
+  // Beyond this, which is a rate of 1e-9, rounding can outweigh a millibit.
+  for (uint32_t millibits = bloom::kMinMillibits; millibits <= 80'200;
+       ++millibits) {
+    const bloom::Density density = bloom::DensityOf(millibits);
+    wrong += density.rate >= last.rate;
+    if (millibits % 25 == 0 || millibits > 75'000) {
+      wrong += bloom::DensityForRate(density.rate).millibits != millibits;
+      wrong += bloom::DensityForRate(std::nextafter(last.rate, 0)).millibits !=
+               millibits;
+    }
+    if (density.probes != last.probes) {
+      CAPTURE(millibits);
+      CHECK(density.rate <= bloom::Rate(millibits, last.probes));
+      CHECK(last.rate <= bloom::Rate(last.millibits, density.probes));
+    }
+    last = density;
+  }
+  CHECK(wrong == 0);
+  CHECK(last.rate < Sizing::kMinRate);
+  CHECK(bloom::Rate(last.millibits, last.probes + 1) > last.rate);
 }
 
 }  // namespace

@@ -35,14 +35,14 @@ class ReferenceReader {
     if (static_cast<uint32_t>(checksum) != Read(footer, 14, 4)) return 4;
 
     wide_share_ = Read(footer, 8, 2);
-    checks_ = Read(footer, 10, 1);
+    parameter_ = Read(footer, 10, 1);
     layout_ = Read(footer, 12, 1);
     if ((layout_ != 1 && layout_ != 2) || Read(footer, 13, 1) != 1) return 5;
     layers_.clear();
     for (size_t at = 0; at < table_bytes; at += 4) {
       const uint64_t buckets = Read(block, payload_.size() + at, 4);
       layers_.push_back(
-          {buckets, buckets * (65536 - wide_share_) / 262144, checks_});
+          {buckets, buckets * (65536 - wide_share_) / 262144, parameter_});
     }
     if (layout_ == 1 ? !IsBloom(Read(footer, 0, 4)) : !IsCompact()) return 6;
     return Read(footer, 4, 4) == key_transform ? 0 : 7;
@@ -68,11 +68,13 @@ class ReferenceReader {
   struct Layer {
     uint64_t buckets;
     uint64_t narrow;
-    uint64_t checks;
+    uint64_t narrow_bits;
 
-    uint64_t Bits(uint64_t g) const { return g < narrow ? checks : checks + 1; }
+    uint64_t Bits(uint64_t g) const {
+      return g < narrow ? narrow_bits : narrow_bits + 1;
+    }
     uint64_t Group(uint64_t g) const {
-      return g * (8 * checks + 1) + 8 * (g > narrow ? g - narrow : 0);
+      return g * (8 * narrow_bits + 1) + 8 * (g > narrow ? g - narrow : 0);
     }
     uint64_t Thresholds(uint64_t g) const { return Group(g) + 4 * Bits(g); }
     uint64_t Slice(uint64_t s) const {
@@ -96,7 +98,7 @@ class ReferenceReader {
   }
 
   bool IsBloom(uint64_t key_count) const {
-    return checks_ >= 1 && checks_ <= 24 && wide_share_ == 0 &&
+    return parameter_ >= 1 && parameter_ <= 24 && wide_share_ == 0 &&
            layers_.empty() && payload_.size() % 64 == 0 &&
            payload_.size() / 64 <= UINT32_MAX &&
            (!payload_.empty() || key_count == 0);
@@ -108,7 +110,7 @@ class ReferenceReader {
       if (layer.buckets == 0) return false;
       length += layer.Length();
     }
-    return checks_ >= 1 && checks_ <= 30 && !layers_.empty() &&
+    return parameter_ >= 1 && parameter_ <= 30 && !layers_.empty() &&
            length == payload_.size();
   }
 
@@ -117,7 +119,7 @@ class ReferenceReader {
                                0x510E527F, 0x9B05688D, 0x1F83D9AB, 0x5BE0CD19};
     if (payload_.empty()) return false;
     const uint64_t line = Scale(h, payload_.size() / 64);
-    for (uint64_t i = 0; i < checks_; ++i) {
+    for (uint64_t i = 0; i < parameter_; ++i) {
       if (i > 0 && i % 8 == 0) h = (h * kG) << 32 | (h * kG) >> 32;
       const uint32_t p = static_cast<uint32_t>(h * kM[i % 8]) >> 23;
       if ((Read(payload_, 64 * line + p / 8, 1) >> p % 8 & 1) == 0)
@@ -154,7 +156,7 @@ class ReferenceReader {
 
   std::string_view payload_;
   uint64_t layout_ = 0;
-  uint64_t checks_ = 0;
+  uint64_t parameter_ = 0;
   uint64_t wide_share_ = 0;
   std::vector<Layer> layers_;
 };

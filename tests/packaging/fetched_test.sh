@@ -27,3 +27,12 @@ require_none flags grep -E '"command": .* -[DOWfm].*/block\.cc?"' "$commands"
 require_none "a build type" grep '^CMAKE_BUILD_TYPE:STRING=.' build/CMakeCache.txt
 require_none tests grep 'Test *#' <(ctest --test-dir build --show-only)
 require_none "installed files" grep Installing <(cmake --install build --prefix "$work/prefix")
+
+# A project that uses only blocks never links the filters that change, and need
+# not compile them.
+require_none "unused filters" grep changing <(nm --demangle build/block_cc)
+cmake -S fetched -B build -DBLOOMLINE_WITH_CHANGING_FILTERS=OFF
+cmake --build build
+build/block_c
+build/block_cc
+require_none "unwanted sources" grep -E 'lib/changing|c_filter' "$commands"

@@ -27,8 +27,7 @@ endif()
 
 # The policy is compiled again under ThreadSanitizer. RocksDB is not, so what it
 # copies and frees is ignored: the atomics that make that safe are invisible.
-get_target_property(policy_sources bloomline_rocksdb_objects SOURCES)
-list(TRANSFORM policy_sources PREPEND "${PROJECT_SOURCE_DIR}/integration/rocksdb/")
+bloomline_sources(policy_sources rocksdb)
 add_library(stress_sanitized_policy OBJECT ${policy_sources})
 bloomline_configure_target(stress_sanitized_policy)
 set_target_properties(stress_sanitized_policy PROPERTIES

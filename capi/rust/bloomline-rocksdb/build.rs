@@ -52,12 +52,14 @@ fn main() -> Result<(), Box<dyn Error>> {
 
 /// RocksDB's headers take most of the time, so the policy is one file.
 fn joined_sources() -> Result<PathBuf, Box<dyn Error>> {
+    let list = format!("{ROOT}/cmake/sources.txt");
+    println!("cargo:rerun-if-changed={list}");
+    let list = fs::read_to_string(list)?;
     let mut text = String::new();
-    for source in glob::glob(&format!("{POLICY}/src/*.cc"))? {
-        let source = source?;
-        let name = source.strip_prefix(format!("{POLICY}/src"))?;
-        // That one is for the shared library alone.
-        if name != Path::new("register_on_load.cc") {
+    for pattern in list.lines().filter_map(|l| l.strip_prefix("rocksdb ")) {
+        for source in glob::glob(&format!("{ROOT}/{pattern}"))? {
+            let source = source?;
+            let name = source.strip_prefix(format!("{POLICY}/src"))?;
             text += &format!("#include \"{}\"\n", name.display());
         }
     }

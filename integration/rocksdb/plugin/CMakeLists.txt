@@ -3,10 +3,15 @@
 get_filename_component(here "${CMAKE_CURRENT_SOURCE_DIR}" REALPATH)
 get_filename_component(root "${here}/../../.." ABSOLUTE)
 
+include("${root}/cmake/BloomlineSources.cmake")
+bloomline_sources(paths blocks rocksdb)
+
 # RocksDB wants paths that are relative to the link.
-file(GLOB sources RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" "${here}/plugin.cc"
-  "${root}/lib/*.cc" "${root}/lib/*/*.cc" "${root}/integration/rocksdb/src/*.cc")
-list(FILTER sources EXCLUDE REGEX "/(lib/filter/[^/]+|lib/version|register_on_load)\\.cc$")
+set(sources plugin.cc)
+foreach(path IN LISTS paths)
+  file(RELATIVE_PATH path "${CMAKE_CURRENT_SOURCE_DIR}" "${path}")
+  list(APPEND sources "${path}")
+endforeach()
 set(bloomline_SOURCES ${sources} PARENT_SCOPE)
 
 set(flags "")

@@ -6,10 +6,8 @@ bloomline_FUNC = bloomline_rocksdb_plugin
 
 bloomline_here := $(realpath plugin/bloomline)
 bloomline_root := $(realpath $(bloomline_here)/../../..)
-bloomline_files := $(wildcard $(bloomline_root)/lib/*.cc $(bloomline_root)/lib/*/*.cc \
-                              $(bloomline_root)/integration/rocksdb/src/*.cc)
-bloomline_files := $(filter-out $(bloomline_root)/lib/filter/% %/lib/version.cc \
-                                %/register_on_load.cc,$(bloomline_files))
+bloomline_patterns := $(shell sed -nE 's/^(blocks|rocksdb) //p' $(bloomline_root)/cmake/sources.txt)
+bloomline_files := $(wildcard $(addprefix $(bloomline_root)/,$(bloomline_patterns)))
 
 bloomline_SOURCES := plugin.cc $(bloomline_files:$(bloomline_root)/%=../../../%)
 bloomline_CXXFLAGS := $(addprefix -iquote $(bloomline_root)/,\

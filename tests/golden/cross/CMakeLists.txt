@@ -4,7 +4,7 @@ project(golden_check LANGUAGES CXX)
 
 add_subdirectory(../../.. bloomline EXCLUDE_FROM_ALL)
 add_executable(golden_check ../check.cc)
-target_include_directories(golden_check PRIVATE ../.. ../../../lib)
+target_include_directories(golden_check PRIVATE ../..)
 target_link_libraries(golden_check PRIVATE bloomline bloomline_internal -static)
 add_executable(filter_golden_check ../../filter/golden_check.cc)
 target_link_libraries(filter_golden_check PRIVATE bloomline -static)

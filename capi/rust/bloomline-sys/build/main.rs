@@ -4,7 +4,7 @@ mod xxhash;
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
-use std::{env, process};
+use std::{env, fs, process};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -46,8 +46,13 @@ fn build() -> Result<()> {
             "BLOOMLINE_VERSION",
             concat!('"', env!("CARGO_PKG_VERSION"), '"'),
         )
-        .files(sources("lib/**/*.cc")?)
-        .files(sources("capi/*.cc")?)
+        .files(listed_sources(&[
+            "blocks",
+            "blocks_c",
+            "changing",
+            "changing_c",
+            "version",
+        ])?)
         .try_compile("bloomline")?;
 
     // For the build scripts of dependent crates, as DEP_BLOOMLINE_*.
@@ -85,4 +90,16 @@ fn watched(path: &str) -> PathBuf {
 
 fn sources(pattern: &str) -> Result<Vec<PathBuf>> {
     Ok(glob::glob(&format!("{ROOT}/{pattern}"))?.collect::<std::result::Result<_, _>>()?)
+}
+
+/// The files of those parts of the list that CMake reads too.
+fn listed_sources(parts: &[&str]) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for line in fs::read_to_string(watched("cmake/sources.txt"))?.lines() {
+        match line.split_once(' ') {
+            Some((part, pattern)) if parts.contains(&part) => files.extend(sources(pattern)?),
+            _ => {}
+        }
+    }
+    Ok(files)
 }

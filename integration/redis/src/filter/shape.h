@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "bloomline/internal/bloom_geometry.h"
+#include "layouts/bloom/geometry.h"
 
 namespace bloomline::redis::internal {
 

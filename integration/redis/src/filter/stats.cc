@@ -1,6 +1,6 @@
 #include "filter/stats.h"
 
-#include "bloomline/internal/census.h"
+#include "changing/census.h"
 #include "filter/homes.h"
 #include "filter/manifest_store.h"
 #include "filter/survey.h"

@@ -18,8 +18,9 @@ static BLOOMLINE_INLINE uint64_t HashKey(std::string_view key) {
   return XXH3_64bits(key.data(), key.size());
 }
 
-// XXH3 needs few registers for a short key. A hot function that sends the other
-// keys to an outlined copy of itself has no registers to save.
+// XXH3 needs few registers for a short key and many for a long one. Hot
+// functions pass long keys to a separate function, so that a call with a short
+// key does not pay to save registers that it never uses.
 BLOOMLINE_INLINE bool IsShort(std::string_view key) {
   return __builtin_expect(key.size() <= 32, 1);
 }

@@ -6,12 +6,9 @@
 #include <functional>
 
 #include "bloomline/builder.h"
+#include "bloomline/internal/room.h"
 
 namespace bloomline::internal {
-
-// Gives the most bytes that a block could have in the memory that one of
-// `bytes` takes, which is at least `bytes`.
-using RoomFor = size_t (*)(size_t bytes) noexcept;
 
 // What an integration needs to size a block late, verify a build and account
 // for its memory. This header is not installed.

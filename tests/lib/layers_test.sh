@@ -1,0 +1,52 @@
+#!/usr/bin/env bash
+# Checks that each folder of lib/ includes only itself and lower layers, so that
+# none can reach itself. docs/development.md has the diagram.
+# Usage: layers_test.sh LIB_FOLDER
+set -euo pipefail
+
+# Prints each include of the library in $1 that breaks the rule.
+wrong_includes() {
+  (cd "$1" && grep -r --include '*.h' --include '*.cc' '^ *# *include "' .) | awk -F '[:"]' '
+    BEGIN {
+      count = split("internal primitives block layouts dispatch api budget,changing,.", rows, " ")
+      for (row = 1; row <= count; ++row) {
+        split(rows[row], names, ",")
+        for (i in names) layer[names[i]] = row
+      }
+    }
+    function folder(path) {
+      sub(/^\.\//, "", path)
+      if (path ~ /^(internal|bloomline\/internal)\//) return "internal"
+      return sub(/\/[^\/]*$/, "", path) ? path : "."
+    }
+    function top(name) {
+      sub(/\/.*/, "", name)
+      return name
+    }
+    {
+      from = folder($1)
+      to = folder($3)
+      if (!(top(from) in layer)) print $1 " is in no layer"
+      else if (to == from || to == "bloomline") next
+      else if (!(top(to) in layer) || layer[top(to)] >= layer[top(from)])
+        print $1 " includes " $3 ", which is not in a lower layer"
+      else if (top(to) == "layouts" && from != "dispatch" && (from != "changing" || to != "layouts/bloom"))
+        print $1 " includes " $3 ", but may know layouts only through the table"
+    }'
+}
+
+wrong=$(wrong_includes "$1")
+if [[ -n $wrong ]]; then
+  echo "$wrong" >&2
+  exit 1
+fi
+
+# The check must notice each kind of mistake.
+planted=$(mktemp -d)
+trap 'rm -rf "$planted"' EXIT
+mkdir -p "$planted"/{block,api,layouts/bloom,unknown}
+echo '#include "dispatch/table.h"' >"$planted/block/upward.h"
+echo '#include "layouts/compact/view.h"' >"$planted/layouts/bloom/sideways.h"
+echo '#include "layouts/compact/view.h"' >"$planted/api/past_the_table.cc"
+echo '#include "block/view.h"' >"$planted/unknown/any.cc"
+(($(wrong_includes "$planted" | wc -l) == 4))
