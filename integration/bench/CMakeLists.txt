@@ -43,6 +43,19 @@ target_link_libraries(bloomline-bench PRIVATE bloomline_bench_runs bloomline_uni
 # Nothing in these is timed, and their libraries are slow to optimise.
 set_source_files_properties(arguments.cc main.cc report.cc PROPERTIES COMPILE_OPTIONS -O0)
 
+# Set by ./native. The linker takes these objects in place of the library's own.
+if(BLOOMLINE_BENCH_ROCKSDB_SOURCES)
+  set(tree "${BLOOMLINE_BENCH_ROCKSDB_SOURCES}")
+  add_library(native_filters OBJECT "${tree}/table/block_based/filter_policy.cc" "${tree}/util/hash.cc")
+  target_include_directories(native_filters PRIVATE "${tree}" "${tree}/include")
+  target_compile_features(native_filters PRIVATE cxx_std_20)
+  target_compile_options(native_filters PRIVATE -O3 -march=native)
+  target_compile_definitions(native_filters PRIVATE NDEBUG OS_LINUX ROCKSDB_PLATFORM_POSIX
+    ROCKSDB_MALLOC_USABLE_SIZE HAVE_UINT128_EXTENSION)
+  target_link_libraries(bloomline-bench PRIVATE native_filters)
+  set_property(SOURCE report.cc APPEND PROPERTY COMPILE_DEFINITIONS BLOOMLINE_BENCH_NATIVE_FILTERS)
+endif()
+
 # Boost.Bloom is an optional peer.
 find_path(BLOOMLINE_BOOST_INCLUDE_DIR boost/bloom.hpp DOC "Headers of Boost 1.90 or later")
 if(BLOOMLINE_BOOST_INCLUDE_DIR)

@@ -14,6 +14,12 @@
 namespace bloomline::bench {
 namespace {
 
+#ifdef BLOOMLINE_BENCH_NATIVE_FILTERS
+constexpr bool kNativeFilters = true;
+#else
+constexpr bool kNativeFilters = false;
+#endif
+
 std::string CpuName() {
   std::ifstream info("/proc/cpuinfo");
   for (std::string line; std::getline(info, line);) {
@@ -68,9 +74,12 @@ const Samples* Table::Find(const std::string& subject,
 }
 
 std::string DescribeMachine() {
-  return fmt::format("{}, {} cores; Bloomline {} on {}; RocksDB {}", CpuName(),
-                     std::thread::hardware_concurrency(), Version(),
-                     InstructionSet(), rocksdb::GetRocksVersionAsString());
+  return fmt::format("{}, {} cores; Bloomline {} on {}; RocksDB {}, {}",
+                     CpuName(), std::thread::hardware_concurrency(), Version(),
+                     InstructionSet(), rocksdb::GetRocksVersionAsString(),
+                     kNativeFilters
+                         ? "with filters compiled for this CPU"
+                         : "as packaged, which may understate its speed");
 }
 
 std::string ToText(const Table& table) {
@@ -106,7 +115,8 @@ std::string ToJson(const std::vector<std::string>& arguments,
                  {"cores", std::thread::hardware_concurrency()},
                  {"instruction_set", InstructionSet()},
                  {"bloomline_version", Version()},
-                 {"rocksdb_version", rocksdb::GetRocksVersionAsString()}};
+                 {"rocksdb_version", rocksdb::GetRocksVersionAsString()},
+                 {"rocksdb_build", kNativeFilters ? "native" : "packaged"}};
   for (const Table& table : tables) {
     Json results;
     for (const std::string& subject : table.subjects()) {

@@ -37,6 +37,7 @@ quick_db=(db --rounds 1 --lookups 10000 --temp-dir parent)
 
 run "${quick_filters[@]}" --keys 100,50k --svg-file out.svg bloomfilter:10 bloomline.compact:10
 holds '(.tables | length) == 2 and .rocksdb_version != "" and .instruction_set != ""'
+holds '.rocksdb_build == "packaged"'
 holds 'm("bloomline.compact:10"; "bits_per_key") < 7.2 and m("bloomfilter:10"; "bits_per_key") >= 10'
 holds 'm("bloomline.compact:10"; "rate_percent") | . > 0.85 and . < 1.1'
 holds 'm("bloomfilter:10"; "build_bytes_per_key") | . > 8 and . < 12'
