@@ -1,7 +1,8 @@
 #ifndef BLOOMLINE_LIB_PRIMITIVES_AVX2_H_
 #define BLOOMLINE_LIB_PRIMITIVES_AVX2_H_
 
-// portable.h says what each operation does.
+// portable.h says what each operation does. Those that it lacks serve lookups
+// in vector lanes, and are explained here.
 
 #define BLOOMLINE_TARGET "avx2,bmi,bmi2"
 
@@ -66,6 +67,84 @@ struct Avx2 : X86Common<Avx2> {
     return reinterpret_cast<Vector>(
         _mm256_sign_epi32(reinterpret_cast<__m256i>(value),
                           reinterpret_cast<__m256i>(bits & bit)));
+  }
+
+  // The low and high halves of kLanes numbers.
+  static BLOOMLINE_INLINE void Split(const uint64_t* numbers, Vector* low,
+                                     Vector* high) {
+    const __m256 a = _mm256_castsi256_ps(
+        _mm256_set_m128i(Load128(numbers + 4), Load128(numbers)));
+    const __m256 b = _mm256_castsi256_ps(
+        _mm256_set_m128i(Load128(numbers + 6), Load128(numbers + 2)));
+    *low = reinterpret_cast<Vector>(_mm256_shuffle_ps(a, b, 0x88));
+    *high = reinterpret_cast<Vector>(_mm256_shuffle_ps(a, b, 0xDD));
+  }
+
+  // The high half of each lane's product.
+  static BLOOMLINE_INLINE Vector MultiplyHigh(Vector lanes, uint32_t factor) {
+    const auto even = reinterpret_cast<__m256i>(lanes);
+    const __m256i factors = _mm256_set1_epi32(static_cast<int>(factor));
+    return reinterpret_cast<Vector>(_mm256_blend_epi32(
+        _mm256_srli_epi64(_mm256_mul_epu32(even, factors), 32),
+        _mm256_mul_epu32(_mm256_srli_epi64(even, 32), factors), 0xAA));
+  }
+
+  // A gather, without the instruction of that name, which is slow on many CPUs.
+  static BLOOMLINE_INLINE Vector LoadLanes(const uint8_t* bytes,
+                                           const uint32_t* offsets) {
+    return reinterpret_cast<Vector>(_mm256_set_m128i(
+        LoadFour(bytes, offsets + 4), LoadFour(bytes, offsets)));
+  }
+
+  // Bit i says whether lane i of `a` is below that of `b`. All are under 2^31.
+  static BLOOMLINE_INLINE uint32_t LanesBelow(Vector a, Vector b) {
+    return static_cast<uint32_t>(
+        _mm256_movemask_ps(reinterpret_cast<__m256>(a - b)));
+  }
+
+  static BLOOMLINE_INLINE uint32_t Parities(const uint8_t* first,
+                                            const uint8_t* second,
+                                            uint32_t coefficients) {
+    __m128i words = Selected(first, second, coefficients);
+    // Fold each word's parity into its sign bit.
+    words = _mm_xor_si128(words, _mm_slli_epi16(words, 8));
+    words = _mm_xor_si128(words, _mm_slli_epi16(words, 4));
+    words = _mm_xor_si128(words, _mm_slli_epi16(words, 2));
+    words = _mm_xor_si128(words, _mm_add_epi16(words, words));
+    return static_cast<uint32_t>(
+        _mm_movemask_epi8(_mm_packs_epi16(words, _mm_setzero_si128())));
+  }
+
+  // Parities() in each lane, whose addresses are offsets from `bytes`.
+  static BLOOMLINE_INLINE Vector LaneParities(const uint8_t* bytes,
+                                              const uint32_t* firsts,
+                                              const uint32_t* seconds,
+                                              Vector coefficients) {
+    __m256i folded[4];  // Of lanes i and i + 4: each word's two bytes, added.
+    BLOOMLINE_UNROLL
+    for (int i = 0; i < 4; ++i) {
+      const auto selected = [&](const uint32_t* offsets, int half) {
+        const __m256i words = _mm256_set_m128i(Load128(bytes + offsets[i + 4]),
+                                               Load128(bytes + offsets[i]));
+        const auto sources =
+            static_cast<int16_t>(0x0100 + 0x0202 * (2 * i + half));
+        return words &
+               _mm256_shuffle_epi8(reinterpret_cast<__m256i>(coefficients),
+                                   _mm256_set1_epi16(sources));
+      };
+      const __m256i words = selected(firsts, 0) ^ selected(seconds, 1);
+      folded[i] = _mm256_srai_epi16(words ^ _mm256_slli_epi16(words, 8), 8);
+    }
+    const auto signs = [&](int i) {
+      __m256i both = _mm256_packs_epi16(folded[i], folded[i + 1]);
+      both ^= _mm256_slli_epi16(both, 4);
+      both ^= _mm256_slli_epi16(both, 2);
+      both ^= _mm256_add_epi16(both, both);
+      return _mm256_movemask_epi8(both);
+    };
+    const __m128i in_order = _mm_unpacklo_epi16(_mm_cvtsi32_si128(signs(0)),
+                                                _mm_cvtsi32_si128(signs(2)));
+    return reinterpret_cast<Vector>(_mm256_cvtepu8_epi32(in_order));
   }
 
   static BLOOMLINE_INLINE void Gather(const uint64_t* const* rows,

@@ -1,9 +1,9 @@
 #ifndef BLOOMLINE_LIB_PRIMITIVES_AVX512_H_
 #define BLOOMLINE_LIB_PRIMITIVES_AVX512_H_
 
-// portable.h says what each operation does.
+// portable.h and avx2.h say what each operation does.
 
-#define BLOOMLINE_TARGET "avx2,bmi,bmi2,avx512f,avx512vl"
+#define BLOOMLINE_TARGET "avx2,bmi,bmi2,avx512f,avx512vl,avx512bw,avx512bitalg"
 
 #include "primitives/x86_common.h"
 
@@ -74,6 +74,80 @@ struct Avx512 : X86Common<Avx512> {
         _mm512_test_epi32_mask(reinterpret_cast<__m512i>(bits),
                                reinterpret_cast<__m512i>(bit)),
         reinterpret_cast<__m512i>(value)));
+  }
+
+  static BLOOMLINE_INLINE void Split(const uint64_t* numbers, Vector* low,
+                                     Vector* high) {
+    __m512i halves[2];
+    Deinterleave(_mm512_loadu_si512(numbers), _mm512_loadu_si512(numbers + 8),
+                 &halves[0], &halves[1]);
+    *low = reinterpret_cast<Vector>(halves[0]);
+    *high = reinterpret_cast<Vector>(halves[1]);
+  }
+
+  static BLOOMLINE_INLINE Vector MultiplyHigh(Vector lanes, uint32_t factor) {
+    constexpr Vector kHighHalves = {1, 17, 3,  19, 5,  21, 7,  23,
+                                    9, 25, 11, 27, 13, 29, 15, 31};
+    const auto even = reinterpret_cast<__m512i>(lanes);
+    const __m512i odd = _mm512_maskz_srli_epi64(0xFF, even, 32);
+    const __m512i factors = _mm512_set1_epi32(static_cast<int>(factor));
+    return reinterpret_cast<Vector>(
+        _mm512_permutex2var_epi32(_mm512_maskz_mul_epu32(0xFF, even, factors),
+                                  reinterpret_cast<__m512i>(kHighHalves),
+                                  _mm512_maskz_mul_epu32(0xFF, odd, factors)));
+  }
+
+  static BLOOMLINE_INLINE Vector LoadLanes(const uint8_t* bytes,
+                                           const uint32_t* offsets) {
+    __m512i lanes = _mm512_castsi128_si512(LoadFour(bytes, offsets));
+    lanes = _mm512_inserti32x4(lanes, LoadFour(bytes, offsets + 4), 1);
+    lanes = _mm512_inserti32x4(lanes, LoadFour(bytes, offsets + 8), 2);
+    return reinterpret_cast<Vector>(
+        _mm512_inserti32x4(lanes, LoadFour(bytes, offsets + 12), 3));
+  }
+
+  static BLOOMLINE_INLINE uint32_t LanesBelow(Vector a, Vector b) {
+    return _mm512_cmpgt_epi32_mask(reinterpret_cast<__m512i>(b),
+                                   reinterpret_cast<__m512i>(a));
+  }
+
+  static BLOOMLINE_INLINE uint32_t Parities(const uint8_t* first,
+                                            const uint8_t* second,
+                                            uint32_t coefficients) {
+    const __m128i counts =
+        _mm_popcnt_epi16(Selected(first, second, coefficients));
+    return _mm_test_epi16_mask(counts, _mm_set1_epi16(1));
+  }
+
+  static BLOOMLINE_INLINE Vector LaneParities(const uint8_t* bytes,
+                                              const uint32_t* firsts,
+                                              const uint32_t* seconds,
+                                              Vector coefficients) {
+    int parities[4];  // Of four lanes each.
+    BLOOMLINE_UNROLL
+    for (uint32_t i = 0; i < 4; ++i) {
+      const auto selected = [&](const uint32_t* offsets, uint32_t half) {
+        __m512i words = _mm512_castsi128_si512(Load128(bytes + offsets[0]));
+        words = _mm512_inserti32x4(words, Load128(bytes + offsets[1]), 1);
+        words = _mm512_inserti32x4(words, Load128(bytes + offsets[2]), 2);
+        words = _mm512_inserti32x4(words, Load128(bytes + offsets[3]), 3);
+        // Repeats that half of a lane's coefficients beside each of its words.
+        constexpr Vector kQuarter = {0, 0, 0, 0, 1, 1, 1, 1,
+                                     2, 2, 2, 2, 3, 3, 3, 3};
+        const Vector sources = (2 * (kQuarter + 4 * i) + half) * 0x10001;
+        return _mm512_and_si512(
+            words,
+            _mm512_permutexvar_epi16(reinterpret_cast<__m512i>(sources),
+                                     reinterpret_cast<__m512i>(coefficients)));
+      };
+      const __m512i counts = _mm512_popcnt_epi16(_mm512_xor_si512(
+          selected(firsts + 4 * i, 0), selected(seconds + 4 * i, 1)));
+      parities[i] = static_cast<int>(
+          _mm512_test_epi16_mask(counts, _mm512_set1_epi16(1)));
+    }
+    return reinterpret_cast<Vector>(_mm512_maskz_cvtepu8_epi32(
+        0xFFFF,
+        _mm_setr_epi32(parities[0], parities[1], parities[2], parities[3])));
   }
 
   static BLOOMLINE_INLINE void Gather(const uint64_t* const* rows,

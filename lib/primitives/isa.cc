@@ -27,11 +27,12 @@ bool CpuSupports(IsaId isa) {
                     __builtin_cpu_supports("bmi2");
   if (isa == IsaId::kAvx2) return avx2;
   if (isa == IsaId::kAvx512) {
-    // VBMI2 is not used. It rules out the CPUs before Ice Lake, which slow the
+    // Asking for BITALG also rules out the CPUs before Ice Lake, which slow the
     // whole core down to run 512-bit code.
     return avx2 && __builtin_cpu_supports("avx512f") &&
            __builtin_cpu_supports("avx512vl") &&
-           __builtin_cpu_supports("avx512vbmi2");
+           __builtin_cpu_supports("avx512bw") &&
+           __builtin_cpu_supports("avx512bitalg");
   }
 #elif defined(__AARCH64EL__)
   if (isa == IsaId::kNeon) return true;

@@ -105,6 +105,26 @@ TEST_CASE("A block answers alike at any offset, and beside unmapped pages") {
   }
 }
 
+// A batch finds a hash's cell from 32-bit products, whose carry matters only at
+// the edge of a cell. Random hashes almost never lie there.
+TEST_CASE("A batch answers like single probes at the edges of the cells") {
+  const std::string block =
+      Build(AtRate(Layout::kCompact, 0.3), RandomHashes(4000));
+  const auto* end = reinterpret_cast<const uint8_t*>(&block.back()) + 1;
+  const size_t layers = end[-13];
+  const uint64_t cells =
+      uint64_t{4} * internal::Load<uint32_t>(end - 24 - 4 * layers);
+  Hashes edges;
+  for (__uint128_t cell = 1; cell < cells; ++cell) {
+    const auto edge = static_cast<uint64_t>((cell << 64) / cells);
+    edges.insert(edges.end(), {edge - 1, edge, edge + 1});
+  }
+  const std::string portable = CodePath::All().back().Answers(block, edges);
+  for (const CodePath& path : CodePath::All()) {
+    CHECK(Same(path.Answers(block, edges), portable));
+  }
+}
+
 TEST_CASE("Threads share a reader while each uses a builder", "[threads]") {
   const Sizing sizing = AtRate(EachLayout(), 0.01);
   const Hashes hashes = RandomHashes(50'000);

@@ -31,33 +31,6 @@ bool MayBeStock(const rocksdb::Slice& block) {
          !block.ends_with(kBlockMagic.substr(1));
 }
 
-class PlainReader final : public rocksdb::FilterBitsReader {
- public:
-  explicit PlainReader(const Reader& reader) : reader_(reader) {}
-
-  bool MayMatch(const rocksdb::Slice& key) override {
-    return reader_.MayContain(key.ToStringView());
-  }
-
-  void MayMatch(int count, rocksdb::Slice** keys, bool* answers) override {
-    // Raw storage, because an array of string_views would be zeroed on every
-    // call, which costs about a tenth of the call's time.
-    alignas(std::string_view)
-        std::byte room[kBatchSize * sizeof(std::string_view)];
-    auto* const views = reinterpret_cast<std::string_view*>(room);
-    for (int start = 0; start < count; start += kBatchSize) {
-      const int size = std::min(kBatchSize, count - start);
-      for (int i = 0; i < size; ++i) {
-        new (views + i) std::string_view(keys[start + i]->ToStringView());
-      }
-      reader_.MayContainBatch(views, size, answers + start);
-    }
-  }
-
- private:
-  const Reader reader_;
-};
-
 // Passes the probes of sampled keys to a budget's Sampler.
 class Reporter {
  public:
@@ -120,7 +93,8 @@ class HashingReader final : public rocksdb::FilterBitsReader {
     return Probe(key, HashKey(key.ToStringView()));
   }
 
-  void MayMatch(int count, rocksdb::Slice** keys, bool* answers) override try {
+  __attribute__((flatten)) void MayMatch(int count, rocksdb::Slice** keys,
+                                         bool* answers) override try {
     auto hasher = NewHasher();
     uint64_t hashes[kBatchSize];
     for (int start = 0; start < count; start += kBatchSize) {
@@ -227,7 +201,7 @@ rocksdb::FilterBitsReader* NewBitsReader(const rocksdb::Slice& block,
   if (transform != nullptr && status.ok()) {
     return new HashingReader<true, false>(reader, transform, sink);
   }
-  return new PlainReader(reader);
+  return new HashingReader<false, false>(reader, nullptr, sink);
 } catch (const std::bad_alloc&) {
   return nullptr;
 }

@@ -28,13 +28,22 @@ struct Chains {
   void* scratch;    // Of ScratchBytes(), aligned to 64.
 
   uint8_t* thresholds;  // Out: one per slice.
-  uint16_t* words;      // Out: `planes` per slice.
+  // Out: WordPairs() per slice. A pair has its first word in the low half.
+  uint32_t* word_pairs;
 };
+
+// A call with at most this many chains is solved in vectors of just that many
+// lanes, which are quicker to fill.
+inline constexpr uint32_t kFewChains = 4;
 
 struct Solver {
   void (*solve)(const Chains& chains) noexcept;
   uint32_t lanes;  // Chains that one call solves.
 };
+
+constexpr size_t WordPairs(size_t planes) {
+  return DivideRoundingUp(planes, 2);
+}
 
 // Vectors that the solver keeps of each step for back-substitution.
 constexpr size_t VectorsPerStep(uint32_t planes) {

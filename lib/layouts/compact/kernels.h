@@ -9,8 +9,7 @@ namespace bloomline::internal::compact {
 
 template <typename Isa>
 inline constexpr CompactLayout kLayout(LookupsOf<LookupKernels<Isa>>(),
-                                       Solver{ChainSolver<Isa>::Solve,
-                                              Isa::kLanes});
+                                       Solver{SolveChains<Isa>, Isa::kLanes});
 
 }  // namespace bloomline::internal::compact
 

@@ -10,28 +10,49 @@ namespace bloomline::internal::compact {
 namespace {
 
 // Aims more keys at a slice than its 16 columns. The more, the fewer columns
-// stay empty, but each bumped key costs a probe a second cache miss. So a large
-// layer takes 16.8 and bumps 7%, and a small one, with more waste at its ends
-// to make up for, takes 17.3 and bumps 10%.
-uint32_t BucketsFor(uint64_t keys) {
-  const uint64_t tenths_per_slice = keys >= 65536 ? 168 : 173;
-  return static_cast<uint32_t>(
-      std::max<uint64_t>(keys * 10 / tenths_per_slice, 1));
+// stay empty, but the more keys are bumped, and those are slower to look up.
+uint32_t BucketsFor(uint64_t keys, bool is_top_layer) {
+  // A further layer would cost two slices, so try to make this one the last.
+  // Its final slice belongs to no bucket of its own, and holds about 12 keys.
+  if (keys <= 200) {
+    return DivideRoundingUp(std::max<uint64_t>(keys, 13) - 12, kSliceColumns);
+  }
+  double keys_per_slice = 19;  // Bumps 16%, but few lookups come this deep.
+  if (is_top_layer) {
+    // These bump 7% and 10%. A small filter has its fixed costs to make up for.
+    keys_per_slice = keys >= 65536 ? 16.75 : 17.5;
+  }
+  return static_cast<uint32_t>(static_cast<double>(keys) / keys_per_slice);
 }
 
-// Each chain wastes about eight columns at its ends, but a layer needs several
-// chains to fill a vector, and their scratch space should fit in the L2 cache.
-// The rule ignores the actual vector width, so that all paths agree.
+// Each chain wastes about eight columns at its ends, so long chains save
+// memory. But a layer needs several to fill a vector, and their scratch space
+// should fit in the L2 cache. The rule ignores the actual vector width, so that
+// all instruction sets write the same bytes.
 uint32_t ChainLength(uint32_t slices) {
-  return std::clamp<uint32_t>(DivideRoundingUp(slices, 8), 40, 128);
+  const uint64_t chains =
+      slices <= 1024 ? std::min<uint64_t>(DivideRoundingUp(slices, 80), 8)
+                     : 16 * DivideRoundingUp(slices, 16 * 192);
+  return DivideRoundingUp(slices, chains);
 }
 
 void CollectBumped(const Chains& chains, HashStore* bumped) {
-  for (size_t slice = 0; slice < chains.slices; ++slice) {
-    const uint32_t* starts = chains.cell_starts + slice * kCellsPerBucket;
-    for (uint32_t row = starts[KeptCells(chains.thresholds[slice])];
-         row < starts[kCellsPerBucket]; ++row) {
-      bumped->Add(NextLayerHash(chains.rows[row]));
+  // A branch on each threshold would often be mispredicted, so this finds the
+  // buckets that bump as a mask, 64 at a time.
+  for (size_t first = 0; first < chains.slices; first += 64) {
+    const uint8_t* const thresholds = chains.thresholds + first;
+    uint64_t bumping = 0;
+    for (size_t i = std::min<size_t>(64, chains.slices - first); i-- > 0;) {
+      bumping = 2 * bumping + (KeptCells(thresholds[i]) < kCellsPerBucket);
+    }
+    for (; bumping != 0; bumping &= bumping - 1) {
+      const size_t i = __builtin_ctzll(bumping);
+      const uint32_t* starts =
+          chains.cell_starts + (first + i) * kCellsPerBucket;
+      for (uint32_t row = starts[KeptCells(thresholds[i])];
+           row < starts[kCellsPerBucket]; ++row) {
+        bumped->Add(NextLayerHash(chains.rows[row]));
+      }
     }
   }
 }
@@ -51,7 +72,7 @@ std::optional<Solution> Solution::Solve(const HashStore& hashes,
 }
 
 // Equal hashes make dependent rows, so they are always bumped together, and
-// pile up until a layer bumps far more than its usual tenth. Only then are they
+// pile up until a layer bumps far more than its usual share. Only then are they
 // looked for, so that distinct keys pay nothing.
 Solution::Outcome Solution::AddLayers(const HashStore& hashes,
                                       const Solver& solver) {
@@ -76,24 +97,26 @@ Solution::Outcome Solution::AddLayers(const HashStore& hashes,
 }
 
 HashStore Solution::AddLayer(const HashStore& hashes, const Solver& solver) {
-  const uint32_t buckets = BucketsFor(hashes.size());
+  const uint32_t buckets = BucketsFor(hashes.size(), layers_.empty());
   const uint32_t slices = buckets + 1;
   SolvedLayer& layer = layers_.emplace_back();
   layer.buckets = buckets;
   layer.thresholds.reset(new uint8_t[slices]);
-  layer.words.reset(new uint16_t[size_t{slices} * planes_]);
+  layer.word_pairs.reset(new uint32_t[slices * WordPairs(planes_)]);
 
   struct alignas(64) CacheLine {
     uint8_t bytes[64];
   };
   const uint32_t length = ChainLength(slices);
+  const uint32_t lanes =
+      slices <= kFewChains * length ? kFewChains : solver.lanes;
   const std::unique_ptr<CacheLine[]> scratch(new CacheLine[DivideRoundingUp(
-      ScratchBytes(std::min(length, slices), planes_, solver.lanes), 64)]);
+      ScratchBytes(length, planes_, lanes), 64)]);
 
   SortedRows sorted(hashes, buckets);
   HashStore bumped;
-  for (uint32_t first = 0; first < slices; first += length * solver.lanes) {
-    const uint32_t count = std::min(slices - first, length * solver.lanes);
+  for (uint32_t first = 0; first < slices; first += length * lanes) {
+    const uint32_t count = std::min(slices - first, length * lanes);
     sorted.MoveTo(first, first + count);
     const Chains chains = {sorted.rows(),
                            sorted.cell_starts(),
@@ -102,7 +125,7 @@ HashStore Solution::AddLayer(const HashStore& hashes, const Solver& solver) {
                            planes_,
                            scratch.get(),
                            &layer.thresholds[first],
-                           &layer.words[size_t{first} * planes_]};
+                           &layer.word_pairs[first * WordPairs(planes_)]};
     solver.solve(chains);
     CollectBumped(chains, &bumped);
   }
@@ -126,8 +149,11 @@ void Solution::Write(Width width, uint8_t* out, Footer* footer) const {
     for (size_t slice = 0; slice <= layer.buckets; ++slice) {
       const size_t bits =
           NarrowBits(width) + (slice / kBucketsPerGroup >= narrow);
-      const uint16_t* words = &layer.words[slice * planes_];
-      for (size_t bit = 0; bit < bits; ++bit, out += 2) Store(out, words[bit]);
+      // An odd count writes one word too many. What follows replaces it: the
+      // next slice, the thresholds, or the table of layers.
+      const uint32_t* pairs = &layer.word_pairs[slice * WordPairs(planes_)];
+      for (size_t i = 0; i < WordPairs(bits); ++i) Store(out + 4 * i, pairs[i]);
+      out += 2 * bits;
       if (slice % kBucketsPerGroup != 1) continue;
       const size_t first = slice - 1;
       const size_t count =

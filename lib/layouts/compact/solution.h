@@ -14,7 +14,8 @@
 
 namespace bloomline::internal::compact {
 
-// Each layer is a tenth of the one before, so ten serve Builder::kMaxKeys.
+// Each layer is a sixth of the one before or less, so 13 serve
+// Builder::kMaxKeys.
 inline constexpr uint32_t kMaxLayers = kMaxTableSize;
 
 // The solved layers of a filter. Which keys are bumped does not depend on the
@@ -39,7 +40,7 @@ class Solution {
   struct SolvedLayer {
     uint32_t buckets;
     std::unique_ptr<uint8_t[]> thresholds;
-    std::unique_ptr<uint16_t[]> words;  // `planes_` for each slice.
+    std::unique_ptr<uint32_t[]> word_pairs;  // As in struct Chains.
   };
 
   enum class Outcome { kSolved, kTooManyRepeats, kTooManyLayers };

@@ -217,12 +217,15 @@ class ChainSolver {
         }
       }
     }
-    for (uint32_t lane = 0; lane < kLanes; ++lane) {
-      const size_t slice = SliceOf(lane, step);
-      if (slice >= chains_.slices) break;
-      uint16_t* const out = chains_.words + slice * chains_.planes;
-      for (uint32_t plane = 0; plane < chains_.planes; ++plane) {
-        out[plane] = static_cast<uint16_t>(words_[plane][lane]);
+    const size_t pairs = WordPairs(chains_.planes);
+    const size_t lane_stride = chains_.length * pairs;
+    const size_t end = chains_.slices * pairs;
+    for (size_t pair = 0; pair < pairs; ++pair) {
+      const Vector both = words_[2 * pair] | words_[2 * pair + 1] << 16;
+      size_t index = step * pairs + pair;
+      BLOOMLINE_UNROLL
+      for (uint32_t lane = 0; lane < kLanes; ++lane, index += lane_stride) {
+        if (index < end) chains_.word_pairs[index] = both[lane];
       }
     }
   }
@@ -264,6 +267,16 @@ class ChainSolver {
   Vector carried_slots_ = {};  // and their span, with any gaps.
   Vector words_[kMaxNarrowBits + 2] = {};  // The slice last solved.
 };
+
+template <typename Isa>
+void SolveChains(const Chains& chains) noexcept {
+  if constexpr (Isa::kLanes > kFewChains) {
+    if (chains.slices <= kFewChains * chains.length) {
+      return ChainSolver<typename Isa::FourLanes>::Solve(chains);
+    }
+  }
+  ChainSolver<Isa>::Solve(chains);
+}
 
 }  // namespace bloomline::internal::compact
 BLOOMLINE_END_KERNELS
