@@ -259,6 +259,64 @@ int32_t bloomline_reader_get_info(const bloomline_reader* reader,
                                   bloomline_block_info* info,
                                   const char** message);
 
+/* ---- Scan filters. Since 1.1. ----
+ *
+ * A scan filter tells whether a table may hold a key with some prefix, or in
+ * some range of bytewise order. Its rule says which prefixes of each key it
+ * holds:
+ *
+ *   lengths:8+10+17   Those of these lengths: up to eight, each up to 255.
+ *   delimiter:/       Those that end in this byte, which may be written 0x2f.
+ *
+ * A rule may end in ",rate:0.1%" or in ",bits:10", for the false-positive rate
+ * or the memory of each prefix. The default is a rate of 1%. */
+
+typedef struct bloomline_scan_builder bloomline_scan_builder;
+
+/* `rule` is NUL-terminated. Sets `*builder` to NULL on failure. */
+int32_t bloomline_scan_builder_create(const char* rule,
+                                      bloomline_scan_builder** builder,
+                                      const char** message);
+
+/* Accepts NULL. */
+void bloomline_scan_builder_destroy(bloomline_scan_builder* builder);
+
+/* Add the keys of deletions too. Any order works, but sorted keys take the
+ * least memory. Once an add has failed, so do prepare and finish. */
+int32_t bloomline_scan_builder_add(bloomline_scan_builder* builder,
+                                   const void* key, size_t key_size);
+
+/* As bloomline_builder_prepare() and bloomline_builder_finish(). */
+int32_t bloomline_scan_builder_prepare(bloomline_scan_builder* builder,
+                                       size_t* size, const char** message);
+int32_t bloomline_scan_builder_finish(bloomline_scan_builder* builder,
+                                      void* buffer, size_t capacity,
+                                      size_t* size, const char** message);
+
+/* A view of a scan filter, like bloomline_reader. */
+typedef union {
+  unsigned char opaque[256];
+  uint64_t alignment;
+} bloomline_scan_reader;
+
+/* Verifies a checksum of the whole filter, without allocating, so open it once
+ * for each table. On failure `*reader` has no filter. The bytes must stay in
+ * place and unchanged while the reader is in use. */
+int32_t bloomline_scan_reader_open(const void* filter, size_t filter_size,
+                                   bloomline_scan_reader* reader,
+                                   const char** message);
+
+/* These answer "no such key" (false) or "maybe" (true). The answer is "maybe"
+ * where the rule cannot decide, for a reader without a filter, and for NULL in
+ * place of an input. A range runs from `low` up to, but not including, `high`.
+ */
+bool bloomline_scan_reader_may_contain_prefix(
+    const bloomline_scan_reader* reader, const void* prefix,
+    size_t prefix_size);
+bool bloomline_scan_reader_may_contain_range(
+    const bloomline_scan_reader* reader, const void* low, size_t low_size,
+    const void* high, size_t high_size);
+
 /* ---- Filters that change ---- */
 
 /* Takes keys one at a time, and can be probed in between. Adding, removing and

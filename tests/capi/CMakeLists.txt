@@ -6,6 +6,7 @@ bloomline_add_test(capi_test
     bad_input_test.cc
     memory_test.cc
     parity_test.cc
+    scan_test.cc
     wrong_size_test.cc
   LIBRARIES ${both_libraries} bloomline_failing_new)
 target_compile_options(capi_test PRIVATE -O0)
@@ -37,7 +38,7 @@ add_custom_target(abi_baseline)
 function(bloomline_add_abi_test library folder headers)
   set(module ${library}_abi)
   set(folder "${PROJECT_SOURCE_DIR}/${folder}")
-  file(GLOB shims "${folder}/c_*.cc" "${folder}/src/c_api.cc")
+  file(GLOB shims "${folder}/c_*.cc" "${folder}/src/c_*.cc")
   add_library(${module} MODULE ${shims})
   bloomline_configure_target(${module})
   set_target_properties(${module} PROPERTIES

@@ -12,6 +12,16 @@ namespace bloomline::test {
 
 inline constexpr size_t kGoldenAbsentKeys = 10'000;
 
+inline std::string ReadGolden(const std::string& folder,
+                              const std::string& file) {
+  const std::string path = folder + "/" + file;
+  std::ostringstream bytes;
+  if (!(bytes << std::ifstream(path, std::ios::binary).rdbuf())) {
+    throw std::runtime_error("cannot read " + path);
+  }
+  return bytes.str();
+}
+
 // A block in this folder, which every later release must read. A released one
 // is never rewritten or removed, even when the writer would now choose other
 // bytes.
@@ -21,16 +31,8 @@ struct GoldenCase {
   uint32_t key_transform;
   size_t false_positives;  // Among the next kGoldenAbsentKeys keys.
 
-  std::string Path(const std::string& folder) const {
-    return folder + "/" + name + ".block";
-  }
-
   std::string Read(const std::string& folder) const {
-    std::ostringstream bytes;
-    if (!(bytes << std::ifstream(Path(folder), std::ios::binary).rdbuf())) {
-      throw std::runtime_error("cannot read " + Path(folder));
-    }
-    return bytes.str();
+    return ReadGolden(folder, name + std::string(".block"));
   }
 };
 
@@ -52,6 +54,26 @@ inline constexpr GoldenCase kGoldenCases[] = {
 inline std::string GoldenKey(size_t index) {
   return std::to_string(index) +
          std::string(index % 300, static_cast<char>(128 + index % 128));
+}
+
+// A scan filter in this folder, under the same promise.
+struct GoldenScan {
+  const char* file;
+  const char* rule;
+  size_t keys;
+  // Of the next kGoldenAbsentKeys keys, those that may match as a prefix.
+  size_t matches;
+};
+
+inline constexpr GoldenScan kGoldenScans[] = {
+    {"v1-empty.scan", "lengths:8", 0, 2},
+    {"v1-lengths.scan", "lengths:3+7+255", 1000, 90},
+    {"v1-delimiter.scan", "delimiter:/,bits:5", 1000, 343},
+};
+
+inline std::string GoldenScanKey(size_t index) {
+  return std::to_string(index % 40) + "/" + std::to_string(index) + "/" +
+         GoldenKey(index) + "/";
 }
 
 }  // namespace bloomline::test

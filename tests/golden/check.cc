@@ -10,6 +10,7 @@
 #include <iostream>
 
 #include "bloomline/hash.h"
+#include "bloomline/scan.h"
 #include "bloomline/version.h"
 #include "golden/cases.h"
 #include "lib/code_path.h"
@@ -19,6 +20,13 @@ namespace {
 
 void Require(bool holds, const std::string& failure) {
   if (!holds) throw std::runtime_error(failure);
+}
+
+std::string DigestLine(const std::string& name, const std::string& bytes) {
+  std::ostringstream line;
+  line << name << ": " << bytes.size() << " bytes, " << std::hex << Hash(bytes)
+       << "\n";
+  return line.str();
 }
 
 void CheckReading(const GoldenCase& golden, const std::string& folder) {
@@ -37,6 +45,33 @@ void CheckReading(const GoldenCase& golden, const std::string& folder) {
   }
 }
 
+// Returns a line of writer_digests.txt.
+std::string CheckScanFilter(const GoldenScan& golden,
+                            const std::string& folder) {
+  const std::string where = golden.file + std::string(": ");
+  const std::string filter = ReadGolden(folder, golden.file);
+  ScanReader reader;
+  Require(ScanReader::Open(filter, &reader).ok(), where + "refused");
+  ScanBuilder builder(golden.rule);
+  for (size_t i = 0; i < golden.keys; ++i) {
+    const std::string key = GoldenScanKey(i);
+    builder.Add(key);
+    Require(
+        reader.MayContainPrefix(key) && reader.MayContainRange(key, key + '\0'),
+        where + "a key is lost");
+  }
+  size_t matches = 0;
+  for (size_t i = 0; i < kGoldenAbsentKeys; ++i) {
+    matches += reader.MayContainPrefix(GoldenScanKey(golden.keys + i));
+  }
+  Require(matches == golden.matches,
+          where + std::to_string(matches) + " matches");
+
+  std::string written;
+  Require(builder.Finish(&written).ok(), where + "cannot be built");
+  return DigestLine(golden.file, written);
+}
+
 // Returns a line of writer_digests.txt, once all paths have agreed on the
 // block.
 std::string Digest(const std::string& name, const Recipe& recipe,
@@ -53,10 +88,7 @@ std::string Digest(const std::string& name, const Recipe& recipe,
     Require(path.Answers(block, probed) == answers,
             name + ": " + path.name() + " gives other answers");
   }
-  std::ostringstream line;
-  line << name << ": " << block.size() << " bytes, " << std::hex << Hash(block)
-       << "\n";
-  return line.str();
+  return DigestLine(name, block);
 }
 
 std::string WriterDigests() {
@@ -113,7 +145,10 @@ std::string SizingDigests() {
 }
 
 void CheckWriting(const std::string& folder) {
-  const std::string digests = SizingDigests() + WriterDigests();
+  std::string digests = SizingDigests() + WriterDigests();
+  for (const GoldenScan& golden : kGoldenScans) {
+    digests += CheckScanFilter(golden, folder);
+  }
   std::ostringstream recorded;
   recorded << std::ifstream(folder + "/writer_digests.txt").rdbuf();
   if (recorded.str() == digests) return;

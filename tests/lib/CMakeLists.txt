@@ -10,6 +10,7 @@ bloomline_add_test(core_test
     rate_test.cc
     reader_test.cc
     round_trip_test.cc
+    scan_test.cc
     sizing_test.cc
   LIBRARIES bloomline bloomline_internal bloomline_failing_new)
 target_compile_definitions(core_test PRIVATE

@@ -8,7 +8,7 @@ set -euo pipefail
 wrong_includes() {
   (cd "$1" && grep -r --include '*.h' --include '*.cc' '^ *# *include "' .) | awk -F '[:"]' '
     BEGIN {
-      count = split("internal primitives block layouts dispatch api budget,changing,.", rows, " ")
+      count = split("internal primitives block layouts dispatch api budget,changing,scans,.", rows, " ")
       for (row = 1; row <= count; ++row) {
         split(rows[row], names, ",")
         for (i in names) layer[names[i]] = row

@@ -1,0 +1,26 @@
+#ifndef BLOOMLINE_INTERNAL_SCAN_ACCESS_H_
+#define BLOOMLINE_INTERNAL_SCAN_ACCESS_H_
+
+#include <cstdint>
+#include <string_view>
+
+#include "bloomline/scan.h"
+
+namespace bloomline::internal {
+
+class ScanAccess {
+ public:
+  // One query in constant time, on bytes that an engine has already verified
+  // under a checksum of its own. Only damage to the block's payload goes
+  // unnoticed.
+  static bool MayContainRange(std::string_view filter, std::string_view low,
+                              std::string_view high) noexcept;
+
+  static uint64_t CountPrefixes(const ScanReader& reader) noexcept {
+    return reader.prefixes_.Info().key_count;
+  }
+};
+
+}  // namespace bloomline::internal
+
+#endif  // BLOOMLINE_INTERNAL_SCAN_ACCESS_H_
