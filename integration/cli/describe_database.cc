@@ -18,6 +18,8 @@ void AddGroup(const std::string& family, const FileGroup& group,
       Field::Bytes("bytes", group.bytes),
       Field::BitsPerKey(group.bytes, group.keys),
       Field::Rate("expected_rate", group.expected_rate),
+      Field::Count("scan_filter_files", group.scan_filter_files),
+      Field::Bytes("scan_filter_bytes", group.scan_filter_bytes),
   });
 }
 
@@ -31,6 +33,7 @@ bool DescribeDatabase(const std::string& path, Report* report) {
   uint64_t files = 0;
   uint64_t unread_files = 0;
   uint64_t bytes = 0;
+  uint64_t scan_filter_bytes = 0;
   for (rocksdb::ColumnFamilyHandle* family : database.families()) {
     FilterReport filters;
     if (!database.Check(GetFilterReport(database.db(), family, &filters))) {
@@ -40,6 +43,7 @@ bool DescribeDatabase(const std::string& path, Report* report) {
       AddGroup(family->GetName(), group, report);
       files += group.files;
       bytes += group.bytes;
+      scan_filter_bytes += group.scan_filter_bytes;
     }
     unread_files += filters.unread_files;
     report->warnings.insert(report->warnings.end(), filters.warnings.begin(),
@@ -48,7 +52,8 @@ bool DescribeDatabase(const std::string& path, Report* report) {
   report->fields = {Field::Text("database", path),
                     Field::Count("files", files + unread_files),
                     Field::Count("unread_files", unread_files),
-                    Field::Bytes("bytes", bytes)};
+                    Field::Bytes("bytes", bytes),
+                    Field::Bytes("scan_filter_bytes", scan_filter_bytes)};
   return true;
 }
 

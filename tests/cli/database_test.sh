@@ -15,6 +15,9 @@ reports '(.warnings | length) == 1 and (.groups | INDEX(.column_family)
   and (.["own-order"] | .level > 0 and .policy == "none" and .files > 1
                         and .files_without_filter == .files and .on_purpose == 0))' bloomline inspect db
 
+reports '.scan_filter_bytes > 17000 and .scan_filter_bytes < 19000
+  and (.groups | map(.scan_filter_files) | add) == 2' bloomline inspect db
+
 exits 0 bloomline inspect db/
 grep -q '^default  *0  *bloomline.compact:10 ' out
 said 'of own-order has files without a filter'

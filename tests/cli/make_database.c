@@ -43,7 +43,9 @@ int main(int argc, char** argv) {
                                    NULL) != BLOOMLINE_OK ||
       bloomline_rocksdb_use_filter(options[kLastNone],
                                    "bloomline.auto:10,last:none", 0,
-                                   NULL) != BLOOMLINE_OK) {
+                                   NULL) != BLOOMLINE_OK ||
+      bloomline_rocksdb_use_scan_filter(options[kOurs], "lengths:4", NULL) !=
+          BLOOMLINE_OK) {
     return 1;
   }
   rocksdb_get_options_from_string(

@@ -13,6 +13,8 @@ bloomline_add_test(rocksdb_test
     options_test.cc
     prediction_test.cc
     report_test.cc
+    scan_test.cc
+    scan_transaction_test.cc
     support.cc
     switching_test.cc
     transform_test.cc

@@ -202,6 +202,68 @@ static void ABudgetReportsAndRewrites(const char* folder) {
   rocksdb_options_destroy(options);
 }
 
+static int CountRows(rocksdb_iterator_t* row) {
+  int rows = 0;
+  for (rocksdb_iter_seek_to_last(row); rocksdb_iter_valid(row);
+       rocksdb_iter_prev(row)) {
+    ++rows;
+  }
+  rocksdb_iter_get_error(row, &error);
+  rocksdb_iter_destroy(row);
+  return rows;
+}
+
+static void ScansStayInTheirBounds(const char* folder) {
+  rocksdb_options_t* options = OptionsFrom("");
+  rocksdb_readoptions_t* read = rocksdb_readoptions_create();
+  rocksdb_writeoptions_t* write = rocksdb_writeoptions_create();
+  rocksdb_optimistictransaction_options_t* optimistic =
+      rocksdb_optimistictransaction_options_create();
+  rocksdb_optimistictransactiondb_t* transactions;
+  rocksdb_transaction_t* transaction;
+  bloomline_rocksdb_report report;
+  rocksdb_iterator_t* row;
+  rocksdb_t* db;
+
+  CHECK(bloomline_rocksdb_use_scan_filter(options, "lengths:0", &why) ==
+        BLOOMLINE_INVALID_ARGUMENT);
+  CHECK(bloomline_rocksdb_use_scan_filter(options, "lengths:2", &why) ==
+        BLOOMLINE_OK);
+  transactions = rocksdb_optimistictransactiondb_open(options, folder, &error);
+  CHECK(transactions != NULL);
+  db = rocksdb_optimistictransactiondb_get_base_db(transactions);
+  WriteAndRead(db);
+  bloomline_rocksdb_report_init(&report, sizeof report);
+  CHECK(bloomline_rocksdb_get_report(db, NULL, &report, &why) == BLOOMLINE_OK);
+  CHECK(report.scan_filter_files == 1 && report.scan_filter_bytes > KEYS / 2);
+
+  CHECK(bloomline_rocksdb_create_range_iterator(db, read, NULL, "\2\1", 2,
+                                                "\2\4", 2, NULL, &row,
+                                                &why) == BLOOMLINE_OK);
+  CHECK(CountRows(row) == 3);
+  CHECK(bloomline_rocksdb_create_prefix_iterator(db, read, NULL, NULL, 1, NULL,
+                                                 &row, &why) ==
+        BLOOMLINE_INVALID_ARGUMENT);
+  CHECK(row == NULL);
+
+  transaction = rocksdb_optimistictransaction_begin(transactions, write,
+                                                    optimistic, NULL);
+  rocksdb_transaction_put(transaction, "\2\1mine", 6, "", 0, &error);
+  CHECK(bloomline_rocksdb_create_prefix_iterator(db, read, NULL, "\2\1", 2,
+                                                 transaction, &row,
+                                                 &why) == BLOOMLINE_OK);
+  CHECK(CountRows(row) == 2);
+
+  rocksdb_transaction_destroy(transaction);
+  rocksdb_optimistictransactiondb_close_base_db(db);
+  rocksdb_optimistictransactiondb_close(transactions);
+  rocksdb_destroy_db(options, folder, &error);
+  rocksdb_optimistictransaction_options_destroy(optimistic);
+  rocksdb_writeoptions_destroy(write);
+  rocksdb_readoptions_destroy(read);
+  rocksdb_options_destroy(options);
+}
+
 int main(int argc, char** argv) {
   const int32_t code = bloomline_rocksdb_register(&why);
   if (code == BLOOMLINE_ROCKSDB_VERSION_MISMATCH) {
@@ -214,5 +276,6 @@ int main(int argc, char** argv) {
   ADroppedPolicyIsAnError();
   ThePolicyIsInForce(argv[1]);
   ABudgetReportsAndRewrites(argv[1]);
+  ScansStayInTheirBounds(argv[1]);
   return EXIT_SUCCESS;
 }

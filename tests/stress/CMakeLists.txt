@@ -3,14 +3,15 @@ if(NOT CLI11_FOUND)
   bloomline_leave_out("the stress test" "CLI11 (Debian: libcli11-dev)")
 endif()
 
-add_library(stress_objects OBJECT main.cc session.cc settings.cc)
+add_library(stress_objects OBJECT main.cc scan_session.cc session.cc settings.cc)
+target_include_directories(stress_objects PRIVATE ..)
 bloomline_configure_target(stress_objects)
 target_link_libraries(stress_objects PUBLIC bloomline::rocksdb CLI11::CLI11 Threads::Threads)
 add_executable(stress)
 bloomline_configure_target(stress)
 target_link_libraries(stress PRIVATE stress_objects)
 # These subclass RocksDB's classes, which may have no RTTI.
-set_source_files_properties(session.cc settings.cc PROPERTIES COMPILE_OPTIONS "-O1;-fno-rtti")
+set_source_files_properties(scan_session.cc session.cc settings.cc PROPERTIES COMPILE_OPTIONS "-O1;-fno-rtti")
 set_source_files_properties(main.cc PROPERTIES COMPILE_OPTIONS -O0)
 
 add_test(NAME stress COMMAND stress --operations 600000)
@@ -19,6 +20,13 @@ set_tests_properties(stress PROPERTIES PASS_REGULAR_EXPRESSION
 add_test(NAME stress_finds_lost_key COMMAND stress --operations 2000000 --plant-lost-key)
 set_tests_properties(stress_finds_lost_key PROPERTIES PASS_REGULAR_EXPRESSION
   "DIFFERENCE: [A-Za-z]*Get of 0x6261616178 ")
+
+add_test(NAME stress_scans COMMAND stress --operations 200000 --only-scans)
+set_tests_properties(stress_scans PROPERTIES PASS_REGULAR_EXPRESSION
+  "No difference.*[1-9][0-9]* files were ingested.* skipped [1-9]")
+add_test(NAME stress_finds_lost_prefix COMMAND stress --operations 2000000 --plant-lost-prefix)
+set_tests_properties(stress_finds_lost_prefix PROPERTIES PASS_REGULAR_EXPRESSION
+  "DIFFERENCE: [A-Za-z]* in a scan from 0x612F")
 
 # Another sanitizer would rule this one out.
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")

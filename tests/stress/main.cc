@@ -18,8 +18,7 @@ namespace {
 struct Arguments {
   uint64_t operations = 100'000'000;
   uint64_t seed = 1;
-  bool plants_lost_key = false;
-  bool has_only_budgets = false;
+  Demands demands;
 };
 
 // Returns false at a difference or an error, but not at the kill that we want.
@@ -53,15 +52,16 @@ bool Run(const Arguments& arguments, const std::string& folder,
   uint64_t lives = 0;
   uint64_t sessions = 0;
   for (; ledger->operations() < arguments.operations; ++lives) {
-    const Life life = Life::Choose(random, arguments.plants_lost_key,
-                                   arguments.has_only_budgets);
+    const Life life = Life::Choose(random, arguments.demands);
+    const auto run_session = life.has_scans ? RunScanSession : RunSession;
     std::filesystem::remove_all(folder);
     std::filesystem::create_directory(folder);
     ledger->is_writing = false;
+    ledger->time = 0;
     for (uint64_t left = 5 + random.Below(25); left > 0; --left, ++sessions) {
       const uint64_t seed = random.Next();
       const uint64_t length = 1 + random.Below(longest_session);
-      if (!RunInChild([&] { RunSession(folder, life, seed, length, ledger); },
+      if (!RunInChild([&] { run_session(folder, life, seed, length, ledger); },
                       *ledger)) {
         std::cerr << "Session " << sessions << " of seed " << arguments.seed
                   << " failed.\n";
@@ -72,16 +72,20 @@ bool Run(const Arguments& arguments, const std::string& folder,
       std::cerr << ledger->operations() << " operations\r";
   }
   std::cout << "No difference in " << ledger->operations()
-            << " operations: " << ledger->writes << " puts and deletes, "
-            << ledger->gets << " Gets, " << ledger->multi_gets << " MultiGets, "
-            << ledger->seeks << " prefix seeks.\n"
+            << " operations: " << ledger->writes << " writes, " << ledger->gets
+            << " Gets, " << ledger->multi_gets << " MultiGets, "
+            << ledger->seeks << " prefix seeks, " << ledger->scans
+            << " scans.\n"
             << lives << " databases, " << sessions << " openings, "
             << ledger->option_changes << " calls of SetOptions, "
             << ledger->kills_in_flush << " kills in a flush and "
             << ledger->kills_in_compaction << " in a compaction. Filters saved "
             << ledger->filtered << " table reads.\n"
             << ledger->budgets << " openings had a budget, which rewrote "
-            << ledger->rewritten_bytes << " bytes on request.\n";
+            << ledger->rewritten_bytes << " bytes on request.\n"
+            << ledger->ingested
+            << " files were ingested. A hundredth of the scans skipped "
+            << ledger->skipped << " tables.\n";
   return true;
 }
 
@@ -91,6 +95,7 @@ bool Run(const Arguments& arguments, const std::string& folder,
 int main(int argc, char** argv) try {
   namespace stress = bloomline::stress;
   stress::Arguments arguments;
+  stress::Demands& demands = arguments.demands;
   CLI::App app(
       "Compares RocksDB with and without filters, in a new folder under "
       "$TMPDIR.");
@@ -98,10 +103,14 @@ int main(int argc, char** argv) try {
       ->capture_default_str();
   app.add_option("--seed", arguments.seed)->capture_default_str();
   app.add_flag(
-      "--plant-lost-key", arguments.plants_lost_key,
+      "--plant-lost-key", demands.plants_lost_key,
       "Leave one key out of the filters, which must show as a difference");
-  app.add_flag("--only-budgets", arguments.has_only_budgets,
+  app.add_flag("--only-budgets", demands.has_only_budgets,
                "Open every database with a budget");
+  app.add_flag("--plant-lost-prefix", demands.plants_lost_prefix,
+               "The same for one prefix and the scan filters");
+  app.add_flag("--only-scans", demands.has_only_scans,
+               "Test scan filters in every database");
   CLI11_PARSE(app, argc, argv);
 
   std::string folder =
@@ -114,7 +123,7 @@ int main(int argc, char** argv) try {
   }
   const bool same =
       Run(arguments, folder + "/pair", new (shared) stress::Ledger);
-  if (same || arguments.plants_lost_key) {
+  if (same || demands.plants_lost_key || demands.plants_lost_prefix) {
     std::filesystem::remove_all(folder);
   } else {
     std::cerr << "The databases are left in " << folder << "\n";

@@ -3,11 +3,11 @@
 #include <rocksdb/db.h>
 #include <rocksdb/perf_context.h>
 #include <rocksdb/slice_transform.h>
-#include <rocksdb/version.h>
 
 #include <optional>
 #include <stdexcept>
 
+#include "databases.h"
 #include "killer.h"
 #include "steward.h"
 
@@ -16,21 +16,6 @@ namespace {
 
 using rocksdb::DB;
 using rocksdb::Slice;
-
-void Check(const rocksdb::Status& status) {
-  if (!status.ok()) throw std::runtime_error(status.ToString());
-}
-
-std::unique_ptr<DB> Open(const rocksdb::Options& options,
-                         const std::string& path) {
-#if ROCKSDB_MAJOR >= 11
-  std::unique_ptr<DB> db;
-#else
-  DB* db = nullptr;
-#endif
-  Check(DB::Open(options, path, &db));
-  return std::unique_ptr<DB>(std::exchange(db, nullptr));
-}
 
 std::string Outcome(const rocksdb::Status& status, const std::string& value) {
   if (status.IsNotFound()) return "not found";

@@ -16,13 +16,19 @@ struct Write {
 
 // Lies in shared memory, so that it survives a kill.
 struct Ledger {
-  uint64_t operations() const { return writes + gets + multi_gets + seeks; }
+  uint64_t operations() const {
+    return writes + gets + multi_gets + seeks + scans;
+  }
 
   std::atomic<uint64_t> writes = 0;
   std::atomic<uint64_t> gets = 0;
   std::atomic<uint64_t> multi_gets = 0;
   std::atomic<uint64_t> seeks = 0;
+  std::atomic<uint64_t> scans = 0;
   std::atomic<uint64_t> filtered = 0;  // Table reads that a filter saved.
+  std::atomic<uint64_t> skipped = 0;   // Tables that a scan filter ruled out.
+  std::atomic<uint64_t> ingested = 0;
+  std::atomic<uint64_t> time = 0;  // The last timestamp that was written.
   std::atomic<uint64_t> option_changes = 0;
   std::atomic<uint64_t> budgets = 0;
   std::atomic<uint64_t> rewritten_bytes = 0;
@@ -38,6 +44,10 @@ struct Ledger {
 // compares every read. It throws at a difference, and may kill the process.
 void RunSession(const std::string& folder, const Life& life, uint64_t seed,
                 uint64_t operations, Ledger* ledger);
+
+// The same for a life with scan filters, which is never killed.
+void RunScanSession(const std::string& folder, const Life& life, uint64_t seed,
+                    uint64_t operations, Ledger* ledger);
 
 }  // namespace bloomline::stress
 

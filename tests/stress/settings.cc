@@ -15,6 +15,7 @@
 #include <thread>
 
 #include "bloomline/rocksdb.h"
+#include "support/timestamps.h"
 
 namespace bloomline::stress {
 namespace {
@@ -130,15 +131,19 @@ BlockBasedTableOptions ChooseTable(const std::string& policy, Random& random) {
 
 }  // namespace
 
-Life Life::Choose(Random& random, bool plants_lost_key, bool has_only_budgets) {
-  if (plants_lost_key)
-    return {rocksdb::kCompactionStyleLevel, 5000, false, true, false};
-  return {
-      random.Of({rocksdb::kCompactionStyleLevel, rocksdb::kCompactionStyleLevel,
-                 rocksdb::kCompactionStyleUniversal,
-                 rocksdb::kCompactionStyleFIFO}),
-      random.Of<uint64_t>({300, 5000, 50'000, 500'000}), random.OneIn(6), false,
-      has_only_budgets};
+Life Life::Choose(Random& random, const Demands& demands) {
+  Life life{demands};
+  life.has_scans = demands.plants_lost_prefix;
+  if (demands.plants_lost_key || demands.plants_lost_prefix) return life;
+  life.style = random.Of(
+      {rocksdb::kCompactionStyleLevel, rocksdb::kCompactionStyleLevel,
+       rocksdb::kCompactionStyleUniversal, rocksdb::kCompactionStyleFIFO});
+  life.keys = random.Of<uint64_t>({300, 5000, 50'000, 500'000});
+  life.has_scans =
+      demands.has_only_scans || (!demands.has_only_budgets && random.OneIn(5));
+  life.has_timestamps = life.has_scans && random.OneIn(3);
+  life.is_case_blind = !life.has_scans && random.OneIn(6);
+  return life;
 }
 
 std::string Life::Key(uint64_t number, Random& random) const {
@@ -168,6 +173,9 @@ Settings Settings::Choose(const Life& life, Random& random) {
   reference.level0_file_num_compaction_trigger = 2;
   static const CaseBlindComparator case_blind;
   if (life.is_case_blind) reference.comparator = &case_blind;
+  if (life.has_timestamps) {
+    reference.comparator = rocksdb::BytewiseComparatorWithU64Ts();
+  }
 
   rocksdb::Options& subject = settings.subject = reference;
   subject.compaction_style = life.style;

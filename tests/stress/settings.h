@@ -31,19 +31,26 @@ class Random {
 
 inline constexpr size_t kPrefixBytes = 4;
 
+// What the arguments ask of every life.
+struct Demands {
+  bool plants_lost_key = false;
+  bool plants_lost_prefix = false;
+  bool has_only_budgets = false;
+  bool has_only_scans = false;
+};
+
 // What stays the same for as long as a pair of databases lives.
-struct Life {
-  static Life Choose(Random& random, bool plants_lost_key,
-                     bool has_only_budgets);
+struct Life : Demands {
+  static Life Choose(Random& random, const Demands& demands);
 
   // Keys of several lengths that share prefixes. Some are too short for one.
   std::string Key(uint64_t number, Random& random) const;
 
-  rocksdb::CompactionStyle style;
-  uint64_t keys;
-  bool is_case_blind;
-  bool plants_lost_key;
-  bool has_only_budgets;
+  rocksdb::CompactionStyle style = rocksdb::kCompactionStyleLevel;
+  uint64_t keys = 5000;
+  bool is_case_blind = false;
+  bool has_scans = false;
+  bool has_timestamps = false;  // Only with scans.
 };
 
 // What changes at each reopening.

@@ -87,6 +87,8 @@ typedef struct {
   /* A line for each thing that needs attention, or "". It lasts until the
    * thread's next report. */
   const char* warnings;
+  uint64_t scan_filter_files;
+  uint64_t scan_filter_bytes; /* Not counted in `bytes`. */
 } bloomline_rocksdb_report;
 
 /* Zeroes `*report` and records its size. Pass sizeof *report. */
@@ -180,6 +182,32 @@ int32_t bloomline_rocksdb_rewrite_worst_files(
     const bloomline_rocksdb_budget* budget, rocksdb_t* db,
     rocksdb_column_family_handle_t* const* families, size_t family_count,
     uint64_t max_bytes, uint64_t* rewritten_bytes, const char** message);
+
+/* ---- Scans that skip files. Since 1.1. ----
+ *
+ * bloomline/rocksdb_scan.h explains each call. What it refuses gives
+ * BLOOMLINE_INVALID_ARGUMENT here. */
+
+/* `rule` is like "lengths:8+10+17" or "delimiter:/". Call it after setting the
+ * comparator. */
+int32_t bloomline_rocksdb_use_scan_filter(rocksdb_options_t* options,
+                                          const char* rule,
+                                          const char** message);
+
+/* These set `*iterator` to one for the rocksdb_iter_* calls, or to NULL on
+ * failure. Free it with rocksdb_iter_destroy(). `column_family` and
+ * `transaction` may be NULL. A range does not include `high`. */
+int32_t bloomline_rocksdb_create_range_iterator(
+    rocksdb_t* db, const rocksdb_readoptions_t* options,
+    rocksdb_column_family_handle_t* column_family, const char* low,
+    size_t low_size, const char* high, size_t high_size,
+    rocksdb_transaction_t* transaction, rocksdb_iterator_t** iterator,
+    const char** message);
+int32_t bloomline_rocksdb_create_prefix_iterator(
+    rocksdb_t* db, const rocksdb_readoptions_t* options,
+    rocksdb_column_family_handle_t* column_family, const char* prefix,
+    size_t prefix_size, rocksdb_transaction_t* transaction,
+    rocksdb_iterator_t** iterator, const char** message);
 
 #pragma GCC visibility pop
 

@@ -6,6 +6,6 @@
 // ROCKSDB_PLUGINS=bloomline. The result is the number of factories added.
 extern "C" int bloomline_rocksdb_plugin(
     ROCKSDB_NAMESPACE::ObjectLibrary& library, const std::string& /*name*/) {
-  bloomline::internal::AddPolicyFactory(library);
-  return 1;
+  bloomline::internal::AddFactories(library);
+  return 2;
 }

@@ -44,6 +44,8 @@ bloomline_rocksdb_report Total(const bloomline::FilterReport& report) {
     total.files_unfiltered_on_purpose += group.files_unfiltered_on_purpose;
     total.keys += group.keys;
     total.bytes += group.bytes;
+    total.scan_filter_files += group.scan_filter_files;
+    total.scan_filter_bytes += group.scan_filter_bytes;
     if (!group.expected_rate) continue;
     total.bloomline_files += group.files - group.files_without_filter;
     rated_keys += static_cast<double>(group.keys);

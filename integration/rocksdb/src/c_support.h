@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "bloomline/rocksdb_scan.h"
 #include "bloomline_rocksdb.h"
 #include "registration.h"
 
@@ -31,6 +32,14 @@ inline rocksdb::ColumnFamilyHandle* Unwrap(
     rocksdb_t* db, rocksdb_column_family_handle_t* family) {
   return family ? *reinterpret_cast<rocksdb::ColumnFamilyHandle**>(family)
                 : Unwrap(db).DefaultColumnFamily();
+}
+inline const rocksdb::ReadOptions& Unwrap(
+    const rocksdb_readoptions_t* options) {
+  return *reinterpret_cast<const rocksdb::ReadOptions*>(options);
+}
+inline rocksdb::Transaction* Unwrap(rocksdb_transaction_t* transaction) {
+  return transaction ? *reinterpret_cast<rocksdb::Transaction**>(transaction)
+                     : nullptr;
 }
 
 inline int32_t Report(const char** message, int32_t code, const char* cause) {

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "policy.h"
+#include "scan_collector.h"
 
 namespace bloomline {
 namespace internal {
@@ -25,7 +26,8 @@ rocksdb::Status CheckRocksDbVersion() {
       ". Rebuild Bloomline against that release");
 }
 
-void AddPolicyFactory(rocksdb::ObjectLibrary& library) {
+void AddFactories(rocksdb::ObjectLibrary& library) {
+  AddScanCollectorFactory(library);
   // Match every name that starts with "bloomline", so that a mistyped spec
   // reaches our parser and gets an error message. If no pattern matched,
   // RocksDB would drop the policy silently.
@@ -48,7 +50,7 @@ rocksdb::Status RegisterFilterPolicies() {
   if (!status.ok()) return status;
   static std::once_flag registered;
   std::call_once(registered, [] {
-    internal::AddPolicyFactory(*rocksdb::ObjectLibrary::Default());
+    internal::AddFactories(*rocksdb::ObjectLibrary::Default());
   });
   return status;
 }

@@ -11,8 +11,8 @@ namespace bloomline::internal {
 // minor version of the headers. Call it before touching any RocksDB object.
 rocksdb::Status CheckRocksDbVersion();
 
-// Adds the one factory that makes all our policies.
-void AddPolicyFactory(rocksdb::ObjectLibrary& library);
+// Adds the factories that make our policies and scan filters by name.
+void AddFactories(rocksdb::ObjectLibrary& library);
 
 }  // namespace bloomline::internal
 

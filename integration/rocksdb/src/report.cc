@@ -6,6 +6,7 @@
 #include <map>
 #include <utility>
 
+#include "bloomline/internal/scan_properties.h"
 #include "bloomline/rocksdb_report.h"
 #include "cache_shards.h"
 #include "key_transform.h"
@@ -105,6 +106,9 @@ rocksdb::Status Summarize(const rocksdb::Options& options,
     }
     group->keys += table->num_filter_entries;
     group->bytes += table->filter_size;
+    const size_t scan_filter_bytes = internal::ScanFilterOf(*table).size();
+    group->scan_filter_files += scan_filter_bytes > 0 ? 1 : 0;
+    group->scan_filter_bytes += scan_filter_bytes;
   }
   if (rated_keys > 0) group->expected_rate = rate_times_keys / rated_keys;
   return rocksdb::Status::OK();

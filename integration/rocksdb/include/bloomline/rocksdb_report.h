@@ -61,6 +61,11 @@ struct FileGroup {
   // Those of `files_without_filter` that a `none` in their spec, or
   // optimize_filters_for_hits, left without one.
   uint64_t files_unfiltered_on_purpose = 0;
+
+  // The files that have a scan filter, and the size of those filters, which is
+  // not counted in `bytes`. They are in memory while their file is open.
+  uint64_t scan_filter_files = 0;
+  uint64_t scan_filter_bytes = 0;
 };
 
 struct FilterReport {

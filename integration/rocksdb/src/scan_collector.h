@@ -1,0 +1,19 @@
+#ifndef BLOOMLINE_ROCKSDB_SRC_SCAN_COLLECTOR_H_
+#define BLOOMLINE_ROCKSDB_SRC_SCAN_COLLECTOR_H_
+
+#include <rocksdb/comparator.h>
+#include <rocksdb/utilities/object_registry.h>
+
+#include "bloomline/rocksdb.h"
+
+namespace bloomline::internal {
+
+// NotSupported, with its name, unless the comparator's order is bytewise.
+rocksdb::Status CheckScanOrder(const rocksdb::Comparator& comparator);
+
+// Lets an OPTIONS file bring back what UseScanFilter() has set.
+void AddScanCollectorFactory(rocksdb::ObjectLibrary& library);
+
+}  // namespace bloomline::internal
+
+#endif  // BLOOMLINE_ROCKSDB_SRC_SCAN_COLLECTOR_H_

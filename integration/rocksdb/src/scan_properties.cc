@@ -1,0 +1,36 @@
+#include "bloomline/internal/scan_properties.h"
+
+#include "bloomline/internal/scan_access.h"
+#include "scan_names.h"
+
+namespace bloomline::internal {
+namespace {
+
+// A file has few properties. std::map::find() would need `name` as a string,
+// which takes an allocation.
+std::string_view FindProperty(const rocksdb::TableProperties& table,
+                              std::string_view name) {
+  for (const auto& [key, value] : table.user_collected_properties) {
+    if (key == name) return value;
+  }
+  return {};
+}
+
+}  // namespace
+
+std::string_view ScanFilterOf(const rocksdb::TableProperties& table) {
+  const ScanOrder* const order = ScanOrderOf(table.comparator_name);
+  return order ? FindProperty(table, order->property) : std::string_view();
+}
+
+bool ScanNeeds(const rocksdb::TableProperties& table, std::string_view low,
+               std::string_view high) {
+  // RocksDB has verified the checksum of the properties block.
+  if (ScanAccess::MayContainRange(ScanFilterOf(table), low, high)) return true;
+  // Going backwards, RocksDB opens file after file of a level until one yields
+  // a key, even below the lower bound. The first file that ends below the range
+  // must therefore be read, or the scan would walk through the whole level.
+  return FindProperty(table, kLastKeyProperty) < low.substr(0, kLastKeyBytes);
+}
+
+}  // namespace bloomline::internal
