@@ -23,6 +23,8 @@ add_library(bloomline_bench_runs STATIC
   policies.cc
   progress.cc
   report.cc
+  scan_workload.cc
+  scans_run.cc
   svg.cc
   waste_chart.cc
   workload_run.cc)

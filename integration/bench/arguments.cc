@@ -125,6 +125,20 @@ void SetWorkloadDefaults(const CLI::App& command, Arguments& arguments) {
   }
 }
 
+// Returns the option for the cache.
+CLI::Option* AddStorageOptions(CLI::App& command, DatabaseOptions& options) {
+  command
+      .add_option(
+          "--temp-dir", options.folder,
+          "Work in new folders inside this one (default: $TMPDIR or /tmp)")
+      ->check(CLI::ExistingDirectory);
+  return command
+      .add_option("--cache-bytes", options.cache_bytes,
+                  "Of each database's block cache, such as 64MiB")
+      ->transform(InUnits(ParseBytes))
+      ->check(Between(0, INT64_MAX).description(""));
+}
+
 CLI::App& AddDatabaseCommand(CLI::App& app, Arguments& arguments) {
   DatabaseOptions& options = arguments.database;
   CLI::App& command = *app.add_subcommand(
@@ -152,23 +166,30 @@ CLI::App& AddDatabaseCommand(CLI::App& app, Arguments& arguments) {
       ->check(Between(1, 100'000'000));
   command.add_option("--value-size", options.value_size, "Bytes in a value")
       ->check(Between(0, 1 << 20));
-  CLI::Option* const cache =
-      command
-          .add_option("--cache-bytes", options.cache_bytes,
-                      "Of each database's block cache, such as 64MiB")
-          ->transform(InUnits(ParseBytes))
-          ->check(Between(0, INT64_MAX).description(""));
+  CLI::Option* const cache = AddStorageOptions(command, options);
   command
       .add_flag("--small-cache", options.small_cache,
                 "Partition the filters, and cache 10 bits per key: too little "
                 "for Bloom's")
       ->excludes(cache);
-  command
-      .add_option(
-          "--temp-dir", options.folder,
-          "Work in new folders inside this one (default: $TMPDIR or /tmp)")
-      ->check(CLI::ExistingDirectory);
   AddWorkloadOptions(command, arguments);
+  AddCommonOptions(command, options.rounds, options.seed, arguments);
+  return command;
+}
+
+CLI::App& AddScansCommand(CLI::App& app, Arguments& arguments) {
+  DatabaseOptions& options = arguments.scans;
+  options.lookups = 20'000;
+  CLI::App& command = *app.add_subcommand(
+      "scans", "Short scans of time series in a real database");
+  command.add_option("filters", arguments.scan_specs,
+                     "none, RocksDB's prefix:LENGTH, or our scan rules");
+  command.add_option("--keys", arguments.database_keys, "Rows to generate")
+      ->transform(InUnits(ParseCount))
+      ->check(Between(1, 100'000'000));
+  command.add_option("--lookups", options.lookups, "Scans of each kind")
+      ->check(Between(1, 10'000'000));
+  AddStorageOptions(command, options);
   AddCommonOptions(command, options.rounds, options.seed, arguments);
   return command;
 }
@@ -208,6 +229,7 @@ std::optional<int> ParseArguments(int argc, char** argv, Arguments& arguments) {
                        std::string("bloomline-bench ") + Version());
   AddFiltersCommand(app, arguments);
   const CLI::App& database = AddDatabaseCommand(app, arguments);
+  const CLI::App& scans = AddScansCommand(app, arguments);
   const CLI::App& blocked = AddBlockedCommand(app, arguments);
   try {
     app.parse(argc, argv);
@@ -220,6 +242,7 @@ std::optional<int> ParseArguments(int argc, char** argv, Arguments& arguments) {
   }
   if (!arguments.workloads.empty()) SetWorkloadDefaults(database, arguments);
   if (database.parsed()) arguments.command = Command::kDatabase;
+  if (scans.parsed()) arguments.command = Command::kScans;
   if (blocked.parsed()) arguments.command = Command::kBlocked;
   return std::nullopt;
 }

@@ -18,7 +18,7 @@ struct KeyArguments {
   size_t size = 24;
 };
 
-enum class Command { kFilters, kDatabase, kBlocked };
+enum class Command { kFilters, kDatabase, kScans, kBlocked };
 
 struct Arguments {
   Command command = Command::kFilters;
@@ -28,6 +28,8 @@ struct Arguments {
   std::vector<std::string> database_specs = {
       "bloomfilter:10", "ribbonfilter:10:-1", "bloomline.compact:10",
       "bloomline.auto:10"};
+  std::vector<std::string> scan_specs = {"none", "prefix:8", "prefix:10",
+                                         "prefix:17", "lengths:8+10+17"};
   std::vector<size_t> keys_per_filter;
   std::vector<const Workload*> workloads;
   size_t database_keys = 1'000'000;
@@ -35,6 +37,7 @@ struct Arguments {
   KeyArguments keys;
   FiltersOptions filters;
   DatabaseOptions database;
+  DatabaseOptions scans;
   BlockedOptions blocked;
   std::string json_path;
   std::string svg_path;

@@ -154,4 +154,13 @@ double Database::CpuSeconds(const std::string& level) const {
   return std::stod(figure->second);
 }
 
+void AddBuildCpu(const Database& database, const std::string& subject,
+                 Table* table) {
+  const double scale = 1e9 / static_cast<double>(table->keys());
+  table->Add(subject, {"flush_cpu_ns", "flush CPU, ns per key", 0},
+             scale * database.FlushCpuSeconds());
+  table->Add(subject, {"compaction_cpu_ns", "compaction CPU, ns per key", 0},
+             scale * database.CompactionCpuSeconds());
+}
+
 }  // namespace bloomline::bench

@@ -46,6 +46,10 @@ class Database {
   std::unique_ptr<rocksdb::DB> db_;
 };
 
+// Adds the CPU time that flushes and compactions took for each key.
+void AddBuildCpu(const Database& database, const std::string& subject,
+                 Table* table);
+
 }  // namespace bloomline::bench
 
 #endif  // BLOOMLINE_BENCH_DATABASE_H_

@@ -21,9 +21,6 @@ constexpr Metric kWastedReads{"wasted_reads", "wasted block reads per lookup",
                               4};
 constexpr Metric kFilterReads{"filter_reads", "filter block reads per lookup",
                               4};
-constexpr Metric kFlushCpu{"flush_cpu_ns", "flush CPU, ns per key", 0};
-constexpr Metric kCompactionCpu{"compaction_cpu_ns",
-                                "compaction CPU, ns per key", 0};
 
 struct Timing {
   Popularity popularity;
@@ -101,12 +98,7 @@ void RunRound(const std::vector<Policy>& policies, const KeySet& keys,
         fmt::format("Round {} of {}: {}", round + 1, options.rounds, activity));
   };
 
-  // The policies take turns at going first.
-  std::vector<Policy> order = policies;
-  for (size_t i = 0; i < round % order.size(); ++i) {
-    std::rotate(order.begin(), order.begin() + 1, order.end());
-  }
-
+  const std::vector<Policy> order = InTurn(policies, round);
   const Lookups warming = make_lookups(Popularity::kUniform);
   const Lookups counted = make_lookups(Popularity::kUniform);
   const auto key_count = static_cast<double>(keys.size());
@@ -124,10 +116,7 @@ void RunRound(const std::vector<Policy>& policies, const KeySet& keys,
       table->Add(policy.spec, kFilterMemory, bytes / 1024);
       table->Add(policy.spec, kFilterBits, 8 * bytes / key_count);
       CountReads(database, counted, policy.spec, options.small_cache, table);
-      table->Add(policy.spec, kFlushCpu,
-                 1e9 * database.FlushCpuSeconds() / key_count);
-      table->Add(policy.spec, kCompactionCpu,
-                 1e9 * database.CompactionCpuSeconds() / key_count);
+      AddBuildCpu(database, policy.spec, table);
     });
   }
 

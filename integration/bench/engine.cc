@@ -1,9 +1,10 @@
 #include "engine.h"
 
 #include <rocksdb/cache.h>
+#include <rocksdb/slice_transform.h>
 #include <rocksdb/statistics.h>
 
-#include "bloomline/rocksdb.h"
+#include "bloomline/rocksdb_scan.h"
 #include "progress.h"
 
 namespace bloomline::bench {
@@ -39,6 +40,13 @@ rocksdb::Options BaseOptions(const Policy& policy, const KeySet& keys,
   open.optimize_filters_for_hits = policy.optimizes_for_hits;
   open.table_factory.reset(
       rocksdb::NewBlockBasedTableFactory(TableOptions(policy, keys, options)));
+  if (policy.prefix_length > 0) {
+    open.prefix_extractor.reset(
+        rocksdb::NewFixedPrefixTransform(policy.prefix_length));
+  }
+  if (!policy.scan_rule.empty()) {
+    Require(UseScanFilter(policy.scan_rule, &open), "cannot use the scan rule");
+  }
   return open;
 }
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "bloomline/internal/key_reader.h"
@@ -39,6 +40,14 @@ class KeySet {
 
   // `key_size` is at least kMinKeySize.
   static KeySet Generate(size_t count, size_t key_size, uint64_t seed);
+
+  // `keys` must be distinct, in ascending order, and at least one.
+  static KeySet Of(KeyList keys) {
+    KeySet set;
+    set.keys_ = std::move(keys);
+    set.from_file_ = true;  // Absent() must not take them for its own making.
+    return set;
+  }
 
   // Throws if the file cannot be read or has no key.
   static KeySet Read(const std::string& path, internal::KeyFormat format);

@@ -15,6 +15,7 @@
 #include "bloomline/version.h"
 #include "chart.h"
 #include "progress.h"
+#include "scans_run.h"
 #include "workload_run.h"
 #include "wrong_answer.h"
 
@@ -134,6 +135,11 @@ int Main(int argc, char** argv) {
       break;
     case Command::kDatabase:
       CompareDatabases(arguments, &tables);
+      break;
+    case Command::kScans:
+      Publish(RunScans(MakePolicies(arguments.scan_specs, Setting::kScans),
+                       arguments.database_keys, arguments.scans),
+              &tables);
       break;
     case Command::kBlocked:
       CompareBlocked(arguments, &tables);

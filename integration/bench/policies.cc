@@ -3,9 +3,10 @@
 #include <rocksdb/convenience.h>
 
 #include <algorithm>
+#include <charconv>
 #include <stdexcept>
 
-#include "bloomline/rocksdb.h"
+#include "bloomline/rocksdb_scan.h"
 #include "boost_policy.h"
 
 namespace bloomline::bench {
@@ -17,7 +18,28 @@ bool NamesABudget(const std::string& spec) {
   return spec.rfind("bloomline.budget", 0) == 0;
 }
 
+// Takes "none", "prefix:8" or a scan rule.
+Policy MakeScanPolicy(const std::string& spec) {
+  Policy policy{spec, nullptr};
+  constexpr std::string_view kStock = "prefix:";
+  if (spec.rfind(kStock, 0) == 0) {
+    const char* const end = spec.data() + spec.size();
+    const auto [stop, error] =
+        std::from_chars(spec.data() + kStock.size(), end, policy.prefix_length);
+    if (stop != end || policy.prefix_length == 0) {
+      throw std::runtime_error("'" + spec + "' needs a length, as in prefix:8");
+    }
+    policy.filter.reset(rocksdb::NewBloomFilterPolicy(10));
+  } else if (spec != "none") {
+    rocksdb::ColumnFamilyOptions unused;
+    Require(UseScanFilter(spec, &unused), "cannot use the scan rule");
+    policy.scan_rule = spec;
+  }
+  return policy;
+}
+
 Policy MakePolicy(std::string spec, Setting setting) {
+  if (setting == Setting::kScans) return MakeScanPolicy(spec);
   const bool alone = setting == Setting::kFiltersAlone;
   Policy policy{spec, nullptr};
   if (alone && NamesABudget(spec)) {
@@ -62,9 +84,16 @@ std::vector<Policy> MakePolicies(const std::vector<std::string>& specs,
   return policies;
 }
 
+std::vector<Policy> InTurn(std::vector<Policy> policies, size_t round) {
+  const auto first = static_cast<std::ptrdiff_t>(round % policies.size());
+  std::rotate(policies.begin(), policies.begin() + first, policies.end());
+  return policies;
+}
+
 rocksdb::BlockBasedTableOptions TableOptionsFor(const Policy& policy) {
   rocksdb::BlockBasedTableOptions table;
   table.filter_policy = policy.filter;
+  table.whole_key_filtering = policy.prefix_length == 0;
   // Its default changed in 9.2, and it varies the size from filter to filter.
   table.optimize_filters_for_memory = false;
   return table;

@@ -19,13 +19,18 @@ struct Policy {
   std::string spec;
   std::shared_ptr<const rocksdb::FilterPolicy> filter;  // Null for "none".
   bool optimizes_for_hits = false;
+  size_t prefix_length = 0;  // If set, `filter` holds only these prefixes.
+  std::string scan_rule = {};
 };
 
-enum class Setting { kFiltersAlone, kDatabase };
+enum class Setting { kFiltersAlone, kDatabase, kScans };
 
 // Throws if a spec is unknown, faulty, repeated or of no use in `setting`.
 std::vector<Policy> MakePolicies(const std::vector<std::string>& specs,
                                  Setting setting);
+
+// The order for a round, in which the policies take turns at going first.
+std::vector<Policy> InTurn(std::vector<Policy> policies, size_t round);
 
 // Table options that are the same under every release of RocksDB.
 rocksdb::BlockBasedTableOptions TableOptionsFor(const Policy& policy);

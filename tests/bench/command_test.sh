@@ -66,6 +66,13 @@ holds 'm("bloomline.auto:10"; "filter_kib") <= 1.04 * m("bloomfilter:10"; "filte
 run "${quick_db[@]}" --keys 30000 --load random --small-cache bloomline.bloom:10
 holds 'm("bloomline.bloom:10"; "sorted_runs") > 1 and m("bloomline.bloom:10"; "filter_reads") > 0'
 
+run scans --rounds 1 --keys 50k --lookups 2000 --temp-dir parent none prefix:10 lengths:8+10+17
+holds 'm("none"; "window_blocks") > 4 and m("prefix:10"; "window_blocks") > 0.8'
+holds 'm("lengths:8+10+17"; "window_blocks") < 0.15 and m("lengths:8+10+17"; "bits_per_prefix") < 7.5'
+holds 'm("lengths:8+10+17"; "wide_blocks") == m("none"; "wide_blocks")'
+refuses 'needs a length' scans prefix:x
+refuses 'must rise' scans lengths:10+8
+
 # A file as Windows saves it, with a repeated key, gives the clean file's figures.
 seq 5000 >clean
 { printf '\xef\xbb\xbf' && seq 5000 | sed 's/$/\r/' && printf 1; } >windows
