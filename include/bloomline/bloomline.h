@@ -64,7 +64,7 @@ const char* bloomline_error_message(int32_t code);
 
 /* The release that this header came with. */
 #define BLOOMLINE_VERSION_MAJOR 1
-#define BLOOMLINE_VERSION_MINOR 0
+#define BLOOMLINE_VERSION_MINOR 1
 #define BLOOMLINE_VERSION_PATCH 0
 
 /* The release of the library in this process, as "major.minor.patch". */

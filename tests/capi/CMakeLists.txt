@@ -38,7 +38,7 @@ add_custom_target(abi_baseline)
 function(bloomline_add_abi_test library folder headers)
   set(module ${library}_abi)
   set(folder "${PROJECT_SOURCE_DIR}/${folder}")
-  file(GLOB shims "${folder}/c_*.cc" "${folder}/src/c_*.cc")
+  file(GLOB shims "${folder}/src/c_*.cc")
   add_library(${module} MODULE ${shims})
   bloomline_configure_target(${module})
   set_target_properties(${module} PROPERTIES

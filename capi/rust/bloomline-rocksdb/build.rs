@@ -5,9 +5,8 @@ use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-// Relative, so that a compiler cache serves every checkout.
-const ROOT: &str = "../../..";
-const POLICY: &str = "../../../integration/rocksdb";
+// In the repository, this is a link to the policy's sources.
+const POLICY: &str = "policy";
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut build = cc::Build::new();
@@ -18,17 +17,13 @@ fn main() -> Result<(), Box<dyn Error>> {
         .define("NDEBUG", None)
         .flag("-fno-rtti")
         .warnings(false);
-    for folder in [
-        format!("{ROOT}/include"),
-        format!("{ROOT}/lib/internal"),
-        format!("{POLICY}/include"),
-        format!("{POLICY}/private"),
-        format!("{POLICY}/src"),
-    ] {
-        println!("cargo:rerun-if-changed={folder}");
-        build.include(folder);
+    println!("cargo:rerun-if-changed={POLICY}");
+    for folder in ["include", "private", "src"] {
+        build.include(format!("{POLICY}/{folder}"));
     }
-    build.include(env::var("DEP_BLOOMLINE_XXHASH_INCLUDE")?);
+    for folder in ["INCLUDE", "INTERNAL_INCLUDE", "XXHASH_INCLUDE"] {
+        build.include(env::var(format!("DEP_BLOOMLINE_{folder}"))?);
+    }
 
     // librocksdb-sys chooses its headers by the same variable.
     println!("cargo:rerun-if-env-changed=ROCKSDB_INCLUDE_DIR");
@@ -52,16 +47,13 @@ fn main() -> Result<(), Box<dyn Error>> {
 
 /// RocksDB's headers take most of the time, so the policy is one file.
 fn joined_sources() -> Result<PathBuf, Box<dyn Error>> {
-    let list = format!("{ROOT}/cmake/sources.txt");
-    println!("cargo:rerun-if-changed={list}");
-    let list = fs::read_to_string(list)?;
+    let folder = format!("{POLICY}/src");
     let mut text = String::new();
-    for pattern in list.lines().filter_map(|l| l.strip_prefix("rocksdb ")) {
-        for source in glob::glob(&format!("{ROOT}/{pattern}"))? {
-            let source = source?;
-            let name = source.strip_prefix(format!("{POLICY}/src"))?;
-            text += &format!("#include \"{}\"\n", name.display());
-        }
+    for source in glob::glob(&format!("{folder}/*.cc"))? {
+        text += &format!(
+            "#include \"{}\"\n",
+            source?.strip_prefix(&folder)?.display()
+        );
     }
     let path = Path::new(&env::var("OUT_DIR")?).join("all_sources.cc");
     fs::write(&path, text)?;

@@ -1,10 +1,10 @@
 use std::{mem, ptr};
 
 use librocksdb_sys::rocksdb_column_family_handle_t;
-use rocksdb::{AsColumnFamilyRef, AsRawPtr, Options, DB};
+use rocksdb::{AsColumnFamilyRef, Options, DB};
 
-use crate::error::{c_spec, check};
-use crate::{sys, BudgetReport, Result};
+use crate::error::{c_spec, check, check_db, check_options};
+use crate::{handles, sys, BudgetReport, Result};
 
 /// One budget of filter memory, spent where lookups miss. It can serve many
 /// column families and databases, and keeps working for them after it is dropped.
@@ -33,8 +33,8 @@ impl Budget {
     /// the table factory, the comparator and the prefix extractor.
     pub fn apply(&self, options: &mut Options) -> Result<()> {
         // SAFETY: The options are ours alone during the call.
-        check(|message| unsafe {
-            sys::bloomline_rocksdb_use_budget(self.0, options.as_raw_ptr(), message)
+        check_options(options, |options, message| unsafe {
+            sys::bloomline_rocksdb_use_budget(self.0, options, message)
         })
     }
 
@@ -46,9 +46,9 @@ impl Budget {
         family_options: &mut Options,
     ) -> Result<()> {
         let name = c_spec(name)?;
+        let family = handles::of_options(family_options)?;
         // SAFETY: Both options are ours alone during the call.
-        check(|message| unsafe {
-            let (db, family) = (db_options.as_raw_ptr(), family_options.as_raw_ptr());
+        check_options(db_options, |db, message| unsafe {
             sys::bloomline_rocksdb_use_budget_cf(self.0, db, name.as_ptr(), family, message)
         })
     }
@@ -58,9 +58,9 @@ impl Budget {
         // SAFETY: Zero is a valid number and a valid raw pointer.
         let mut report: sys::bloomline_rocksdb_budget_report = unsafe { mem::zeroed() };
         // SAFETY: The handles are borrowed for the call, and the size is right.
-        check(|message| unsafe {
+        check_db(db, |db, message| unsafe {
             sys::bloomline_rocksdb_budget_report_init(&mut report, mem::size_of_val(&report));
-            sys::bloomline_rocksdb_get_budget_report(self.0, db.as_raw_ptr(), &mut report, message)
+            sys::bloomline_rocksdb_get_budget_report(self.0, db, &mut report, message)
         })?;
         // SAFETY: This thread has just had it filled.
         Ok(unsafe { BudgetReport::copy_of(&report) })
@@ -92,10 +92,10 @@ impl Budget {
     ) -> Result<u64> {
         let mut bytes = 0;
         // SAFETY: The handles are borrowed for the call.
-        check(|message| unsafe {
+        check_db(db, |db, message| unsafe {
             sys::bloomline_rocksdb_rewrite_worst_files(
                 self.0,
-                db.as_raw_ptr(),
+                db,
                 families.as_ptr(),
                 families.len(),
                 max_bytes,

@@ -1,7 +1,10 @@
 use std::ffi::{c_char, CStr, CString};
 use std::fmt;
 
-use crate::sys;
+use librocksdb_sys::{rocksdb_options_t, rocksdb_t};
+use rocksdb::{Options, DB};
+
+use crate::{handles, sys};
 
 /// The result of a call that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -10,7 +13,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind {
-    /// The spec is faulty, or the table format has no filter policy.
+    /// The spec or rule is faulty, or the options cannot have such a filter.
     InvalidArgument,
     /// An allocation failed.
     OutOfMemory,
@@ -30,6 +33,11 @@ pub struct Error {
 }
 
 impl Error {
+    pub(crate) fn new(kind: ErrorKind, cause: impl ToString) -> Self {
+        let message = cause.to_string();
+        Self { kind, message }
+    }
+
     /// The class of this error.
     pub fn kind(&self) -> ErrorKind {
         self.kind
@@ -57,13 +65,29 @@ pub fn check(call: impl FnOnce(*mut *const c_char) -> i32) -> Result<()> {
     };
     // SAFETY: Every call sets it to a C string that lasts until this thread's next.
     let message = unsafe { CStr::from_ptr(message) };
-    let message = message.to_string_lossy().into_owned();
-    Err(Error { kind, message })
+    Err(Error::new(kind, message.to_string_lossy()))
+}
+
+/// Like [`check`], for a call that takes the handle of `options`.
+pub fn check_options(
+    options: &Options,
+    call: impl FnOnce(*mut rocksdb_options_t, *mut *const c_char) -> i32,
+) -> Result<()> {
+    let options = handles::of_options(options)?;
+    check(|message| call(options, message))
+}
+
+/// Like [`check`], for a call that takes the handle of `db`.
+pub fn check_db(
+    db: &DB,
+    call: impl FnOnce(*mut rocksdb_t, *mut *const c_char) -> i32,
+) -> Result<()> {
+    handles::with_db(db, |db| check(|message| call(db, message)))
 }
 
 pub fn c_spec(spec: &str) -> Result<CString> {
-    CString::new(spec).map_err(|_| Error {
-        kind: ErrorKind::InvalidArgument,
-        message: format!("{spec:?} holds a NUL character"),
+    CString::new(spec).map_err(|_| {
+        let cause = format!("{spec:?} holds a NUL character");
+        Error::new(ErrorKind::InvalidArgument, cause)
     })
 }

@@ -20,17 +20,20 @@
 mod budget;
 mod budget_report;
 mod error;
+mod handles;
 mod report;
+mod scan;
 mod sys;
 mod verify;
 
-use rocksdb::{AsRawPtr, Options};
+use rocksdb::Options;
 
 pub use budget::Budget;
 pub use budget_report::{BudgetFile, BudgetLevel, BudgetReport};
-use error::{c_spec, check};
+use error::{c_spec, check, check_options};
 pub use error::{Error, ErrorKind, Result};
 pub use report::{get_report, get_report_cf, Report};
+pub use scan::{use_scan_filter, ScanIterator};
 pub use verify::{
     verify_db, verify_db_cf, verify_db_spec, verify_db_spec_cf, verify_options, verify_options_spec,
 };
@@ -45,13 +48,12 @@ pub use verify::{
 pub fn use_filter(options: &mut Options, spec: &str, block_cache_bytes: usize) -> Result<()> {
     let spec = c_spec(spec)?;
     // SAFETY: The options are ours alone during the call.
-    check(|message| unsafe {
-        let options = options.as_raw_ptr();
+    check_options(options, |options, message| unsafe {
         sys::bloomline_rocksdb_use_filter(options, spec.as_ptr(), block_cache_bytes, message)
     })
 }
 
-/// Lets [`Options::get_options_from_string`] and [`Options::load_latest`] find
+/// Lets `Options::get_options_from_string` and [`Options::load_latest`] find
 /// the policies. The calls that take a spec do so too; a repeat is harmless.
 pub fn register() -> Result<()> {
     // SAFETY: `message` is a place for a pointer.

@@ -2,9 +2,9 @@ use std::ffi::CStr;
 use std::{mem, ptr};
 
 use librocksdb_sys::rocksdb_column_family_handle_t;
-use rocksdb::{AsColumnFamilyRef, AsRawPtr, DB};
+use rocksdb::{AsColumnFamilyRef, DB};
 
-use crate::error::check;
+use crate::error::check_db;
 use crate::{sys, Result};
 
 /// The filters that a column family's live files have.
@@ -30,6 +30,10 @@ pub struct Report {
     pub files_unfiltered_on_purpose: u64,
     /// Live files that were deleted before the report came to them.
     pub unread_files: u64,
+    /// The files that have a scan filter.
+    pub scan_filter_files: u64,
+    /// The size of those filters, which is not counted in `bytes`.
+    pub scan_filter_bytes: u64,
     /// One sentence for each thing that needs attention.
     pub warnings: Vec<String>,
 }
@@ -49,9 +53,9 @@ fn report_on(db: &DB, family: *mut rocksdb_column_family_handle_t) -> Result<Rep
     // SAFETY: Zero is a valid number and a valid raw pointer.
     let mut report: sys::bloomline_rocksdb_report = unsafe { mem::zeroed() };
     // SAFETY: The handles are borrowed for the call, and the sizes are right.
-    check(|message| unsafe {
+    check_db(db, |db, message| unsafe {
         sys::bloomline_rocksdb_report_init(&mut report, mem::size_of_val(&report));
-        sys::bloomline_rocksdb_get_report(db.as_raw_ptr(), family, &mut report, message)
+        sys::bloomline_rocksdb_get_report(db, family, &mut report, message)
     })?;
     // SAFETY: It is a C string that lasts until this thread's next report.
     let warnings = unsafe { CStr::from_ptr(report.warnings) }.to_string_lossy();
@@ -66,6 +70,8 @@ fn report_on(db: &DB, family: *mut rocksdb_column_family_handle_t) -> Result<Rep
         observed_rate: if_known(report.observed_rate),
         files_unfiltered_on_purpose: report.files_unfiltered_on_purpose,
         unread_files: report.unread_files,
+        scan_filter_files: report.scan_filter_files,
+        scan_filter_bytes: report.scan_filter_bytes,
         warnings: warnings.lines().map(String::from).collect(),
     })
 }

@@ -4,7 +4,10 @@
 
 use std::ffi::c_char;
 
-use librocksdb_sys::{rocksdb_column_family_handle_t, rocksdb_options_t, rocksdb_t};
+use librocksdb_sys::{
+    rocksdb_column_family_handle_t, rocksdb_iterator_t, rocksdb_options_t, rocksdb_readoptions_t,
+    rocksdb_t, rocksdb_transaction_t,
+};
 
 pub const BLOOMLINE_ROCKSDB_VERSION_MISMATCH: i32 = 100;
 pub const BLOOMLINE_ROCKSDB_NOT_IN_FORCE: i32 = 101;
@@ -23,6 +26,8 @@ pub struct bloomline_rocksdb_report {
     pub files_unfiltered_on_purpose: u64,
     pub unread_files: u64,
     pub warnings: *const c_char,
+    pub scan_filter_files: u64,
+    pub scan_filter_bytes: u64,
 }
 
 #[repr(C)]
@@ -103,6 +108,34 @@ extern "C" {
         family_count: usize,
         max_bytes: u64,
         rewritten_bytes: *mut u64,
+        message: *mut *const c_char,
+    ) -> i32;
+
+    pub fn bloomline_rocksdb_use_scan_filter(
+        options: *mut rocksdb_options_t,
+        rule: *const c_char,
+        message: *mut *const c_char,
+    ) -> i32;
+    pub fn bloomline_rocksdb_create_range_iterator(
+        db: *mut rocksdb_t,
+        options: *const rocksdb_readoptions_t,
+        column_family: *mut rocksdb_column_family_handle_t,
+        low: *const c_char,
+        low_size: usize,
+        high: *const c_char,
+        high_size: usize,
+        transaction: *mut rocksdb_transaction_t,
+        iterator: *mut *mut rocksdb_iterator_t,
+        message: *mut *const c_char,
+    ) -> i32;
+    pub fn bloomline_rocksdb_create_prefix_iterator(
+        db: *mut rocksdb_t,
+        options: *const rocksdb_readoptions_t,
+        column_family: *mut rocksdb_column_family_handle_t,
+        prefix: *const c_char,
+        prefix_size: usize,
+        transaction: *mut rocksdb_transaction_t,
+        iterator: *mut *mut rocksdb_iterator_t,
         message: *mut *const c_char,
     ) -> i32;
 

@@ -1,17 +1,17 @@
 use std::ptr;
 
 use librocksdb_sys::rocksdb_column_family_handle_t;
-use rocksdb::{AsColumnFamilyRef, AsRawPtr, Options, DB};
+use rocksdb::{AsColumnFamilyRef, Options, DB};
 
-use crate::error::{c_spec, check};
+use crate::error::{c_spec, check_db, check_options};
 use crate::{sys, Result};
 
 /// Succeeds if `options` holds the policy with exactly this `spec`.
 pub fn verify_options_spec(options: &Options, spec: &str) -> Result<()> {
     let spec = c_spec(spec)?;
     // SAFETY: The options are borrowed for the call, and only read.
-    check(|message| unsafe {
-        sys::bloomline_rocksdb_verify_options_spec(options.as_raw_ptr(), spec.as_ptr(), message)
+    check_options(options, |options, message| unsafe {
+        sys::bloomline_rocksdb_verify_options_spec(options, spec.as_ptr(), message)
     })
 }
 
@@ -37,15 +37,17 @@ fn verify_family_spec(
 ) -> Result<()> {
     let spec = c_spec(spec)?;
     // SAFETY: The handles are borrowed for the call.
-    check(|message| unsafe {
-        sys::bloomline_rocksdb_verify_db_spec(db.as_raw_ptr(), family, spec.as_ptr(), message)
+    check_db(db, |db, message| unsafe {
+        sys::bloomline_rocksdb_verify_db_spec(db, family, spec.as_ptr(), message)
     })
 }
 
 /// Succeeds if `options` holds any Bloomline policy.
 pub fn verify_options(options: &Options) -> Result<()> {
     // SAFETY: The options are borrowed for the call, and only read.
-    check(|message| unsafe { sys::bloomline_rocksdb_verify_options(options.as_raw_ptr(), message) })
+    check_options(options, |options, message| unsafe {
+        sys::bloomline_rocksdb_verify_options(options, message)
+    })
 }
 
 /// Succeeds if the default column family writes its files under any Bloomline
@@ -61,5 +63,7 @@ pub fn verify_db_cf(db: &DB, column_family: &impl AsColumnFamilyRef) -> Result<(
 
 fn verify_family(db: &DB, family: *mut rocksdb_column_family_handle_t) -> Result<()> {
     // SAFETY: The handles are borrowed for the call.
-    check(|message| unsafe { sys::bloomline_rocksdb_verify_db(db.as_raw_ptr(), family, message) })
+    check_db(db, |db, message| unsafe {
+        sys::bloomline_rocksdb_verify_db(db, family, message)
+    })
 }

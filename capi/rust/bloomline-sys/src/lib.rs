@@ -11,8 +11,11 @@ mod block;
 #[cfg(feature = "files")]
 mod files;
 mod filter;
+mod scan;
+mod xxhash;
 
 pub use block::*;
 #[cfg(feature = "files")]
 pub use files::*;
 pub use filter::*;
+pub use scan::*;

@@ -18,6 +18,7 @@
 //! # Ok::<(), bloomline::Error>(())
 //! ```
 //!
+//! A [`ScanBuilder`] and a [`ScanReader`] do the same for prefixes and ranges.
 //! A [`Filter`] takes keys one at a time, and can be probed in between.
 //!
 //! "Rate" is the false-positive rate: the share of absent keys answered with
@@ -29,6 +30,7 @@ mod error;
 mod ffi;
 mod filter;
 mod reader;
+mod scan;
 mod sizing;
 
 use bloomline_sys as sys;
@@ -38,6 +40,7 @@ pub use builder::Builder;
 pub use error::{Error, ErrorKind, Result};
 pub use filter::*;
 pub use reader::{BlockInfo, Reader};
+pub use scan::{ScanBuilder, ScanReader};
 pub use sizing::{Layout, Sizing, SortedRun};
 
 /// The hash behind every call that takes a key: XXH3-64 with seed 0. Compute it
