@@ -89,10 +89,7 @@ void AddWarnings(const FilterBudget::Snapshot& snapshot,
 
 }  // namespace
 
-rocksdb::Status GetBudgetReport(FilterBudget& budget, rocksdb::DB& db,
-                                BudgetReport* report) {
-  rocksdb::Status status = internal::RefreshBudget(budget, db);
-  if (!status.ok()) return status;
+BudgetReport internal::LatestReport(FilterBudget& budget) {
   const FilterBudget::Snapshot snapshot = budget.TakeSnapshot();
 
   BudgetReport result;
@@ -105,7 +102,13 @@ rocksdb::Status GetBudgetReport(FilterBudget& budget, rocksdb::DB& db,
   }
   AddWorstFiles(snapshot, &result);
   AddWarnings(snapshot, budget.allowance(), &result);
-  *report = std::move(result);
+  return result;
+}
+
+rocksdb::Status GetBudgetReport(FilterBudget& budget, rocksdb::DB& db,
+                                BudgetReport* report) {
+  rocksdb::Status status = internal::RefreshBudget(budget, db);
+  if (status.ok()) *report = internal::LatestReport(budget);
   return status;
 }
 

@@ -1,10 +1,8 @@
 #include "use_budget.h"
 
-#include <rocksdb/listener.h>
-
 #include <utility>
 
-#include "block_sizer.h"
+#include "budget_listener.h"
 #include "filter_budget.h"
 #include "policy.h"
 #include "registration.h"
@@ -13,95 +11,7 @@ namespace bloomline {
 namespace internal {
 namespace {
 
-// Tells a budget when a database's files change. Its Name() stays empty, which
-// keeps it out of the OPTIONS file.
-class BudgetListener final : public rocksdb::EventListener {
- public:
-  using Watches = FilterBudget::Watches;
-
-  BudgetListener(std::shared_ptr<FilterBudget> budget, Watches watches)
-      : budget_(std::move(budget)), watches_(std::move(watches)) {}
-
-  const char* NickName() const override { return kClassName(); }
-  static const char* kClassName() { return "bloomline.budget"; }
-
-  const FilterBudget* budget() const { return budget_.get(); }
-  const Watches& watches() const { return watches_; }
-
-  void OnFlushBegin(rocksdb::DB* db,
-                    const rocksdb::FlushJobInfo& /*job*/) override {
-    PrepareForJob(*db, 0);
-  }
-  void OnFlushCompleted(rocksdb::DB* db,
-                        const rocksdb::FlushJobInfo& /*job*/) override {
-    NoteChanges(*db, 1);
-  }
-  void OnCompactionBegin(rocksdb::DB* db,
-                         const rocksdb::CompactionJobInfo& job) override {
-    PrepareForJob(*db, job.input_files.size());
-  }
-  void OnCompactionCompleted(rocksdb::DB* db,
-                             const rocksdb::CompactionJobInfo& job) override {
-    NoteChanges(*db, job.input_files.size());
-  }
-  void OnExternalFileIngested(
-      rocksdb::DB* db,
-      const rocksdb::ExternalFileIngestionInfo& /*file*/) override {
-    NoteChanges(*db, 1);
-  }
-
-  void OnTableFileCreationStarted(
-      const rocksdb::TableFileCreationBriefInfo& file) override {
-    Quietly([&] { BlockSizer::SetDatabaseOfThread(file.db_name); });
-  }
-  void OnTableFileCreated(
-      const rocksdb::TableFileCreationInfo& /*file*/) override {
-    BlockSizer::SetDatabaseOfThread("");
-  }
-
-  // RocksDB has no event for closing a database. But a closing database deletes
-  // its own handle of the default column family, so we watch for that.
-  void OnColumnFamilyHandleDeletionStarted(
-      rocksdb::ColumnFamilyHandle* handle) override {
-    Quietly([&] { budget_->Close(handle); });
-  }
-
- private:
-  // Swallows exceptions, because none may reach RocksDB. The budget then keeps
-  // its earlier estimates.
-  template <typename Work>
-  static void Quietly(const Work& work) noexcept try {
-    work();
-  } catch (...) {
-  }
-
-  void PrepareForJob(rocksdb::DB& db, size_t input_files) const {
-    Quietly([&] {
-      budget_->Open(db, watches_);
-      budget_->PrepareForJob(db, input_files);
-    });
-  }
-
-  void NoteChanges(rocksdb::DB& db, size_t files) const {
-    Quietly([&] {
-      budget_->Open(db, watches_);
-      budget_->NoteChanges(db, files);
-    });
-  }
-
-  const std::shared_ptr<FilterBudget> budget_;
-  const Watches watches_;
-};
-
 using Listeners = std::vector<std::shared_ptr<rocksdb::EventListener>>;
-
-const BudgetListener* AsListenerOf(
-    const FilterBudget& budget,
-    const std::shared_ptr<rocksdb::EventListener>& listener) {
-  const auto* ours =
-      listener ? listener->CheckedCast<BudgetListener>() : nullptr;
-  return ours != nullptr && ours->budget() == &budget ? ours : nullptr;
-}
 
 // One listener serves all of a database's families. It is replaced rather than
 // changed, as copies of the options share it.

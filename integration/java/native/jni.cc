@@ -1,0 +1,215 @@
+// The methods of Native.java. A handle is the address of what rocksdbjni's own
+// classes hold: a shared_ptr for a filter or a listener, and otherwise the
+// object itself.
+
+#include <jni.h>
+
+#include <algorithm>
+#include <exception>
+#include <memory>
+#include <string>
+
+#include "bloomline/rocksdb_budget.h"
+#include "budget_listener.h"
+#include "policy.h"
+#include "use_budget.h"
+
+namespace bloomline::java {
+namespace {
+
+using FilterHandle = std::shared_ptr<const rocksdb::FilterPolicy>;
+using ListenerHandle = std::shared_ptr<rocksdb::EventListener>;
+using BudgetHandle = std::shared_ptr<FilterBudget>;
+
+constexpr char kBadArgument[] = "java/lang/IllegalArgumentException";
+constexpr char kBadState[] = "java/lang/IllegalStateException";
+
+template <typename Object>
+Object& At(jlong handle) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): JNI passes pointers as numbers.
+  return *reinterpret_cast<Object*>(handle);
+}
+
+template <typename Handle>
+jlong NewHandle(Handle handle) {
+  return reinterpret_cast<jlong>(new Handle(std::move(handle)));
+}
+
+// An empty result, for lack of memory, is then refused as a spec.
+std::string ToString(JNIEnv* java, jstring text) {
+  const char* const bytes = java->GetStringUTFChars(text, nullptr);
+  if (bytes == nullptr) return "";
+  std::string copy = bytes;
+  java->ReleaseStringUTFChars(text, bytes);
+  return copy;
+}
+
+void Throw(JNIEnv* java, const char* type, const char* cause) {
+  if (java->ExceptionCheck() == JNI_TRUE) return;
+  if (jclass found = java->FindClass(type)) java->ThrowNew(found, cause);
+}
+
+// Runs `call`, which may set a result. An error status is thrown as `type`.
+template <typename Call>
+jlong Guard(JNIEnv* java, const char* type, const Call& call) noexcept {
+  jlong result = 0;
+  try {
+    const rocksdb::Status status = call(&result);
+    if (!status.ok()) Throw(java, type, status.getState());
+  } catch (const std::exception& error) {
+    Throw(java, "java/lang/RuntimeException", error.what());
+  }
+  return result;
+}
+
+// The layout of rocksdbjni's JniCallback. Options.listeners() takes every
+// listener for one of its own, and reads the Java object that lies before it.
+struct JavaCallback {
+  explicit JavaCallback(jweak java_object) : object(java_object) {}
+  virtual ~JavaCallback() = default;
+
+  JavaVM* unused = nullptr;
+  jweak object;
+};
+
+// It hears of events in C++, so RocksDB's threads never call into Java.
+struct JavaListener final : JavaCallback, internal::BudgetListener {
+  JavaListener(jweak java_object, const BudgetHandle& served)
+      : JavaCallback(java_object), BudgetListener(served, {}) {}
+};
+
+rocksdb::Status VerifyDatabase(const rocksdb::Options& options,
+                               const std::string& spec) {
+  rocksdb::Status status = VerifyFilterPolicy(options, spec);
+  const FilterBudget* const budget = internal::BudgetOf(options);
+  if (!status.ok() || budget == nullptr ||
+      std::any_of(options.listeners.begin(), options.listeners.end(),
+                  [&](const ListenerHandle& listener) {
+                    return internal::AsListenerOf(*budget, listener);
+                  })) {
+    return status;
+  }
+  return rocksdb::Status::NotFound(
+      "the database lacks the budget's listener",
+      "apply the budget to its DBOptions, after any call of setListeners()");
+}
+
+}  // namespace
+
+extern "C" {
+
+JNIEXPORT jlong Java_bloomline_Native_newFilter(JNIEnv* java, jclass /*type*/,
+                                                jstring spec) {
+  return Guard(java, kBadArgument, [&](jlong* result) {
+    FilterHandle filter;
+    rocksdb::Status status = NewFilterPolicy(ToString(java, spec), &filter);
+    if (status.ok()) *result = NewHandle(filter);
+    return status;
+  });
+}
+
+JNIEXPORT jlong Java_bloomline_Native_newBudget(JNIEnv* java, jclass /*type*/,
+                                                jstring spec) {
+  return Guard(java, kBadArgument, [&](jlong* result) {
+    BudgetHandle budget;
+    rocksdb::Status status = NewFilterBudget(ToString(java, spec), &budget);
+    if (status.ok()) *result = NewHandle(budget);
+    return status;
+  });
+}
+
+// The weak reference is never deleted, as RocksDB may drop the listener on a
+// thread that Java does not know. That leaks one word for each budget.
+JNIEXPORT jlong Java_bloomline_Native_newListener(JNIEnv* java, jclass /*type*/,
+                                                  jlong budget,
+                                                  jobject listener) {
+  return Guard(java, kBadState, [&](jlong* result) {
+    *result = NewHandle<ListenerHandle>(std::make_shared<JavaListener>(
+        java->NewWeakGlobalRef(listener), At<BudgetHandle>(budget)));
+    return rocksdb::Status::OK();
+  });
+}
+
+// Kafka Streams hides its real options, so the policy is made for a likeness of
+// them, and Java installs it.
+JNIEXPORT jlong Java_bloomline_Native_newBudgetFilter(JNIEnv* java,
+                                                      jclass /*type*/,
+                                                      jlong budget,
+                                                      jboolean is_universal,
+                                                      jboolean has_partitions) {
+  return Guard(java, kBadArgument, [&](jlong* result) {
+    rocksdb::BlockBasedTableOptions table;
+    table.index_type = rocksdb::BlockBasedTableOptions::kTwoLevelIndexSearch;
+    table.partition_filters = has_partitions == JNI_TRUE;
+    rocksdb::Options likeness;
+    likeness.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
+    if (is_universal == JNI_TRUE) {
+      likeness.compaction_style = rocksdb::kCompactionStyleUniversal;
+    }
+    rocksdb::Status status = UseBudget(At<BudgetHandle>(budget), &likeness);
+    if (status.ok()) {
+      *result =
+          NewHandle(internal::BlockBasedOptionsOf(likeness)->filter_policy);
+    }
+    return status;
+  });
+}
+
+JNIEXPORT jlong Java_bloomline_Native_budgetBytes(JNIEnv* java, jclass /*type*/,
+                                                  jlong budget) {
+  return Guard(java, kBadState, [&](jlong* result) {
+    *result = static_cast<jlong>(
+        internal::LatestReport(*At<BudgetHandle>(budget)).budget_bytes);
+    return rocksdb::Status::OK();
+  });
+}
+
+JNIEXPORT jlong Java_bloomline_Native_usedBytes(JNIEnv* java, jclass /*type*/,
+                                                jlong budget) {
+  return Guard(java, kBadState, [&](jlong* result) {
+    *result = static_cast<jlong>(
+        internal::LatestReport(*At<BudgetHandle>(budget)).used_bytes);
+    return rocksdb::Status::OK();
+  });
+}
+
+JNIEXPORT void Java_bloomline_Native_verifyOptions(JNIEnv* java,
+                                                   jclass /*type*/,
+                                                   jlong family_options,
+                                                   jstring spec) {
+  Guard(java, kBadState, [&](jlong* /*result*/) {
+    return VerifyFilterPolicy(At<rocksdb::ColumnFamilyOptions>(family_options),
+                              ToString(java, spec));
+  });
+}
+
+JNIEXPORT void Java_bloomline_Native_verifyDatabase(JNIEnv* java,
+                                                    jclass /*type*/, jlong db,
+                                                    jlong family,
+                                                    jstring spec) {
+  Guard(java, kBadState, [&](jlong* /*result*/) {
+    auto* const handle = &At<rocksdb::ColumnFamilyHandle>(family);
+    return VerifyDatabase(At<rocksdb::DB>(db).GetOptions(handle),
+                          ToString(java, spec));
+  });
+}
+
+JNIEXPORT void Java_bloomline_Native_freeFilter(JNIEnv* /*java*/,
+                                                jclass /*type*/, jlong filter) {
+  delete &At<FilterHandle>(filter);
+}
+
+JNIEXPORT void Java_bloomline_Native_freeListener(JNIEnv* /*java*/,
+                                                  jclass /*type*/,
+                                                  jlong listener) {
+  delete &At<ListenerHandle>(listener);
+}
+
+JNIEXPORT void Java_bloomline_Native_freeBudget(JNIEnv* /*java*/,
+                                                jclass /*type*/, jlong budget) {
+  delete &At<BudgetHandle>(budget);
+}
+
+}  // extern "C"
+
+}  // namespace bloomline::java

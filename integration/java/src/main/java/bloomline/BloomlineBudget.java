@@ -1,0 +1,135 @@
+package bloomline;
+
+import java.lang.ref.Reference;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.rocksdb.AbstractEventListener;
+import org.rocksdb.BlockBasedTableConfig;
+import org.rocksdb.ColumnFamilyOptions;
+import org.rocksdb.CompactionStyle;
+import org.rocksdb.DBOptions;
+import org.rocksdb.Options;
+
+/**
+ * One budget of filter memory for any number of databases, spent where lookups miss. It is
+ * thread-safe, needs no closing, and keeps working for the databases that use it after it has been
+ * collected.
+ */
+public final class BloomlineBudget {
+  private final long handle;
+  private final AbstractEventListener listener;
+
+  /**
+   * Makes the budget.
+   *
+   * @param spec such as {@code bloomline.budget:6}, for average bits per key, or {@code
+   *     bloomline.budget:512MiB}
+   * @throws IllegalArgumentException if the spec is faulty
+   * @throws UnsupportedOperationException on another release of RocksDB, or another platform
+   */
+  public BloomlineBudget(String spec) {
+    NativeLibrary.load();
+    handle = Native.newBudget(Objects.requireNonNull(spec));
+    Native.freeWhenUnreachable(this, handle, Native::freeBudget);
+    listener = newListener(handle);
+  }
+
+  /** The superclass asks for its handle while it is made, when only captured values are set. */
+  private static AbstractEventListener newListener(long budget) {
+    return new AbstractEventListener() {
+      @Override
+      protected long initializeNative(long... unused) {
+        final long made = Native.newListener(budget, this);
+        Native.freeWhenUnreachable(this, made, Native::freeListener);
+        return made;
+      }
+
+      @Override
+      public void close() {
+        // The handle is freed when this is unreachable.
+      }
+    };
+  }
+
+  /**
+   * Puts a database under the budget: sets the filter policy of {@code table}, calls {@code
+   * options.setTableFormatConfig(table)}, and adds a listener. Call it after setting the compaction
+   * style and your own listeners.
+   *
+   * @param options of the database
+   * @param table your other table options
+   */
+  public void apply(Options options, BlockBasedTableConfig table) {
+    Native.requireOpen(options, "options");
+    addListener(options.listeners(), options::setListeners);
+    options.setTableFormatConfig(withFilter(table, options.compactionStyle()));
+  }
+
+  /**
+   * One half of {@link #apply(Options, BlockBasedTableConfig)}: adds the listener.
+   *
+   * @param options of the database
+   */
+  public void apply(DBOptions options) {
+    Native.requireOpen(options, "options");
+    addListener(options.listeners(), options::setListeners);
+  }
+
+  /**
+   * The other half. Call it for each column family.
+   *
+   * @param options of the column family
+   * @param table your other table options
+   */
+  public void apply(ColumnFamilyOptions options, BlockBasedTableConfig table) {
+    Native.requireOpen(options, "options");
+    options.setTableFormatConfig(withFilter(table, options.compactionStyle()));
+  }
+
+  /**
+   * What the filters may take, for the keys that there are now.
+   *
+   * @return bytes, as of each database's last flush or compaction
+   */
+  public long budgetBytes() {
+    try {
+      return Native.budgetBytes(handle);
+    } finally {
+      Reference.reachabilityFence(this);
+    }
+  }
+
+  /**
+   * What the filters of all live files take.
+   *
+   * @return bytes, as of each database's last flush or compaction
+   */
+  public long usedBytes() {
+    try {
+      return Native.usedBytes(handle);
+    } finally {
+      Reference.reachabilityFence(this);
+    }
+  }
+
+  private void addListener(
+      List<AbstractEventListener> earlier, Consumer<List<AbstractEventListener>> set) {
+    if (earlier.contains(listener)) {
+      return;
+    }
+    // They are set again, which reads their handles.
+    earlier.forEach(other -> Native.requireOpen(other, "a listener of the options"));
+    final List<AbstractEventListener> all = new ArrayList<>(earlier);
+    all.add(listener);
+    set.accept(all);
+    Reference.reachabilityFence(all);
+  }
+
+  private BlockBasedTableConfig withFilter(BlockBasedTableConfig table, CompactionStyle style) {
+    final long filter = Native.newBudgetFilter(
+        handle, style == CompactionStyle.UNIVERSAL, table.partitionFilters());
+    return table.setFilterPolicy(new BloomlineFilter(filter, this));
+  }
+}

@@ -1,0 +1,218 @@
+package bloomline;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.lang.ref.WeakReference;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.Executable;
+import org.junit.jupiter.api.io.TempDir;
+import org.rocksdb.AbstractEventListener;
+import org.rocksdb.BlockBasedTableConfig;
+import org.rocksdb.BloomFilter;
+import org.rocksdb.ColumnFamilyDescriptor;
+import org.rocksdb.ColumnFamilyHandle;
+import org.rocksdb.ColumnFamilyOptions;
+import org.rocksdb.CompactionStyle;
+import org.rocksdb.DBOptions;
+import org.rocksdb.Filter;
+import org.rocksdb.FlushJobInfo;
+import org.rocksdb.Options;
+import org.rocksdb.RocksDB;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.Statistics;
+import org.rocksdb.TickerType;
+
+/** pom.xml runs this on each supported jar. */
+class PolicyTest {
+  private static final String COMPACT = "bloomline.compact:10";
+  private static final String BUDGET = "bloomline.budget:6";
+
+  @TempDir private Path folder;
+
+  @BeforeAll
+  static void loadRocksDb() {
+    RocksDB.loadLibrary();
+  }
+
+  private static Options newOptions() {
+    return new Options().setCreateIfMissing(true);
+  }
+
+  private static BlockBasedTableConfig newTable() {
+    return new BlockBasedTableConfig().setOptimizeFiltersForMemory(false);
+  }
+
+  private static Options optionsWith(Filter filter) {
+    return newOptions().setTableFormatConfig(newTable().setFilterPolicy(filter));
+  }
+
+  private RocksDB open(Options options, String name) throws RocksDBException {
+    return RocksDB.open(options, folder.resolve(name).toString());
+  }
+
+  private static void assertRefused(
+      Class<? extends Exception> type, String cause, Executable call) {
+    final String message = assertThrows(type, call).getMessage();
+    assertTrue(message.contains(cause), message);
+  }
+
+  @Test
+  void keepsEveryKeyInLessMemoryAndRollsBack() throws RocksDBException {
+    try (Statistics counts = new Statistics();
+         Options options = optionsWith(new BloomlineFilter(COMPACT)).setStatistics(counts);
+         RocksDB db = open(options, "db")) {
+      final ColumnFamilyHandle family = db.getDefaultColumnFamily();
+      BloomlineFilter.verify(options, COMPACT);
+      BloomlineFilter.verify(db, family, COMPACT);
+      Rows.write(db, family);
+      Rows.readAll(db, family);
+      assertEquals(7.07, Rows.bitsPerKey(db, family), 0.1);
+      assertEquals(0.99 * Rows.COUNT, counts.getTickerCount(TickerType.BLOOM_FILTER_USEFUL), 70);
+    }
+    try (Filter bloom = new BloomFilter(); Options options = optionsWith(bloom);
+         RocksDB db = open(options, "db")) {
+      Rows.readAll(db, db.getDefaultColumnFamily());
+      assertRefused(IllegalStateException.class, "bloomfilter",
+          () -> BloomlineFilter.verify(db, db.getDefaultColumnFamily(), COMPACT));
+    }
+  }
+
+  @Test
+  void refusesMistakesWithTheirCause() {
+    final var bad = IllegalArgumentException.class;
+    assertRefused(bad, "from 1 to 64", () -> new BloomlineFilter("bloomline.auto:99"));
+    assertRefused(bad, "\u00e9", () -> new BloomlineFilter("bloomline.\u00e9"));
+    assertRefused(bad, "use BloomlineBudget", () -> new BloomlineFilter(BUDGET));
+    assertRefused(bad, "512MiB", () -> new BloomlineBudget("bloomline.budget:1GB"));
+    assertThrows(NullPointerException.class, () -> new BloomlineBudget(null));
+
+    final BlockBasedTableConfig table = newTable();
+    try (Options options = newOptions().setTableFormatConfig(table)) {
+      table.setFilterPolicy(new BloomlineFilter(COMPACT));
+      assertRefused(IllegalStateException.class, "no filter policy",
+          () -> BloomlineFilter.verify(options, COMPACT));
+    }
+  }
+
+  @Test
+  void oneBudgetGoesToTheDatabaseThatMisses() throws RocksDBException {
+    final BloomlineBudget budget = new BloomlineBudget(BUDGET);
+    try (Options hotOptions = newOptions(); Options coldOptions = newOptions()) {
+      for (final Options options : List.of(hotOptions, coldOptions)) {
+        budget.apply(options.setCompactionStyle(CompactionStyle.UNIVERSAL), newTable());
+      }
+      try (RocksDB hot = open(hotOptions, "hot"); RocksDB cold = open(coldOptions, "cold")) {
+        for (int round = 0; round < 4; ++round) {
+          for (final RocksDB db : List.of(cold, hot)) {
+            Rows.write(db, db.getDefaultColumnFamily());
+            db.compactRange();
+          }
+          Rows.readAll(hot, hot.getDefaultColumnFamily());
+        }
+        BloomlineFilter.verify(hot, hot.getDefaultColumnFamily(), BUDGET);
+        final double hotBits = Rows.bitsPerKey(hot, hot.getDefaultColumnFamily());
+        final double coldBits = Rows.bitsPerKey(cold, cold.getDefaultColumnFamily());
+        assertTrue(hotBits > coldBits + 3, hotBits + " and " + coldBits);
+        assertEquals(12, hotBits + coldBits, 1.5);
+        assertEquals(2 * Rows.COUNT * 6 / 8, budget.budgetBytes());
+        assertEquals((hotBits + coldBits) * Rows.COUNT / 8, budget.usedBytes(), 1);
+      }
+    }
+    assertEquals(0, budget.usedBytes());
+  }
+
+  @Test
+  void verifyNoticesABudgetWithoutItsListener() throws RocksDBException {
+    final BloomlineBudget budget = new BloomlineBudget(BUDGET);
+    try (DBOptions options = new DBOptions().setCreateIfMissing(true);
+         ColumnFamilyOptions family = new ColumnFamilyOptions()) {
+      budget.apply(family, newTable());
+      final var families =
+          List.of(new ColumnFamilyDescriptor(RocksDB.DEFAULT_COLUMN_FAMILY, family));
+      try (RocksDB db = RocksDB.open(options, folder.toString(), families, new ArrayList<>())) {
+        assertRefused(IllegalStateException.class, "listener",
+            () -> BloomlineFilter.verify(db, db.getDefaultColumnFamily(), BUDGET));
+      }
+      budget.apply(options);
+      try (RocksDB db = RocksDB.open(options, folder.toString(), families, new ArrayList<>())) {
+        final var other = db.createColumnFamily(new ColumnFamilyDescriptor(Rows.key(0), family));
+        BloomlineFilter.verify(db, other, BUDGET);
+        Rows.write(db, other);
+        Rows.readAll(db, other);
+        assertEquals(6, Rows.bitsPerKey(db, other), 0.3);
+        other.close();
+        assertRefused(
+            IllegalStateException.class, "closed", () -> BloomlineFilter.verify(db, other, BUDGET));
+      }
+    }
+  }
+
+  @Test
+  void otherListenersStayAndCanBeListed() throws RocksDBException {
+    final AtomicInteger flushes = new AtomicInteger();
+    final BloomlineBudget budget = new BloomlineBudget(BUDGET);
+    final AbstractEventListener mine = new AbstractEventListener() {
+      @Override
+      public void onFlushBegin(RocksDB db, FlushJobInfo job) {
+        flushes.incrementAndGet();
+      }
+    };
+    try (Options options = newOptions().setListeners(List.of(mine))) {
+      budget.apply(options, newTable());
+      budget.apply(options, newTable());
+      assertEquals(2, options.listeners().size());
+      options.listeners().get(1).close();
+      options.setListeners(options.listeners());
+      try (RocksDB db = open(options, "db")) {
+        Rows.write(db, db.getDefaultColumnFamily());
+        BloomlineFilter.verify(db, db.getDefaultColumnFamily(), BUDGET);
+      }
+      assertEquals(1, flushes.get());
+
+      mine.close();
+      assertRefused(IllegalStateException.class, "closed",
+          () -> new BloomlineBudget(BUDGET).apply(options, newTable()));
+    }
+  }
+
+  @Test
+  void closingAndCollectingInAnyOrderIsSafe() throws Exception {
+    final Filter closedEarly = new BloomlineFilter(COMPACT);
+    closedEarly.close();
+    closedEarly.close();
+    final Options options = optionsWith(closedEarly);
+    final RocksDB fixed = open(options, "fixed");
+
+    BloomlineBudget budget = new BloomlineBudget(BUDGET);
+    final WeakReference<BloomlineBudget> watched = new WeakReference<>(budget);
+    budget.apply(options, newTable());
+    final RocksDB budgeted = open(options, "budgeted");
+    options.setTableFormatConfig(newTable());
+    options.close();
+    budget = null;
+    for (int tries = 0; tries < 5 || watched.get() != null; ++tries) {
+      assertTrue(tries < 500, "the budget is never collected");
+      System.gc();
+      Thread.sleep(20);
+    }
+
+    for (final RocksDB db : List.of(fixed, budgeted)) {
+      final ColumnFamilyHandle family = db.getDefaultColumnFamily();
+      Rows.write(db, family);
+      Rows.readAll(db, family);
+      assertEquals(6.5, Rows.bitsPerKey(db, family), 0.7);
+      db.close();
+      assertRefused(
+          IllegalStateException.class, "closed", () -> BloomlineFilter.verify(db, family, COMPACT));
+    }
+    assertRefused(IllegalStateException.class, "closed",
+        () -> new BloomlineBudget(BUDGET).apply(options, newTable()));
+  }
+}
