@@ -143,6 +143,12 @@ async fn fewer_bytes_and_requests_than_bloom() {
     assert!(alone.bits_per_key < 0.75 * bloom.bits_per_key);
     assert!(alone.absent_key < 1.1 * bloom.absent_key);
 
+    // Few rows share 17 bytes, so these prefixes filter Gets too.
+    let fine = scan_policy("lengths:17,rate:0.8%").unwrap();
+    let fine = measure("scans of one length", vec![fine]).await;
+    assert!(fine.bits_per_key < 0.75 * bloom.bits_per_key);
+    assert!(fine.absent_key < 1.1 * bloom.absent_key && fine.window < bloom.window / 20.0);
+
     let scans = scan_policy("lengths:8+10+17").unwrap();
     let both = measure("points and scans", vec![points, scans]).await;
     assert!(both.absent_device < bloom.absent_device / 30.0);
