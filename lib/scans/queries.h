@@ -29,7 +29,9 @@ inline std::string_view SharedPrefix(std::string_view low,
   const bool ends_prefix =
       high.size() == shared + 1 && low.size() > shared &&
       PaddedByte(low, shared) + 1 == PaddedByte(high, shared);
-  return low.substr(0, ends_prefix ? shared + 1 : shared);
+  if (!ends_prefix) return low.substr(0, shared);
+  // Where `low` goes on with 0xff, so must every later key with that prefix.
+  return low.substr(0, low.find_first_not_of('\xff', shared + 1));
 }
 
 // Looks up `count` consecutive prefixes of `length`, starting at that of `low`.

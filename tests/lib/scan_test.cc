@@ -104,6 +104,8 @@ TEST_CASE("A delimiter's rule decides by the longest prefix that ends in it") {
   CHECK_FALSE(reader.MayContainRange("a/x/1", "a/x/9"));
   CHECK_FALSE(reader.MayContainRange("a/x/", "a/x0"));
   CHECK(reader.MayContainRange("a/x/", "a/x0!"));
+  CHECK_FALSE(OpenScanFilter(BuildScanFilter("delimiter:0xff", {"b\xff"}))
+                  .MayContainRange("a\xff", "b"));
   CHECK(reader.MayContainPrefix(deep));
   CHECK_FALSE(reader.MayContainPrefix("x" + deep.substr(1)));
 }

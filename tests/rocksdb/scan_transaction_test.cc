@@ -1,3 +1,4 @@
+#include <rocksdb/merge_operator.h>
 #include <rocksdb/utilities/transaction_db.h>
 
 #include <map>
@@ -57,16 +58,50 @@ bool WalksLike(rocksdb::Iterator& row, const Rows& expected,
   return true;
 }
 
+class NeedsABase : public rocksdb::AssociativeMergeOperator {
+  const char* Name() const override { return "NeedsABase"; }
+  bool Merge(const rocksdb::Slice& /*key*/, const rocksdb::Slice* base,
+             const rocksdb::Slice& /*operand*/, std::string* /*value*/,
+             rocksdb::Logger* /*log*/) const override {
+    return base != nullptr;
+  }
+};
+
+std::unique_ptr<rocksdb::TransactionDB> OpenForTransactions(
+    const Database& folder, const rocksdb::TransactionDBOptions& options = {}) {
+  rocksdb::TransactionDB* db = nullptr;
+  REQUIRE_OK(rocksdb::TransactionDB::Open(folder.options, options,
+                                          folder.path(), &db));
+  return std::unique_ptr<rocksdb::TransactionDB>(db);
+}
+
+TEST_CASE("A transaction's scan never merges the row at its end by halves") {
+  Database folder;
+  folder.options.merge_operator = std::make_shared<NeedsABase>();
+  REQUIRE_OK(UseScanFilter("lengths:1", &folder.options));
+  const auto db = OpenForTransactions(folder);
+  for (const char* key : {"b", "a"}) {
+    REQUIRE_OK(db->Put({}, key, ""));
+    REQUIRE_OK(db->Flush({}));
+  }
+  REQUIRE_OK(db->Merge({}, "b", ""));
+  const std::unique_ptr<rocksdb::Transaction> transaction(
+      db->BeginTransaction({}));
+  const auto row =
+      NewPrefixIterator(db.get(), {}, nullptr, "a", transaction.get());
+  row->SeekToLast();
+  CHECK(row->Valid());
+  row->Next();
+  REQUIRE_OK(row->status());
+}
+
 TEST_CASE("A transaction's scan shows its own writes, within the bounds") {
   Database folder;
   REQUIRE_OK(UseScanFilter("lengths:1+2+3", &folder.options));
   rocksdb::TransactionDBOptions options;
   options.write_policy =
       GENERATE(rocksdb::WRITE_COMMITTED, rocksdb::WRITE_PREPARED);
-  rocksdb::TransactionDB* opened = nullptr;
-  REQUIRE_OK(rocksdb::TransactionDB::Open(folder.options, options,
-                                          folder.path(), &opened));
-  const std::unique_ptr<rocksdb::TransactionDB> db(opened);
+  const auto db = OpenForTransactions(folder, options);
 
   std::mt19937_64 random(2);
   const auto any_key = [&] { return AwkwardKey(random()).substr(0, 3); };

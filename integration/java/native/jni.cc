@@ -188,9 +188,10 @@ JNIEXPORT void Java_bloomline_Native_verifyDatabase(JNIEnv* java,
                                                     jlong family,
                                                     jstring spec) {
   Guard(java, kBadState, [&](jlong* /*result*/) {
-    auto* const handle = &At<rocksdb::ColumnFamilyHandle>(family);
-    return VerifyDatabase(At<rocksdb::DB>(db).GetOptions(handle),
-                          ToString(java, spec));
+    auto& open = At<rocksdb::DB>(db);
+    auto* const handle = family == 0 ? open.DefaultColumnFamily()
+                                     : &At<rocksdb::ColumnFamilyHandle>(family);
+    return VerifyDatabase(open.GetOptions(handle), ToString(java, spec));
   });
 }
 

@@ -196,7 +196,8 @@ int32_t bloomline_rocksdb_use_scan_filter(rocksdb_options_t* options,
 
 /* These set `*iterator` to one for the rocksdb_iter_* calls, or to NULL on
  * failure. Free it with rocksdb_iter_destroy(). `column_family` and
- * `transaction` may be NULL. A range does not include `high`. */
+ * `transaction` may be NULL. For a database with transactions, `db` comes from
+ * its get_base_db call. A range does not include `high`. */
 int32_t bloomline_rocksdb_create_range_iterator(
     rocksdb_t* db, const rocksdb_readoptions_t* options,
     rocksdb_column_family_handle_t* column_family, const char* low,

@@ -50,13 +50,14 @@ class Scan {
     });
   }
 
-  // Older releases show a transaction's own writes outside the bounds, and lose
-  // their place when a seek lands on such a write at the upper bound. So the
-  // wrapper enforces the bounds, and RocksDB's own ends just after `high`.
+  // Older releases show a transaction's own writes outside the bounds, so a
+  // wrapper enforces them. They also lose their place when a seek lands on such
+  // a write at the upper bound, so their bound lies just after `high`.
   IteratorPointer Open(rocksdb::Transaction& transaction,
                        const rocksdb::ReadOptions& options,
                        rocksdb::ColumnFamilyHandle* family) {
-    if (high_) engines_high_ = {high_->data(), high_->size() + 1};
+    constexpr size_t kExtraBytes = BLOOMLINE_ROCKSDB_SINCE(9, 1) ? 0 : 1;
+    if (high_) engines_high_ = {high_->data(), high_->size() + kExtraBytes};
     IteratorPointer rows =
         OpenWith(options, [&](const rocksdb::ReadOptions& bounded) {
           return transaction.GetIterator(bounded, family);
@@ -66,6 +67,15 @@ class Scan {
   }
 
  private:
+  // If RocksDB's bound admits the row at `high`, that row needs its files too:
+  // a merge without its base value could fail the whole scan.
+  bool Needs(const rocksdb::TableProperties& table,
+             std::string_view high) const {
+    return ScanNeeds(table, low_.ToStringView(), high) ||
+           (engines_high_.size() > high.size() &&
+            ScanNeeds(table, high, engines_high_.ToStringView()));
+  }
+
   template <typename NewIterator>
   IteratorPointer OpenWith(rocksdb::ReadOptions options,
                            const NewIterator& new_iterator) {
@@ -77,8 +87,7 @@ class Scan {
     options.prefix_same_as_start = false;
     if (high_) {
       options.table_filter = [this](const rocksdb::TableProperties& table) {
-        return ScanNeeds(table, low_.ToStringView(), *high_) &&
-               (!users_filter_ || users_filter_(table));
+        return Needs(table, *high_) && (!users_filter_ || users_filter_(table));
       };
     }
     IteratorPointer rows(new_iterator(options));

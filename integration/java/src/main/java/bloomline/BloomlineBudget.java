@@ -2,8 +2,11 @@ package bloomline;
 
 import java.lang.ref.Reference;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.WeakHashMap;
 import java.util.function.Consumer;
 import org.rocksdb.AbstractEventListener;
 import org.rocksdb.BlockBasedTableConfig;
@@ -18,6 +21,10 @@ import org.rocksdb.Options;
  * collected.
  */
 public final class BloomlineBudget {
+  /** Options.listeners() would give null for a listener whose Java object has been collected. */
+  private static final Map<Object, List<AbstractEventListener>> LISTENERS_OF_OPTIONS =
+      Collections.synchronizedMap(new WeakHashMap<>());
+
   private final long handle;
   private final AbstractEventListener listener;
 
@@ -63,7 +70,7 @@ public final class BloomlineBudget {
    */
   public void apply(Options options, BlockBasedTableConfig table) {
     Native.requireOpen(options, "options");
-    addListener(options.listeners(), options::setListeners);
+    addListener(options, options.listeners(), options::setListeners);
     options.setTableFormatConfig(withFilter(table, options.compactionStyle()));
   }
 
@@ -74,7 +81,7 @@ public final class BloomlineBudget {
    */
   public void apply(DBOptions options) {
     Native.requireOpen(options, "options");
-    addListener(options.listeners(), options::setListeners);
+    addListener(options, options.listeners(), options::setListeners);
   }
 
   /**
@@ -114,8 +121,8 @@ public final class BloomlineBudget {
     }
   }
 
-  private void addListener(
-      List<AbstractEventListener> earlier, Consumer<List<AbstractEventListener>> set) {
+  private void addListener(Object options, List<AbstractEventListener> earlier,
+      Consumer<List<AbstractEventListener>> set) {
     if (earlier.contains(listener)) {
       return;
     }
@@ -124,12 +131,13 @@ public final class BloomlineBudget {
     final List<AbstractEventListener> all = new ArrayList<>(earlier);
     all.add(listener);
     set.accept(all);
-    Reference.reachabilityFence(all);
+    LISTENERS_OF_OPTIONS.put(options, all);
   }
 
   private BlockBasedTableConfig withFilter(BlockBasedTableConfig table, CompactionStyle style) {
     final long filter = Native.newBudgetFilter(
         handle, style == CompactionStyle.UNIVERSAL, table.partitionFilters());
-    return table.setFilterPolicy(new BloomlineFilter(filter, this));
+    Reference.reachabilityFence(this);
+    return table.setFilterPolicy(new BloomlineFilter(filter));
   }
 }

@@ -13,9 +13,6 @@ import org.rocksdb.RocksDB;
  * need not be closed, and closing it does no harm. See also {@link BloomlineBudget}.
  */
 public final class BloomlineFilter extends Filter {
-  /** Keeps a budget's listener reachable for as long as a table config has this filter. */
-  @SuppressWarnings("PMD.UnusedPrivateField") private final BloomlineBudget budget;
-
   /**
    * Makes the policy.
    *
@@ -24,12 +21,11 @@ public final class BloomlineFilter extends Filter {
    * @throws UnsupportedOperationException on another release of RocksDB, or another platform
    */
   public BloomlineFilter(String spec) {
-    this(newHandle(spec), null);
+    this(newHandle(spec));
   }
 
-  BloomlineFilter(long handle, BloomlineBudget budget) {
+  BloomlineFilter(long handle) {
     super(handle);
-    this.budget = budget;
     Native.freeWhenUnreachable(this, handle, Native::freeFilter);
   }
 
@@ -68,19 +64,25 @@ public final class BloomlineFilter extends Filter {
    * Checks that an open column family writes its files under exactly this spec.
    *
    * @param db the database
-   * @param family one of its column families, such as {@code db.getDefaultColumnFamily()}
+   * @param family one of its column families, or null for the default one
    * @param spec the one that you set
    * @throws IllegalStateException with the cause, if it does not
    */
   public static void verify(RocksDB db, ColumnFamilyHandle family, String spec) {
     NativeLibrary.load();
     Native.requireOpen(db, "db");
-    // The database owns its default family, whose Java object always looks closed.
-    if (family.getNativeHandle() != db.getDefaultColumnFamily().getNativeHandle()) {
-      Native.requireOpen(family, "family");
+    Native.verifyDatabase(db.getNativeHandle(), handleOf(db, family), Objects.requireNonNull(spec));
+  }
+
+  /** Zero for the default family, whose Java object does not show whether it is closed. */
+  private static long handleOf(RocksDB db, ColumnFamilyHandle family) {
+    final ColumnFamilyHandle standard = db.getDefaultColumnFamily();
+    if (family == null
+        || standard != null && standard.getNativeHandle() == family.getNativeHandle()) {
+      return 0;
     }
-    Native.verifyDatabase(
-        db.getNativeHandle(), family.getNativeHandle(), Objects.requireNonNull(spec));
+    Native.requireOpen(family, "family");
+    return family.getNativeHandle();
   }
 
   /** Kafka Streams' subclass of Options passes every setting on to a field. Otherwise null. */

@@ -141,7 +141,8 @@ class PolicyTest {
             () -> BloomlineFilter.verify(db, db.getDefaultColumnFamily(), BUDGET));
       }
       budget.apply(options);
-      try (RocksDB db = RocksDB.open(options, folder.toString(), families, new ArrayList<>())) {
+      final List<ColumnFamilyHandle> handles = new ArrayList<>();
+      try (RocksDB db = RocksDB.open(options, folder.toString(), families, handles)) {
         final var other = db.createColumnFamily(new ColumnFamilyDescriptor(Rows.key(0), family));
         BloomlineFilter.verify(db, other, BUDGET);
         Rows.write(db, other);
@@ -150,6 +151,14 @@ class PolicyTest {
         other.close();
         assertRefused(
             IllegalStateException.class, "closed", () -> BloomlineFilter.verify(db, other, BUDGET));
+
+        handles.get(0).close();
+        BloomlineFilter.verify(db, null, BUDGET);
+        try {
+          BloomlineFilter.verify(db, handles.get(0), BUDGET);
+        } catch (IllegalStateException refusal) { // Only Flink's jar can tell.
+          assertTrue(refusal.getMessage().contains("closed"));
+        }
       }
     }
   }
@@ -194,7 +203,8 @@ class PolicyTest {
     final WeakReference<BloomlineBudget> watched = new WeakReference<>(budget);
     budget.apply(options, newTable());
     final RocksDB budgeted = open(options, "budgeted");
-    options.setTableFormatConfig(newTable());
+    final DBOptions kept = new DBOptions();
+    budget.apply(kept);
     options.close();
     budget = null;
     for (int tries = 0; tries < 5 || watched.get() != null; ++tries) {
@@ -202,6 +212,7 @@ class PolicyTest {
       System.gc();
       Thread.sleep(20);
     }
+    kept.setListeners(kept.listeners()).close();
 
     for (final RocksDB db : List.of(fixed, budgeted)) {
       final ColumnFamilyHandle family = db.getDefaultColumnFamily();
