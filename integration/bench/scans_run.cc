@@ -126,7 +126,7 @@ double NanosecondsPerDecision(rocksdb::DB& db, const std::vector<Scan>& scans) {
   }
   const Stopwatch watch;
   for (const auto& [scan, table] : asked) {
-    internal::ScanNeeds(*table, scan->low, scan->high);
+    internal::AskFile(*table, scan->low, scan->high);
   }
   return watch.nanoseconds() /
          static_cast<double>(std::max<size_t>(asked.size(), 1));

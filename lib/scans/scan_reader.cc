@@ -45,11 +45,11 @@ bool ScanReader::MayContainRange(std::string_view low,
   return internal::MayContainRange(rule_, prefixes_, low, high);
 }
 
-bool internal::ScanAccess::MayContainRange(std::string_view filter,
-                                           std::string_view low,
-                                           std::string_view high) noexcept {
+internal::ScanAnswer internal::ScanAccess::Query(
+    std::string_view filter, std::string_view low,
+    std::string_view high) noexcept {
   ScanRule rule;
-  if (!ReadScanTrailer(filter, &rule).ok()) return true;
+  if (!ReadScanTrailer(filter, &rule).ok()) return ScanAnswer::kMaybe;
   // Opening the block takes longer than most queries, so it waits until the
   // rule has a prefix to look up.
   class LazyBlock {
@@ -61,13 +61,15 @@ bool internal::ScanAccess::MayContainRange(std::string_view filter,
       if (!reader_) (void)OpenBlock(filter_, rule_, &reader_.emplace());
       return reader_->MayContain(prefix);
     }
+    bool was_asked() const { return reader_.has_value(); }
 
    private:
     const std::string_view filter_;
     const ScanRule& rule_;
     std::optional<Reader> reader_;
   } prefixes(filter, rule);
-  return internal::MayContainRange(rule, prefixes, low, high);
+  if (!MayContainRange(rule, prefixes, low, high)) return ScanAnswer::kAbsent;
+  return prefixes.was_asked() ? ScanAnswer::kMaybe : ScanAnswer::kTooWide;
 }
 
 }  // namespace bloomline

@@ -21,7 +21,8 @@ void OpenAsFilter(std::string_view filter) {
   Require(opened == bloomline::test::ReferenceScanReader().Open(filter));
   const std::string_view low = filter.substr(0, 9);
   const std::string high = std::string(low) + '\3';
-  const bool answer = ScanAccess::MayContainRange(filter, low, high);
+  const bool answer = ScanAccess::Query(filter, low, high) !=
+                      bloomline::internal::ScanAnswer::kAbsent;
   Require(!opened || answer == reader.MayContainRange(low, high));
   Require(opened || reader.MayContainPrefix(low));
 }

@@ -14,6 +14,7 @@ namespace bloomline::test {
 namespace {
 
 using internal::ScanAccess;
+using internal::ScanAnswer;
 using namespace std::string_literals;
 
 template <typename Keys = std::initializer_list<std::string>>
@@ -63,7 +64,8 @@ TEST_CASE("A scan filter rules out no prefix or range that has a key") {
       const bool has_key = first != sorted.end() && *first < high;
       const bool answer = reader.MayContainRange(low, high);
       wrong += has_key && !answer;
-      wrong += answer != ScanAccess::MayContainRange(filter, low, high);
+      wrong += answer ==
+               (ScanAccess::Query(filter, low, high) == ScanAnswer::kAbsent);
       empty_ranges += !has_key && low < high;
       ruled_out += !answer && low < high;
     }
@@ -217,7 +219,7 @@ TEST_CASE("Any damage to a scan filter is noticed, and answers maybe") {
       CHECK(refuses(damaged));
       // Without the checksum, a changed rule must still be noticed.
       if (at + 22 >= sound.size()) {
-        CHECK(ScanAccess::MayContainRange(damaged, "abc", "abd"));
+        CHECK(ScanAccess::Query(damaged, "abc", "abd") != ScanAnswer::kAbsent);
       }
     }
   }

@@ -277,9 +277,9 @@ TEST_CASE("Deciding on a file allocates nothing") {
   REQUIRE_OK(db->GetPropertiesOfAllTables(&tables));
   const rocksdb::TableProperties& table = *tables.begin()->second;
   allocations_left = 0;
-  const bool needed = internal::ScanNeeds(table, "key1000001", "key1000004");
+  const auto answer = internal::AskFile(table, "key1000001", "key1000004");
   CHECK(std::exchange(allocations_left, -1) == 0);
-  CHECK_FALSE(needed);
+  CHECK(answer == internal::ScanAnswer::kAbsent);
 }
 
 TEST_CASE("The block cache can be charged for scan filters") {

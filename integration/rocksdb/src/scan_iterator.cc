@@ -67,13 +67,18 @@ class Scan {
   }
 
  private:
-  // If RocksDB's bound admits the row at `high`, that row needs its files too:
-  // a merge without its base value could fail the whole scan.
-  bool Needs(const rocksdb::TableProperties& table,
-             std::string_view high) const {
-    return ScanNeeds(table, low_.ToStringView(), high) ||
-           (engines_high_.size() > high.size() &&
-            ScanNeeds(table, high, engines_high_.ToStringView()));
+  bool Needs(const rocksdb::TableProperties& table, std::string_view high) {
+    // RocksDB asks about the newest files first, and the others nearly always
+    // have the same rule. Looking at each would cost several cache misses.
+    if (is_too_wide_) return true;
+    const ScanAnswer answer = AskFile(table, low_.ToStringView(), high);
+    is_too_wide_ = answer == ScanAnswer::kTooWide;
+    if (answer != ScanAnswer::kAbsent) return true;
+    // If RocksDB's bound admits the row at `high`, that row needs its files
+    // too: a merge without its base value could fail the whole scan.
+    return engines_high_.size() > high.size() &&
+           AskFile(table, high, engines_high_.ToStringView()) !=
+               ScanAnswer::kAbsent;
   }
 
   template <typename NewIterator>
@@ -108,6 +113,7 @@ class Scan {
   rocksdb::Slice low_;
   std::optional<std::string_view> high_;
   rocksdb::Slice engines_high_;
+  bool is_too_wide_ = false;
 };
 
 IteratorPointer NewScan(rocksdb::DB& db, const rocksdb::ReadOptions& options,

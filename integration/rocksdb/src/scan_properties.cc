@@ -1,6 +1,5 @@
 #include "bloomline/internal/scan_properties.h"
 
-#include "bloomline/internal/scan_access.h"
 #include "scan_names.h"
 
 namespace bloomline::internal {
@@ -23,14 +22,17 @@ std::string_view ScanFilterOf(const rocksdb::TableProperties& table) {
   return order ? FindProperty(table, order->property) : std::string_view();
 }
 
-bool ScanNeeds(const rocksdb::TableProperties& table, std::string_view low,
-               std::string_view high) {
+ScanAnswer AskFile(const rocksdb::TableProperties& table, std::string_view low,
+                   std::string_view high) {
   // RocksDB has verified the checksum of the properties block.
-  if (ScanAccess::MayContainRange(ScanFilterOf(table), low, high)) return true;
+  const ScanAnswer answer = ScanAccess::Query(ScanFilterOf(table), low, high);
+  if (answer != ScanAnswer::kAbsent) return answer;
   // Going backwards, RocksDB opens file after file of a level until one yields
   // a key, even below the lower bound. The first file that ends below the range
   // must therefore be read, or the scan would walk through the whole level.
-  return FindProperty(table, kLastKeyProperty) < low.substr(0, kLastKeyBytes);
+  return FindProperty(table, kLastKeyProperty) < low.substr(0, kLastKeyBytes)
+             ? ScanAnswer::kMaybe
+             : answer;
 }
 
 }  // namespace bloomline::internal

@@ -8,13 +8,19 @@
 
 namespace bloomline::internal {
 
+enum class ScanAnswer {
+  kAbsent,
+  kMaybe,
+  kTooWide,  // Maybe, as the rule has no prefix to look up for this range.
+};
+
 class ScanAccess {
  public:
   // One query in constant time, on bytes that an engine has already verified
   // under a checksum of its own. Only damage to the block's payload goes
   // unnoticed.
-  static bool MayContainRange(std::string_view filter, std::string_view low,
-                              std::string_view high) noexcept;
+  static ScanAnswer Query(std::string_view filter, std::string_view low,
+                          std::string_view high) noexcept;
 
   static uint64_t CountPrefixes(const ScanReader& reader) noexcept {
     return reader.prefixes_.Info().key_count;

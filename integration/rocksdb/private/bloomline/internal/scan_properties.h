@@ -5,9 +5,9 @@
 
 #include <rocksdb/table_properties.h>
 
-#include <string>
 #include <string_view>
 
+#include "bloomline/internal/scan_access.h"
 #include "bloomline/rocksdb.h"
 
 namespace bloomline::internal {
@@ -15,9 +15,9 @@ namespace bloomline::internal {
 // Empty if the file has none that can be used.
 std::string_view ScanFilterOf(const rocksdb::TableProperties& table);
 
-// Whether a scan from `low` up to `high` is to read the file.
-bool ScanNeeds(const rocksdb::TableProperties& table, std::string_view low,
-               std::string_view high);
+// Whether a scan from `low` up to `high` may skip the file: only if kAbsent.
+ScanAnswer AskFile(const rocksdb::TableProperties& table, std::string_view low,
+                   std::string_view high);
 
 }  // namespace bloomline::internal
 
