@@ -117,8 +117,9 @@ TEST_CASE("A scan filter has the size and rate that its rule asks for") {
       GENERATE(table<std::string, double, double>({{"", 7.1, 0.01},
                                                    {",rate:0.25%", 9.2, 0.0025},
                                                    {",bits:5", 5.05, 0.04}}));
-  std::vector<std::string> keys;
-  for (int i = 0; i < 200'000; ++i) keys.push_back(std::to_string(100'000 + i));
+  std::vector<std::string> keys(200'000);
+  for (size_t i = 0; i < keys.size(); ++i)
+    keys[i] = std::to_string(100'000 + i);
   const std::string filter = BuildScanFilter("lengths:5" + clause, keys);
   const ScanReader reader = OpenScanFilter(filter);
   CHECK(ScanAccess::CountPrefixes(reader) == 20'000);

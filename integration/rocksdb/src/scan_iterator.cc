@@ -35,8 +35,9 @@ class Scan {
     const size_t high_size = high ? high->size() : 0;
     bytes_.reserve(low.size() + high_size + 1);
     bytes_.append(low).append(high.value_or("")).push_back('\0');
-    low_ = std::string_view(bytes_).substr(0, low.size());
-    if (high) high_ = std::string_view(bytes_).substr(low.size(), high_size);
+    const std::string_view kept = bytes_;
+    low_ = kept.substr(0, low.size());
+    if (high) high_ = kept.substr(low.size(), high_size);
   }
   Scan(const Scan&) = delete;
   Scan& operator=(const Scan&) = delete;
