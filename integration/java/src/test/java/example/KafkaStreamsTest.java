@@ -3,6 +3,7 @@ package example;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -19,6 +20,7 @@ import org.rocksdb.Options;
 import org.rocksdb.PerfContext;
 import org.rocksdb.PerfLevel;
 import org.rocksdb.RocksDB;
+import org.rocksdb.RocksDBException;
 import org.rocksdb.SstFileReader;
 
 /** Filter memory and wasted reads in a topology. These are counts, not times. */
@@ -76,6 +78,20 @@ class KafkaStreamsTest {
     return bits / keys;
   }
 
+  /** The metrics miss a job that is scheduled but has not started, so a file may yet change. */
+  private static double settledBitsPerKey(TopologyTestDriver driver, Path state) throws Exception {
+    for (int retries = 100;; --retries) {
+      awaitCompactions(driver);
+      try {
+        return bitsPerKey(state);
+      } catch (RocksDBException | UncheckedIOException error) {
+        if (retries == 0) {
+          throw error;
+        }
+      }
+    }
+  }
+
   private Costs run(String filter, PerfContext blocks) throws Exception {
     final Path state = Files.createTempDirectory(folder, "state");
     final Properties config = new Properties();
@@ -91,10 +107,10 @@ class KafkaStreamsTest {
         blocks.reset();
         batches.pipeInput("write", batch);
         final double touched = blocks.getBlockCacheHitCount() + blocks.getBlockReadCount();
-        awaitCompactions(driver);
+        final double bits = settledBitsPerKey(driver, state);
         if (batch >= BATCHES / 2) {
           costs.wastedReads += touched / OrderStream.BATCH / (BATCHES / 2);
-          costs.bitsPerKey += bitsPerKey(state) / (BATCHES / 2);
+          costs.bitsPerKey += bits / (BATCHES / 2);
         }
       }
       for (long batch = 0; batch < BATCHES; batch += 5) {
