@@ -100,11 +100,16 @@ void MigrateSlots(Scene& scene) {
   Rebuild spanning;
   REQUIRE_OK(Open(scene.cluster.Options()).BeginRebuild({}, &spanning));
   for (size_t i = 0; i < 3; ++i) scene.cluster.Migrate(shards.at(i), to);
-  scene.cluster.Migrate(kManifest, to);
-  scene.load.CheckIsUseful();
-  scene.cluster.Migrate(shards[0], from);
-  scene.load.CheckIsUseful();
+  scene.load.AwaitAcknowledged();
+  const Tally tally = scene.load.CheckNothingIsLost();
+  REQUIRE(tally.unknown > 0);
+  REQUIRE(tally.maybe > tally.unknown);
   REQUIRE_OK(spanning.Abort());
+  scene.load.CheckRebuildRestores();
+
+  scene.cluster.Migrate(kManifest, to);
+  scene.load.AwaitTried();
+  REQUIRE(scene.load.CheckNothingIsLost().maybe == 0);
   scene.load.CheckRebuildRestores();
 }
 

@@ -34,30 +34,6 @@ TEST_CASE("A silent node costs only its own keys") {
   REQUIRE(Eventually([&] { return keys.AreAllIn(filter); }));
 }
 
-TEST_CASE("A node that goes back to just after a migration is not believed") {
-  TestCluster cluster;
-  const SharedFilter stale = Open(cluster.Options());
-  REQUIRE_OK(stale.Create({100'000, 0.001}));
-  Server& from = cluster.OwnerOf(kManifest);
-  Server& to = cluster.PrimaryOtherThan(from);
-  const std::string shard = ShardsOn(from).at(0);
-  const bool with_manifest = GENERATE(false, true);
-  cluster.Migrate(shard, to);
-  if (with_manifest) cluster.Migrate(kManifest, to);
-  const std::string snapshot = to.TakeSnapshot();
-  const Keys keys(0, 2000);
-  REQUIRE_OK(keys.AddTo(Open(cluster.Options())));
-  to.RestartFrom(snapshot);
-  cluster.Settle();
-
-  const Tally tally = keys.Ask(Open(cluster.Options()));
-  CHECK(tally.absent == 0);
-  CHECK(tally.status.code() == Code::kNeedsRebuild);
-  // Or else it could migrate back to where the stale client expects it.
-  if (!with_manifest) CHECK(to.Text({"EXISTS", shard}) == "0");
-  CHECK(keys.Ask(stale).absent == 0);
-}
-
 TEST_CASE("The filters of every primary are listed, and no other key") {
   TestCluster cluster;
   Client client;

@@ -1,5 +1,6 @@
-// Slot migrations that leave their target an out-of-date copy of a key. The
-// tagged tests need Valkey 9 or Redis 8.4, so only `versions` runs them.
+// A slot migration can leave its target an out-of-date copy of a key, so no key
+// that has moved is believed. The tagged tests need Valkey 9 or Redis 8.4, so
+// only `versions` runs them.
 
 #include "cluster/slots.h"
 #include "redis/keys.h"
@@ -103,15 +104,21 @@ struct Move {
   std::string key;
 };
 
-TEST_CASE("A reshard by MIGRATE is followed onto a new primary") {
+TEST_CASE("A reshard by MIGRATE costs what it moved, until a rebuild") {
   Move move;
   move.AddAtTheSource();
   Server& added = move.cluster.AddPrimary();
   move.cluster.Migrate(move.key, added);
+  const Tally tally = move.keys.Ask(Open(move.cluster.Options()));
+  CHECK(tally.maybe > 1700);
+  CHECK_THAT(tally.status.message(), HasSubstring("slot migration"));
+  INFO("the shard is deleted, so it cannot move back to where it is trusted");
+  CHECK(added.Text({"EXISTS", move.key}) == "0");
+  move.CheckIsUnknownUntilRebuilt();
+
   move.cluster.Migrate(kManifest, added);
-  CHECK(move.keys.AreAllIn(Open(move.cluster.Options())));
-  CHECK(move.keys.AreAllIn(move.idle));
-  REQUIRE_OK(Keys(2000, 2000).AddTo(move.idle));
+  CHECK(move.keys.Ask(Open(move.cluster.Options())).maybe == 0);
+  move.CheckIsUnknownUntilRebuilt();
 }
 
 TEST_CASE("The copy that a timed-out MIGRATE leaves is not believed") {
@@ -130,6 +137,8 @@ TEST_CASE("The copy that a timed-out MIGRATE leaves is not believed") {
     move.to->Signal(SIGCONT);
     snapshot = move.AwaitCopyOn(*move.to);
     move.AddAtTheSource();
+    // The source's statistics then show only a MIGRATE that succeeded.
+    REQUIRE(move.from->Text({"CONFIG", "RESETSTAT"}) == "OK");
   });
   move.to->RestartFrom(snapshot);
   move.cluster.Settle();
@@ -168,7 +177,7 @@ TEST_CASE("A replica that missed the end of an import is not believed",
   move.CheckIsUnknownUntilRebuilt();
 }
 
-// No process restarts here, which is why no atomic migration is followed.
+// No process restarts here, and the target's copy still lacks adds.
 TEST_CASE("Adds that a source takes after an unseen handover are not lost",
           "[.valkey]") {
   Move move;
@@ -197,15 +206,11 @@ TEST_CASE("An atomic migration costs what it moved, until a rebuild",
   move.AddAtTheSource();
   const bool moves_manifest = GENERATE(false, true);
   if (moves_manifest) move.key = kManifest;
-  // An earlier MIGRATE from the same source must not vouch for it.
-  const std::string other = Move::KeyIn(move.SlotOf(move.key) + 2);
-  move.from->Call({"SET", other, ""});
-  move.cluster.Migrate(other, *move.to);
   move.BeginImport();
   move.AwaitHandover();
   const Tally tally = move.keys.Ask(Open(move.cluster.Options()));
   CHECK((moves_manifest ? tally.maybe == 0 : tally.maybe > 1700));
-  CHECK_THAT(tally.status.message(), HasSubstring("atomic slot migration"));
+  CHECK_THAT(tally.status.message(), HasSubstring("slot migration"));
   move.CheckIsUnknownUntilRebuilt();
 }
 
@@ -230,28 +235,6 @@ TEST_CASE("A cancelled import costs nothing", "[.atomic]") {
   }
   CHECK(move.keys.AreAllIn(Open(move.cluster.Options())));
   REQUIRE_OK(Keys(2000, 2000).AddTo(move.idle));
-}
-
-// That gives the primary a new replication id, so it looks like a restart.
-TEST_CASE("Redis's first export from a primary with no replica costs its keys",
-          "[.redis]") {
-  Move move;
-  Server& lone = move.cluster.AddPrimary();
-  const std::string other = Move::KeyIn(move.SlotOf(move.key) + 1);
-  move.from->Call({"SET", other, ""});
-  move.cluster.Migrate(other, lone);
-  move.cluster.Migrate(move.key, lone);
-  REQUIRE_OK(move.keys.AddTo(move.idle));
-  REQUIRE(move.keys.AreAllIn(move.idle));
-
-  const std::string history = lone.Info("master_replid");
-  const std::string slot = std::to_string(move.SlotOf(other));
-  REQUIRE(Eventually([&] {
-    move.to->Call({"CLUSTER", "MIGRATION", "IMPORT", slot, slot});
-    return move.to->Text({"EXISTS", other}) == "1";
-  }));
-  CHECK(lone.Info("master_replid") != history);
-  move.CheckIsUnknownUntilRebuilt();
 }
 
 }  // namespace

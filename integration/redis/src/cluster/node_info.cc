@@ -35,14 +35,6 @@ std::string_view InfoField(std::string_view info, std::string_view name) {
   return After(info, std::string(name) + ":", '\n');
 }
 
-bool HasOnlyMovedKeysWhole(std::string_view command_stats) {
-  const std::string_view migrate = InfoField(command_stats, "cmdstat_migrate");
-  // In Redis and in Valkey, an atomic migration's target sends this command.
-  return InfoField(command_stats, "cmdstat_cluster|syncslots").empty() &&
-         !migrate.empty() &&
-         ToNumber(After(migrate, "failed_calls=", ',')) == 0;
-}
-
 NodeInfo NodeInfo::Parse(std::string_view info) {
   NodeInfo node;
   node.is_primary = InfoField(info, "role") == "master";

@@ -40,12 +40,6 @@ struct NodeInfo {
 // The value of the line "name:value" in a reply to INFO, or nothing.
 std::string_view InfoField(std::string_view info, std::string_view name);
 
-// From the text of INFO COMMANDSTATS: whether this process has given keys away,
-// and only by MIGRATE commands that succeeded. Such a command deletes the key
-// as it copies it, so no copy lacks a write. One that fails can leave a copy
-// behind, and atomic slot migration copies keys that still take writes.
-bool HasOnlyMovedKeysWhole(std::string_view command_stats);
-
 }  // namespace bloomline::redis::internal
 
 #endif  // BLOOMLINE_REDIS_CLUSTER_NODE_INFO_H_

@@ -8,6 +8,22 @@
 
 namespace bloomline::redis::internal {
 
+Home FollowHome(const Home& home, const NodeInfo& node) {
+  if (home.lost() || node.history == home.history ||
+      node.history == home.former) {
+    return home;
+  }
+  // The key may have migrated. Redis keeps no lasting proof that the copy has
+  // every write, so it is not believed.
+  if (node.previous_history != home.history) return {};
+  // A primary that restarted from a snapshot looks promoted, but is no heir.
+  Home successor = {node.history, {}, home.history};
+  for (const Heir& heir : home.heirs) {
+    if (heir.run_id != node.run_id) successor.heirs.push_back(heir);
+  }
+  return successor.heirs.size() < home.heirs.size() ? successor : Home();
+}
+
 void CheckHeirsHaveWrites(const Home& home, const NodeInfo& node) {
   for (const Heir& heir : home.heirs) {
     const auto confirms = [&](const NodeInfo::Replica& replica) {
@@ -89,55 +105,6 @@ Heir HomeFinder::AwaitHeir(const NodeInfo& node, const Address& replica) {
   }
   throw Failure(Code::kUnavailable, "the replica at " + replica.ToString() +
                                         " lags behind its primary");
-}
-
-Home HomeFinder::Follow(const Home& home, const RedisKey& key,
-                        const NodeInfo& node) {
-  if (home.lost() || node.history == home.history ||
-      node.history == home.former) {
-    return home;
-  }
-  if (node.previous_history == home.history) {
-    // A primary that restarted from a snapshot looks the same, but is no heir.
-    Home successor = {node.history, {}, home.history};
-    for (const Heir& heir : home.heirs) {
-      if (heir.run_id != node.run_id) successor.heirs.push_back(heir);
-    }
-    return successor.heirs.size() < home.heirs.size() ? successor : Home();
-  }
-  // If its primary lives on and has given the key away, the key was migrated.
-  // No add has been acknowledged since, as that needs a new home first. So if
-  // the key left whole, every copy of it is complete, wherever it has been.
-  const std::optional<Address> source = PrimaryWith(home.history);
-  if (!source) return {};
-  std::vector<Pipeline> pipelines;
-  Pipeline& asked = pipelines.emplace_back(*source);
-  asked.Append(Encode({"EXISTS", key.name}));
-  asked.Append(Encode({"INFO", "commandstats"}));
-  cluster_->nodes().Run(&pipelines, deadline_);
-  if (!asked.status.ok()) throw Failure(asked.status);
-  const redisReply& reply = *asked.replies[0];
-  const bool gave_away = asked.node->is_primary &&
-                         asked.node->history == home.history &&
-                         (IsError(reply, "MOVED") || IsError(reply, "ASK"));
-  if (!gave_away) return home;
-  return HasOnlyMovedKeysWhole(TextOf(*asked.replies[1])) ? HomeOn(node)
-                                                          : Home();
-}
-
-std::optional<Address> HomeFinder::PrimaryWith(const std::string& history) {
-  if (primaries_.empty()) {
-    std::map<std::string, Address> found;
-    for (const Address& address : cluster_->Primaries(deadline_)) {
-      const auto node =
-          cluster_->nodes().RunOne(address, Encode({"PING"}), deadline_).node;
-      found[node->history] = address;
-    }
-    primaries_ = std::move(found);
-  }
-  const auto found = primaries_.find(history);
-  if (found == primaries_.end()) return std::nullopt;
-  return found->second;
 }
 
 }  // namespace bloomline::redis::internal

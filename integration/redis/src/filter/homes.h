@@ -8,10 +8,13 @@
 #include <string>
 
 #include "cluster/cluster.h"
-#include "filter/key_names.h"
 #include "filter/manifest.h"
 
 namespace bloomline::redis::internal {
+
+// For a key that had `home` and was found on `node`: the home that it has now.
+// That is the same one, an heir that has been promoted, or else lost.
+Home FollowHome(const Home& home, const NodeInfo& node);
 
 // Throws unless each heir has confirmed what was just written to `node`.
 void CheckHeirsHaveWrites(const Home& home, const NodeInfo& node);
@@ -30,19 +33,13 @@ class HomeFinder {
   // For a key that is known to be complete on `node`.
   Home HomeOn(const NodeInfo& node);
 
-  // For a key that had `home` and was found on `node`: the home that it has
-  // now, which may be the same or lost.
-  Home Follow(const Home& home, const RedisKey& key, const NodeInfo& node);
-
  private:
   Heir AwaitHeir(const NodeInfo& node, const Address& replica);
-  std::optional<Address> PrimaryWith(const std::string& history);
 
   Cluster* cluster_;
   Trust trust_;
   Deadline deadline_;
   std::map<std::pair<std::string, uint64_t>, Home> homes_;
-  std::map<std::string, Address> primaries_;
   std::optional<HostNames> host_names_;
 };
 

@@ -95,7 +95,7 @@ void QueryChunk(FilterState& filter, const std::vector<uint64_t>& hashes,
     if (!gaps.unreadable) return;
     throw Failure(Code::kNeedsRebuild,
                   "part of the filter is full, or Redis may have lost it, as "
-                  "after a restart, failover or atomic slot migration; rebuild "
+                  "after a restart, failover or slot migration; rebuild "
                   "the filter");
   }
 }

@@ -29,36 +29,6 @@ bool ShardsVouchFor(const FilterState& filter, const Manifest& manifest,
   return true;
 }
 
-// A manifest that has migrated, and then gone back to a snapshot from just
-// after that, looks newly migrated. So the shards note where it went, and one
-// that has stayed put must agree.
-bool ShardsAgreeToMigration(const FilterState& filter, const Manifest& moved,
-                            Deadline deadline) {
-  constexpr char kNoteMigration[] = R"(
-local header = redis.call('BITFIELD', KEYS[1], 'GET', 'i64', 0, 'GET', 'i64', 128)
-if header[1] <= 0 then return 1 end
-if header[2] < tonumber(ARGV[1]) then
-  redis.call('BITFIELD', KEYS[1], 'SET', 'i64', 128, ARGV[1])
-  redis.call('SETRANGE', KEYS[1], 24, ARGV[2])
-end
-return redis.call('GETRANGE', KEYS[1], 24, 63) == ARGV[2] and 1 or 0)";
-  std::string history = moved.home.history;
-  history.resize(40);
-  bool has_witness = false;
-  for (const auto* generation : {&moved.active, &moved.next}) {
-    if (!*generation) continue;
-    if (!RunOnShards(filter, **generation, kNoteMigration,
-                     {std::to_string(moved.epoch), history}, deadline)) {
-      return false;
-    }
-    uint32_t shard = 0;
-    for (const Sighting& seen : Survey(filter, **generation, deadline)) {
-      has_witness |= seen.IsWholeAt((*generation)->HomeOf(shard++));
-    }
-  }
-  return has_witness;
-}
-
 Snapshot ParseOurs(const FilterState& filter, const StoredManifest& stored,
                    const Snapshot& known) {
   if (!stored.text) throw Failure(Code::kNotFound, "there is no such filter");
@@ -72,7 +42,7 @@ Snapshot ParseOurs(const FilterState& filter, const StoredManifest& stored,
   if (manifest->home.lost()) {
     throw Failure(Code::kNeedsRebuild,
                   "Redis may have lost changes to the filter's manifest, as "
-                  "after a restart, failover or atomic slot migration; rebuild "
+                  "after a restart, failover or slot migration; rebuild "
                   "the filter");
   }
   return manifest;
@@ -112,15 +82,10 @@ Snapshot LoadManifest(FilterState& filter, Deadline deadline) {
       return manifest;
     }
     Manifest moved = *manifest;
-    moved.home =
-        HomeFinder(&filter.cluster(), manifest->OwnTrust(), deadline)
-            .Follow(manifest->home, filter.names().manifest(), *stored.node);
-    const bool has_migrated = moved.home.former.empty();
+    moved.home = FollowHome(manifest->home, *stored.node);
     if (moved.home == manifest->home) {
       std::this_thread::sleep_for(kRetryPause);  // The nodes disagree for now.
-    } else if (!moved.home.lost() && ShardsVouchFor(filter, moved, deadline) &&
-               (!has_migrated ||
-                ShardsAgreeToMigration(filter, moved, deadline))) {
+    } else if (!moved.home.lost() && ShardsVouchFor(filter, moved, deadline)) {
       ReplaceManifest(filter, std::move(moved), deadline);
     } else {
       CondemnManifest(filter, std::move(moved), deadline);
@@ -183,32 +148,26 @@ bool RepairManifest(FilterState& filter, const Manifest& manifest,
     // A silent node must leave time to record the others.
     const std::vector<Sighting> sightings =
         Survey(filter, *generation, Halfway(deadline));
-    HomeFinder finder(&filter.cluster(), generation->claim().options.trust,
-                      Halfway(deadline));
     for (uint32_t shard = 0; shard < sightings.size(); ++shard) {
       const Sighting& seen = sightings[shard];
       const Home& home = generation->HomeOf(shard);
       if (seen.failed() || seen.node().history == home.former) continue;
       const RedisKey key = filter.names().Shard(*generation, shard);
       const Home found =
-          seen.stamp() <= 0 ? Home() : finder.Follow(home, key, seen.node());
+          seen.stamp() <= 0 ? Home() : FollowHome(home, seen.node());
       if (found == home) continue;
       generation->SetHome(shard, 1, found);
       changed = true;
       if (found.lost()) unlinks.push_back({key.slot, {"UNLINK", key.name}});
     }
   };
-  const Status status = Attempt([&] {
-    if (repaired.active) repair(&*repaired.active);
-    if (repaired.next) repair(&*repaired.next);
-  });
+  if (repaired.active) repair(&*repaired.active);
+  if (repaired.next) repair(&*repaired.next);
   if (changed) {
     // A stale client would believe a lost shard that migrates back home.
     if (ReplaceManifest(filter, std::move(repaired), deadline)) {
       filter.cluster().Run(&unlinks, deadline);
     }
-  } else if (!status.ok()) {
-    throw Failure(status);
   } else {
     std::this_thread::sleep_for(kRetryPause);  // The nodes disagree for now.
   }

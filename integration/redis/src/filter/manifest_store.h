@@ -43,7 +43,7 @@ Snapshot ChangeManifest(FilterState& filter,
 // For one that has gone back in time: from now on no client trusts it.
 void CondemnManifest(FilterState& filter, Manifest manifest, Deadline deadline);
 
-// Records which shards have failed over, migrated or been lost. Returns false
+// Records which shards have failed over or been lost. Returns false
 // if it found nothing to record.
 bool RepairManifest(FilterState& filter, const Manifest& manifest,
                     Deadline deadline);

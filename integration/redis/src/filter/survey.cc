@@ -43,7 +43,7 @@ std::vector<Sighting> Survey(const FilterState& filter,
   return sightings;
 }
 
-bool RunOnShards(const FilterState& filter, const Generation& generation,
+void RunOnShards(const FilterState& filter, const Generation& generation,
                  const char* script, const std::vector<std::string>& arguments,
                  Deadline deadline, uint32_t first, uint32_t count) {
   std::vector<Request> requests;
@@ -55,10 +55,7 @@ bool RunOnShards(const FilterState& filter, const Generation& generation,
     requests.emplace_back(key.slot, words);
   }
   filter.cluster().Run(&requests, deadline);
-  bool all = true;
-  for (const Request& request : requests)
-    all &= IntegerOf(request.Result()) == 1;
-  return all;
+  for (const Request& request : requests) request.Result();
 }
 
 }  // namespace bloomline::redis::internal

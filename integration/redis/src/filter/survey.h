@@ -37,9 +37,9 @@ std::vector<Sighting> Survey(const FilterState& filter,
                              const Generation& generation, Deadline deadline,
                              uint32_t lines = 0);
 
-// Runs a Lua script on each shard, or on `count` of them. Returns whether it
-// always gave 1, and throws if it could not run.
-bool RunOnShards(const FilterState& filter, const Generation& generation,
+// Runs a Lua script on each shard, or on `count` of them. Throws if it could
+// not run.
+void RunOnShards(const FilterState& filter, const Generation& generation,
                  const char* script, const std::vector<std::string>& arguments,
                  Deadline deadline, uint32_t first = 0,
                  uint32_t count = kMaxShards);
