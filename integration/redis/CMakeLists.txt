@@ -19,6 +19,7 @@ add_library(bloomline_redis_objects OBJECT
   src/cluster/cluster.cc
   src/cluster/connection.cc
   src/cluster/host_names.cc
+  src/cluster/listed_servers.cc
   src/cluster/node_info.cc
   src/cluster/nodes.cc
   src/cluster/pool.cc

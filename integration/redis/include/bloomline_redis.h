@@ -43,7 +43,7 @@ typedef struct bloomline_redis_client bloomline_redis_client;
  * NULL, and are copied. */
 typedef struct {
   uint64_t struct_size;
-  /* "host:port" of the one server, or of any nodes of a cluster. */
+  /* "host:port" of a server and its replicas, or of any nodes of a cluster. */
   const char* const* addresses;
   uint64_t address_count;
   /* At least 16 random bytes, the same in every client of a filter. It keys the
@@ -77,7 +77,8 @@ int32_t bloomline_redis_client_create(
     bloomline_redis_client** client, const char** message);
 void bloomline_redis_client_destroy(bloomline_redis_client* client);
 
-/* Succeeds if a node answers. */
+/* Succeeds if a node answers; outside a cluster, if exactly one primary does.
+ */
 int32_t bloomline_redis_client_ping(const bloomline_redis_client* client,
                                     const char** message);
 
@@ -106,7 +107,8 @@ void bloomline_redis_filter_close(bloomline_redis_filter* filter);
  * After a failover, that primary's share of the keys is unknown. */
 #define BLOOMLINE_REDIS_TRUST_PRIMARY 1
 /* So may the replicas that were online at the last rebuild, once promoted. Adds
- * wait for each of them, and fail while one is down. */
+ * wait for each of them, and fail while one is down. Outside a cluster, answers
+ * are then unknown too. */
 #define BLOOMLINE_REDIS_TRUST_REPLICAS 2
 
 /* What is left zero stays as it is. A new filter needs a capacity, and defaults

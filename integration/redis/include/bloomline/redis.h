@@ -70,12 +70,13 @@ enum class Trust : uint8_t {
   // and after a failover that primary's share of the keys is unknown.
   kPrimary = 1,
   // Also the replicas that were online at the last rebuild, once promoted. Adds
-  // wait for each of them, and fail while one is down.
+  // wait for each of them, and fail while one is down. Outside a cluster,
+  // answers are then unknown too.
   kReplicas = 2,
 };
 
 struct ClientOptions {
-  // "host:port" of the one server, or of any nodes of a cluster.
+  // "host:port" of a server and its replicas, or of any nodes of a cluster.
   std::vector<std::string> addresses;
 
   // At least 16 random bytes, the same in every client of a filter. It keys the
@@ -214,7 +215,7 @@ class Client {
   // Checks the options and reads the TLS files, without reaching Redis.
   static Status Create(const ClientOptions& options, Client* client) noexcept;
 
-  // OK if a node answers.
+  // OK if a node answers; outside a cluster, if exactly one primary does.
   Status Ping() const noexcept;
 
   // The names of the filters, whatever their secrets, in byte order. It scans

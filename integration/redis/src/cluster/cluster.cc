@@ -166,12 +166,13 @@ std::vector<Address> Cluster::Primaries(Deadline deadline) {
 HostNames Cluster::FindHostNames(Deadline deadline) {
   if (!verifies_hosts_) return {};
   LoadMap(deadline);  // This leaves a node that answers as the best informant.
+  if (has_listed_servers_) return ResolveHostNames(seeds_);
   std::unique_lock lock(mutex_);
   const Address informant = informants_.front();
   lock.unlock();
   const Pipeline asked =
       nodes_.RunOne(informant, Encode({"CLUSTER", "SHARDS"}), deadline);
-  if (!asked.is_cluster) return ResolveHostNames(seeds_);
+  if (!asked.node->is_cluster) return ResolveHostNames(seeds_);
   // Where certificates name IP addresses, a user may lack this command.
   const redisReply& shards = *asked.replies[0];
   return StatusOf(shards).ok() ? ParseHostNames(shards) : HostNames();
@@ -199,24 +200,33 @@ std::shared_ptr<const SlotMap> Cluster::LoadMap(Deadline deadline) {
   }
   Status cause;
   std::shared_ptr<const SlotMap> map;
-  for (size_t i = 0; i < informants.size() && !map; ++i) {
+  for (size_t i = 0; i < informants.size() && !map && !has_listed_servers_;
+       ++i) {
     // A silent node leaves time for the next.
     const Deadline own =
         i + 1 < informants.size() ? Halfway(deadline) : deadline;
     Status status = Attempt([&] {
       const Pipeline asked =
           nodes_.RunOne(informants[i], Encode({"CLUSTER", "SLOTS"}), own);
-      if (!asked.is_cluster && !asked.node->is_primary) {
+      if (asked.node->is_cluster) {
+        map = std::make_shared<SlotMap>(
+            SlotMap::Parse(*asked.replies[0], informants[i]));
+      } else if (seeds_.size() > 1) {
+        has_listed_servers_ = true;
+      } else if (asked.node->is_primary) {
+        map = std::make_shared<SlotMap>(SlotMap::OfOneServer(informants[i]));
+      } else {
         throw Failure(NotPrimary(informants[i]));
       }
-      map = std::make_shared<SlotMap>(
-          asked.is_cluster ? SlotMap::Parse(*asked.replies[0], informants[i])
-                           : SlotMap::OfOneServer(informants[i]));
     });
     if (!status.ok()) Suspect(informants[i]);
     // A refused log-in says more than another node's silence.
     if (cause.ok() || cause.code() == Code::kUnavailable)
       cause = std::move(status);
+  }
+  if (has_listed_servers_) {
+    return std::make_shared<SlotMap>(
+        SlotMap::OfOneServer(listed_servers_.FindPrimary(seeds_, deadline)));
   }
   if (!map) throw Failure(cause);
 

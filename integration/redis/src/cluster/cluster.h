@@ -1,12 +1,14 @@
 #ifndef BLOOMLINE_REDIS_CLUSTER_CLUSTER_H_
 #define BLOOMLINE_REDIS_CLUSTER_CLUSTER_H_
 
+#include <atomic>
 #include <memory>
 #include <mutex>
 #include <string>
 #include <vector>
 
 #include "cluster/host_names.h"
+#include "cluster/listed_servers.h"
 #include "cluster/nodes.h"
 #include "cluster/slots.h"
 
@@ -68,6 +70,11 @@ class Cluster {
   Nodes nodes_;
   std::vector<Address> seeds_;
   const bool verifies_hosts_;
+
+  // With several seeds that are in no cluster, no map is kept: each run finds
+  // the primary afresh.
+  std::atomic<bool> has_listed_servers_ = false;
+  ListedServers listed_servers_{&nodes_};
 
   std::mutex mutex_;
   std::vector<Address> informants_;  // Whom to ask for the map, best first.

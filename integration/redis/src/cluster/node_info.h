@@ -26,6 +26,7 @@ struct NodeInfo {
   void MarkReplicas(const NodeInfo& before, int64_t confirmed);
 
   std::string run_id;  // Of the process.
+  bool is_cluster = false;
   bool is_primary = false;
 
   // The replication id changes whenever a primary may have lost a write: on a

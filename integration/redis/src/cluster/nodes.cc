@@ -96,8 +96,8 @@ class Nodes::Exchange {
       }
     }
     node.run_id = connection().run_id();
+    node.is_cluster = connection().is_cluster();
     pipeline_->node = std::make_shared<NodeInfo>(std::move(node));
-    pipeline_->is_cluster = connection().is_cluster();
     lease_->Return();
     lease_.reset();
     done_ = true;

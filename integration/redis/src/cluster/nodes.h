@@ -33,7 +33,6 @@ struct Pipeline {
   Status status;  // The rest is set only if this is OK.
   std::vector<Reply> replies;
   std::shared_ptr<const NodeInfo> node;
-  bool is_cluster = false;
 };
 
 // Sends commands to servers, by address. Safe for many threads.

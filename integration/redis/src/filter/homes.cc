@@ -24,6 +24,19 @@ Home FollowHome(const Home& home, const NodeInfo& node) {
   return successor.heirs.size() < home.heirs.size() ? successor : Home();
 }
 
+const Heir* FindPossibleSuccessor(const Home& home, const NodeInfo& node) {
+  if (node.is_cluster) return nullptr;  // A cluster demotes a replaced primary.
+  for (const Heir& heir : home.heirs) {
+    const auto is_heir = [&](const NodeInfo::Replica& replica) {
+      return replica.address.ToString() == heir.address;
+    };
+    if (std::none_of(node.replicas.begin(), node.replicas.end(), is_heir)) {
+      return &heir;
+    }
+  }
+  return nullptr;
+}
+
 void CheckHeirsHaveWrites(const Home& home, const NodeInfo& node) {
   for (const Heir& heir : home.heirs) {
     const auto confirms = [&](const NodeInfo::Replica& replica) {

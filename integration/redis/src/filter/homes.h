@@ -16,6 +16,10 @@ namespace bloomline::redis::internal {
 // That is the same one, an heir that has been promoted, or else lost.
 Home FollowHome(const Home& home, const NodeInfo& node);
 
+// Outside a cluster, an heir that no longer follows `node` may have been
+// promoted and have taken adds. Returns such an heir, or null.
+const Heir* FindPossibleSuccessor(const Home& home, const NodeInfo& node);
+
 // Throws unless each heir has confirmed what was just written to `node`.
 void CheckHeirsHaveWrites(const Home& home, const NodeInfo& node);
 

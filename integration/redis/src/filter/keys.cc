@@ -1,5 +1,6 @@
 #include "filter/keys.h"
 
+#include "filter/homes.h"
 #include "filter/manifest_store.h"
 #include "filter/shard_writes.h"
 
@@ -16,6 +17,13 @@ std::vector<uint64_t> HashChunk(const FilterState& filter,
 Status NoContents() {
   return {Code::kNeedsRebuild,
           "the filter has no contents until a rebuild is committed"};
+}
+
+Status MayHaveTakenOver(const Heir& heir) {
+  return {Code::kUnavailable,
+          "the replica at " + heir.address +
+              " has left its primary, and may have been promoted; if it is "
+              "gone for good, rebuild the filter"};
 }
 
 Answer AnswerFrom(std::string_view line, const Shape& shape, uint64_t hash) {
@@ -67,6 +75,9 @@ Gaps FillIn(const FilterState& filter, const Generation& generation,
       if (gaps.failure.ok()) gaps.failure = *request.failure;
     } else if (request.node->history != home->history) {
       gaps.unreadable = gaps.misplaced = true;
+    } else if (const Heir* heir = FindPossibleSuccessor(*home, *request.node)) {
+      gaps.unreadable = true;
+      if (gaps.failure.ok()) gaps.failure = MayHaveTakenOver(*heir);
     } else {
       answers[i] = AnswerFrom(TextOf(*request.reply), shape, hashes[i]);
       gaps.unreadable |= answers[i] == Answer::kUnknown;

@@ -10,34 +10,41 @@ namespace {
 
 constexpr uint32_t kSampledLines = (1 << 20) / kLineBytes;
 
-// Returns true if a repair may let more shards answer.
-bool Measure(const FilterState& filter, const Generation& generation,
-             Deadline deadline, SharedFilterStats* stats) {
+struct Measured {
+  bool has_sample = false;
+  bool misplaced = false;  // A repair may let more shards answer.
+};
+
+Measured Measure(const FilterState& filter, const Generation& generation,
+                 Deadline deadline, SharedFilterStats* stats) {
   const Shape& shape = generation.shape();
   const std::vector<Sighting> sightings =
       Survey(filter, generation, Halfway(deadline),
              std::max(kSampledLines / shape.shards, 1U));
   bloomline::internal::LineCounter counter;
-  bool misplaced = false;
+  Measured measured;
   for (uint32_t shard = 0; shard < shape.shards; ++shard) {
     const Sighting& seen = sightings[shard];
     const Home& home = generation.HomeOf(shard);
     if (!seen.IsWholeAt(home) || seen.lines().empty()) {
-      misplaced |= !seen.failed() && !home.lost();
+      measured.misplaced |= !seen.failed() && !home.lost();
       continue;
     }
-    --stats->unknown_shards;
+    measured.has_sample = true;
+    if (FindPossibleSuccessor(home, seen.node()) == nullptr) {
+      --stats->unknown_shards;
+    }
     std::vector<uint8_t> lines(seen.lines().begin(), seen.lines().end());
     for (uint8_t& byte : lines) byte = ~byte;
     counter.Count(lines.data(), lines.size());
   }
-  if (stats->unknown_shards == shape.shards) return misplaced;
+  if (!measured.has_sample) return measured;
   const auto census = counter.Of(shape.lines(), shape.probes);
   stats->filter.fill = census.set_bits / census.bits;
   stats->filter.estimated_keys = std::llround(census.Keys());
   stats->filter.rate = census.rate;
   stats->filter.saturated = bloomline::internal::IsSaturated(stats->filter);
-  return misplaced;
+  return measured;
 }
 
 SharedFilterStats Describe(const Manifest& manifest) {
@@ -68,7 +75,7 @@ SharedFilterStats StatsOf(FilterState& filter) {
     SharedFilterStats stats = Describe(*manifest);
     bool repaired = false;
     if (manifest->active &&
-        Measure(filter, *manifest->active, deadline, &stats)) {
+        Measure(filter, *manifest->active, deadline, &stats).misplaced) {
       (void)Attempt(
           [&] { repaired = RepairManifest(filter, *manifest, deadline); });
     }
@@ -87,8 +94,8 @@ std::optional<uint64_t> EstimateKeys(const FilterState& filter,
                                      Deadline deadline) {
   SharedFilterStats stats;
   stats.unknown_shards = generation.shape().shards;
-  Measure(filter, generation, deadline, &stats);
-  if (stats.unknown_shards == generation.shape().shards) return std::nullopt;
+  if (!Measure(filter, generation, deadline, &stats).has_sample)
+    return std::nullopt;
   return stats.filter.estimated_keys;
 }
 

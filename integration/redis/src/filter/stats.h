@@ -10,7 +10,7 @@ namespace bloomline::redis::internal {
 
 SharedFilterStats StatsOf(FilterState& filter);
 
-// From a sample of the shards that can answer. Nothing if none can.
+// From a sample of the shards that are whole. Nothing if none is.
 std::optional<uint64_t> EstimateKeys(const FilterState& filter,
                                      const Generation& generation,
                                      Deadline deadline);
