@@ -62,10 +62,11 @@ void DeclareRebuild(CLI::App* command, RedisOptions* options) {
   DeclareSizing(flags, options, /*is_new=*/false);
   flags.MinKeys();
   command->footer(
-      "The command is run once the rebuild has begun, as an earlier dump "
-      "would\n"
-      "lack the keys added since. Unless it succeeds, the filter stays as it "
-      "is.\nSettings that are not given stay too.\n"
+      "The command is run once the rebuild has begun, as an earlier dump\n"
+      "would lack the keys added since. Unless it succeeds, the filter stays\n"
+      "as it is. Settings that are not given stay too.\n"
+      "Without --min-keys, it must print half as many keys as the filter\n"
+      "holds, or half the capacity if the filter is new or was lost.\n"
       "Example: bloomline redis rebuild users -n 80M -- psql -Atc 'select id "
       "from users'");
 }
@@ -79,8 +80,11 @@ void DeclareReset(CLI::App* command, RedisOptions* options) {
 }
 
 void DeclareDrop(CLI::App* command, RedisOptions* options) {
-  Flags(command, options).Strict();
-  command->footer("Any secret will do, but a wrong one is a likely mistake.");
+  CLI::Option* const force =
+      command->add_flag("--force", options->drops_any_secret,
+                        "Drop it even if it was made with another secret");
+  command->add_flag("--strict", "Refuse another secret (the default)")
+      ->excludes(force);
 }
 
 struct Command {

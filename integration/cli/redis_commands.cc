@@ -100,6 +100,9 @@ bool HasEnoughKeys(uint64_t keys, const RedisOptions& options) {
 
 bool Commit(redis::Rebuild* rebuild, const SharedFilter& filter,
             const RedisOptions& options, Report* report) {
+  if (!options.min_keys) return Check(rebuild->Commit(), options);
+  // With a minimum, under half the keys draws a warning, which --strict
+  // refuses.
   redis::SharedFilterStats replaced;
   if (options.strict && !Check(filter.Stats(&replaced), options)) return false;
   const uint64_t before = replaced.filter.estimated_keys;
@@ -220,16 +223,8 @@ Exit RedisReset(const SharedFilter& filter, const RedisOptions& options) {
 }
 
 Exit RedisDrop(const SharedFilter& filter, const RedisOptions& options) {
-  if (options.strict) {
-    redis::SharedFilterStats stats;
-    const redis::Status read = filter.Stats(&stats);
-    // A filter is said to need a rebuild only once its secret has matched.
-    if (read.code() != redis::Status::Code::kNeedsRebuild &&
-        !Check(read, options)) {
-      return Exit::kError;
-    }
-  }
-  const redis::Status status = filter.Drop();
+  const redis::Status status =
+      options.drops_any_secret ? filter.ForceDrop() : filter.Drop();
   if (!status.warning().empty()) Warn(options.name + ": " + status.warning());
   return ExitFor(Check(status, options));
 }

@@ -13,6 +13,7 @@ struct RedisOptions : Options {
   redis::ClientOptions client;
   std::string name;
   redis::Trust trust = {};
+  bool drops_any_secret = false;
   std::vector<std::string> source;  // A command that prints every key.
 };
 

@@ -29,6 +29,7 @@ add_library(bloomline_redis_objects OBJECT
   src/cluster/tls.cc
   src/filter/begin_rebuild.cc
   src/filter/homes.cc
+  src/filter/key_count.cc
   src/filter/key_names.cc
   src/filter/keyed_hash.cc
   src/filter/keys.cc

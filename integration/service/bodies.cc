@@ -135,12 +135,20 @@ redis::SharedFilterOptions ReadFilterOptions(const std::string& body) {
   return options;
 }
 
-uint64_t ReadMinKeys(const std::string& body) {
-  const json field = ReadObject(body, {"min_keys"}).value("min_keys", json(0));
+std::optional<uint64_t> ReadMinKeys(const std::string& body) {
+  const json object = ReadObject(body, {"min_keys"});
+  if (object.empty()) return std::nullopt;
+  const json& field = object.at("min_keys");
   const double keys = field.is_number() ? field.get<double>() : -1;
   Require(keys >= 0 && keys <= 1e18 && keys == std::floor(keys),
           "\"min_keys\" must be a whole number, and not negative");
   return static_cast<uint64_t>(keys);
+}
+
+bool ReadForce(const std::string& body) {
+  const json field = ReadObject(body, {"force"}).value("force", json(false));
+  Require(field.is_boolean(), "\"force\" must be true or false");
+  return field;
 }
 
 void ReadNothing(const std::string& body) { ReadObject(body, {}); }

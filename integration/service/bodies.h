@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,7 +16,8 @@ namespace bloomline::service {
 std::vector<std::string> ReadKeys(const std::string& body,
                                   size_t max_batch_keys);
 redis::SharedFilterOptions ReadFilterOptions(const std::string& body);
-uint64_t ReadMinKeys(const std::string& body);  // Zero if there is none.
+std::optional<uint64_t> ReadMinKeys(const std::string& body);
+bool ReadForce(const std::string& body);
 
 // For a route that takes nothing: a field would be silently lost.
 void ReadNothing(const std::string& body);

@@ -60,7 +60,8 @@ class Call {
   }
 
   Response Drop() {
-    Response response = WithoutBody([&] { return filter().Drop(); });
+    Response response =
+        Done(ReadForce(body_) ? filter().ForceDrop() : filter().Drop());
     served_->has_existed = false;
     return response;
   }
@@ -108,8 +109,9 @@ class Call {
   }
 
   Response Commit() {
-    const uint64_t min_keys = ReadMinKeys(body_);
-    return Done(Resume().CommitAtLeast(min_keys));
+    const std::optional<uint64_t> min_keys = ReadMinKeys(body_);
+    redis::Rebuild rebuild = Resume();
+    return Done(min_keys ? rebuild.CommitAtLeast(*min_keys) : rebuild.Commit());
   }
 
   Response Abort() {

@@ -85,13 +85,24 @@ prints '' bloomline redis drop small --strict
 refuses 'no such filter' bloomline redis drop small
 
 prints '' bloomline redis rebuild shrunk -n 20k --min-keys 20k --strict -- cat keys
-refuses 'key count is about 9' bloomline redis rebuild shrunk --strict -- head -9500 keys
+refuses 'give the fewest keys to accept (--min-keys' bloomline redis rebuild shrunk -- head -10 keys
+refuses 'under half' bloomline redis rebuild shrunk -- head -9500 keys
+refuses 'key count is about 9' bloomline redis rebuild shrunk --min-keys 1 --strict -- head -9500 keys
 exits 1 bloomline redis query shrunk -v keys
-reports '.warnings[0] | test("about (19|20)[0-9]{3} keys to about 1;")' \
-  bloomline redis rebuild shrunk -- echo 'ERROR: no such table'
+reports '.warnings[0] | test("about (19|20)[0-9]{3} keys to about 10,")' \
+  sh -c 'bloomline redis rebuild shrunk --min-keys 10 "$@" -- head -10 keys' -
+
+# Without its manifest, a filter is neither created anew nor rebuilt with few keys.
+REDISCLI_AUTH='a password' redis-cli -p "${BLOOMLINE_REDIS#*:}" del bloomline:shrunk:manifest >/dev/null
+refuses 'lost its manifest' bloomline redis create shrunk -n 20k
+refuses 'half of the capacity' bloomline redis rebuild shrunk -n 20k -- head -10 keys
+refuses '20,000 of 20,000 answers were unknown' bloomline redis query shrunk keys
+prints '' bloomline redis rebuild shrunk -- cat keys
+
 echo 'some other long secret' >wrong
-refuses 'another secret' bloomline redis drop shrunk --secret-file wrong --strict
-exits 0 bloomline redis drop shrunk --secret-file wrong
+refuses --force bloomline redis drop shrunk --secret-file wrong
+exits 1 bloomline redis query shrunk -v keys
+exits 0 bloomline redis drop shrunk --secret-file wrong --force
 said 'warning: shrunk: the dropped filter was made with another secret'
 prints users bloomline redis list
 

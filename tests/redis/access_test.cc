@@ -31,7 +31,7 @@ TEST_CASE("A name can neither reach other keys nor choose a slot") {
   REQUIRE_OK(client.Open("Users_2.eu-west", &filter));
 }
 
-TEST_CASE("Another secret can only drop a filter") {
+TEST_CASE("Another secret can only drop a filter, and only by force") {
   Server server;
   REQUIRE_OK(Open(server.Options()).Create({100}));
   ClientOptions options = server.Options();
@@ -41,7 +41,11 @@ TEST_CASE("Another secret can only drop a filter") {
   CHECK(filter.Query("a") == Answer::kUnknown);
   CHECK(filter.Reset().code() == Code::kDenied);
   CHECK(filter.AbortRebuild().code() == Code::kDenied);
-  const Status dropped = filter.Drop();
+  const Status refused = filter.Drop();
+  CHECK(refused.code() == Code::kDenied);
+  CHECK_THAT(refused.message(), HasSubstring("ForceDrop"));
+  CHECK(Open(server.Options()).Query("a") == Answer::kAbsent);
+  const Status dropped = filter.ForceDrop();
   REQUIRE_OK(dropped);
   CHECK_THAT(dropped.warning(), HasSubstring("another secret"));
   CHECK(server.Text({"DBSIZE"}) == "0");

@@ -67,7 +67,10 @@ static void RebuildWithNothing(const bloomline_redis_filter* filter) {
   ExpectAnswers(filter, "amm");
 
   OK(bloomline_redis_filter_begin_rebuild(filter, NULL, &rebuild, &message));
-  OK(bloomline_redis_rebuild_commit(rebuild, &message));
+  EXPECT(bloomline_redis_rebuild_commit(rebuild, &message) ==
+         BLOOMLINE_LIMIT_EXCEEDED);
+  ExpectAnswers(filter, "amm");
+  OK(bloomline_redis_rebuild_commit_at_least(rebuild, 0, &message));
   EXPECT(strstr(bloomline_redis_warning(), "2 keys to about 0") != NULL);
   bloomline_redis_rebuild_destroy(rebuild);
   OK(bloomline_redis_filter_add_batch(filter, keys, sizes, 1, &message));
@@ -86,6 +89,19 @@ static void ExpectOneFilter(const bloomline_redis_client_options* options) {
   INVALID(bloomline_redis_client_list(client, NULL, NULL, &message));
   OK(bloomline_redis_client_list(client, CountName, &count, &message));
   EXPECT(count == 1);
+  bloomline_redis_client_destroy(client);
+}
+
+static void DropWithAnotherSecret(bloomline_redis_client_options options) {
+  bloomline_redis_client* client;
+  bloomline_redis_filter* filter;
+  options.secret = "some other long secret";
+  OK(bloomline_redis_client_create(&options, &client, &message));
+  OK(bloomline_redis_client_open(client, "from-c", &filter, &message));
+  EXPECT(bloomline_redis_filter_drop(filter, &message) ==
+         BLOOMLINE_REDIS_DENIED);
+  OK(bloomline_redis_filter_force_drop(filter, &message));
+  bloomline_redis_filter_close(filter);
   bloomline_redis_client_destroy(client);
 }
 
@@ -148,6 +164,8 @@ int main(int argc, char** argv) {
   OK(bloomline_redis_filter_reset(filter, &message));
   ExpectAnswers(filter, "aaa");
   OK(bloomline_redis_filter_drop(filter, &message));
+  OK(bloomline_redis_filter_create(filter, &options, &message));
+  DropWithAnotherSecret(client_options);
   EXPECT(bloomline_redis_filter_drop(filter, &message) ==
          BLOOMLINE_REDIS_NOT_FOUND);
   bloomline_redis_filter_close(filter);

@@ -133,6 +133,7 @@ TEST_CASE("A newer format is left alone") {
   CHECK(filter.Add("a").code() == Code::kUnsupported);
   CHECK(RebuildWith(filter, {}, {100}).code() == Code::kUnsupported);
   CHECK(filter.Drop().code() == Code::kUnsupported);
+  CHECK(filter.ForceDrop().code() == Code::kUnsupported);
   CHECK(server.Text({"GET", kManifest}) == R"({"format": 2})");
 }
 

@@ -61,12 +61,13 @@ class Keys {
   std::vector<std::string> keys_;
 };
 
+// The keys may be few for the capacity, so this gives a minimum.
 inline Status RebuildWith(const SharedFilter& filter, const Keys& keys,
                           const SharedFilterOptions& options = {}) {
   Rebuild rebuild;
   Status status = filter.BeginRebuild(options, &rebuild);
   if (status.ok()) status = keys.AddTo(rebuild);
-  return status.ok() ? rebuild.Commit() : status;
+  return status.ok() ? rebuild.CommitAtLeast(0) : status;
 }
 
 }  // namespace bloomline::redis::test

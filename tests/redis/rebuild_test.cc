@@ -31,7 +31,7 @@ struct Fixture {
 
 TEST_CASE_METHOD(Fixture, "A rebuild keeps adds that its source lacks") {
   // A few keys go as commands, and many as images.
-  const Keys source(50, GENERATE(10, 50'000));
+  const Keys source(50, GENERATE(50, 50'000));
   REQUIRE_OK(admin.BeginRebuild({300'000}, &rebuild));
   CHECK(Stats().rebuilding);
   REQUIRE_OK(later.AddTo(writer));
@@ -181,17 +181,64 @@ TEST_CASE_METHOD(Fixture, "An abandoned rebuild can be freed at maxmemory") {
   CHECK(Stats().shards == ShardsOn(server).size());
 }
 
-TEST_CASE_METHOD(Fixture, "A rebuild warns if it leaves under half the keys") {
-  const auto warning_for = [&](size_t keys) {
-    const Status status = RebuildWith(admin, Keys(0, keys));
-    REQUIRE_OK(status);
-    return status.warning();
-  };
-  CHECK(warning_for(55).empty());
-  CHECK_FALSE(warning_for(10).empty());
-  CHECK_THAT(warning_for(1), HasSubstring("about 10 keys to about 1;"));
-  CHECK(warning_for(500).empty());
-  CHECK(admin.Reset().warning().empty());
+TEST_CASE_METHOD(Fixture, "A rebuild with under half the keys is refused") {
+  REQUIRE_OK(admin.BeginRebuild({}, &rebuild));
+  CHECK(rebuild.Commit().code() == Code::kLimitExceeded);
+  INFO("repeats do not count");
+  for (int i = 0; i < 3; ++i) REQUIRE_OK(Keys(0, 45).AddTo(rebuild));
+  CHECK_THAT(rebuild.Commit().message(),
+             HasSubstring("about 45 keys, under half of the 100 that it") &&
+                 HasSubstring("CommitAtLeast"));
+  CHECK(first.AreAllIn(reader));
+
+  SECTION("until it has half") {
+    REQUIRE_OK(Keys(45, 10).AddTo(rebuild));
+    REQUIRE_OK(rebuild.Commit());
+  }
+  SECTION("unless a minimum allows it") {
+    const Status allowed = rebuild.CommitAtLeast(40);
+    REQUIRE_OK(allowed);
+    CHECK_THAT(allowed.warning(), HasSubstring("100 keys to about 45"));
+  }
+  CHECK(Keys(55, 45).Ask(reader).absent == 45);
+}
+
+TEST_CASE_METHOD(Fixture, "The capacity stands in for a count that was lost") {
+  SECTION("in a restart") { server.Restart(); }
+  SECTION("in a restart from a snapshot, whose count may be out of date") {
+    server.RestartFrom(server.TakeSnapshot());
+  }
+  SECTION("with the manifest") { server.Call({"DEL", kManifest}); }
+  SECTION("with every shard") {
+    for (const std::string& shard : ShardsOn(server))
+      server.Call({"DEL", shard});
+  }
+  // The first try must not make the second look like that of an empty filter.
+  for (int tries = 0; tries < 2; ++tries) {
+    REQUIRE_OK(admin.BeginRebuild({100'000}, &rebuild));
+    REQUIRE_OK(Keys(0, 60).AddTo(rebuild));
+    CHECK_THAT(rebuild.Commit().message(),
+               HasSubstring("under half of the capacity of 100000"));
+    CHECK(first.Ask(reader).unknown == 100);
+  }
+  REQUIRE_OK(Keys(0, 55'000).AddTo(rebuild));
+  REQUIRE_OK(rebuild.Commit());
+  CHECK(first.AreAllIn(reader));
+}
+
+TEST_CASE_METHOD(Fixture,
+                 "A filter that has lost its manifest is not created anew") {
+  server.Call({"DEL", kManifest});
+  const Status refused = Open(server.Options()).Create({1000});
+  CHECK(refused.code() == Code::kNeedsRebuild);
+  CHECK_THAT(refused.message(), HasSubstring("lost its manifest"));
+  CHECK(first.Ask(Open(server.Options())).unknown == 100);
+
+  const std::string shard = ShardsOn(server).at(0);
+  REQUIRE_OK(admin.Drop());
+  INFO("a key that a late add makes after the drop is no obstacle");
+  server.Call({"SETBIT", shard, "1000", "0"});
+  REQUIRE_OK(admin.Create({1000}));
 }
 
 TEST_CASE_METHOD(Fixture, "A rebuild with too few keys can be refused") {
@@ -230,7 +277,7 @@ TEST_CASE("A first rebuild takes adds, and answers unknown until its commit") {
   REQUIRE_OK(Open(server.Options()).BeginRebuild({1000}, &rebuild));
   REQUIRE_OK(filter.Add("a"));
   CHECK(filter.Query("b") == Answer::kUnknown);
-  REQUIRE_OK(rebuild.Commit());
+  REQUIRE_OK(rebuild.CommitAtLeast(1));
   CHECK(filter.Query("a") == Answer::kMaybe);
   CHECK(filter.Query("b") == Answer::kAbsent);
 }

@@ -77,7 +77,7 @@ Status Workload::TryRebuild(const SharedFilter& filter) {
   const Keys source(0, source_);
   std::this_thread::sleep_for(20ms);  // For adds that the source lacks.
   status = source.AddTo(rebuild);
-  return status.ok() ? rebuild.Commit() : status;
+  return status.ok() ? rebuild.CommitAtLeast(1) : status;
 }
 
 Tally Workload::CheckNothingIsLost() {

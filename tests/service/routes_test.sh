@@ -50,17 +50,19 @@ call 204 DELETE "users/rebuilds/$(jq -r .id out)"
 call 200 GET users
 shows '.capacity == 50000 and .target_rate == 0.001 and .rebuilding == false'
 
-# A commit with no batch is refused under a minimum, and otherwise warns.
+# A commit with no batch is refused, unless its minimum allows that.
 call 201 POST users/rebuilds
 rebuild=users/rebuilds/$(jq -r .id out)
+refuses 400 'about 0 keys, under half' POST "$rebuild/commit"
+refuses 400 min_keys POST "$rebuild/commit" '{}'
 refuses 400 'about 0, below the minimum of 5000' POST "$rebuild/commit" '{"min_keys": 5e3}'
 for wrong in -1 0.5 '"many"' null; do
   refuses 400 'whole number' POST "$rebuild/commit" "{\"min_keys\": $wrong}"
 done
 answers users '["bob"]' '["maybe"]'
-call 204 POST "$rebuild/commit"
-grep -Eq '^Bloomline-Warning: .* about (9[0-9]{3}|10[0-9]{3}) keys to about 0;' headers
-logs 1 'warning: users: .* to about 0;'
+call 204 POST "$rebuild/commit" '{"min_keys": 0}'
+grep -Eq '^Bloomline-Warning: .* about (9[0-9]{3}|10[0-9]{3}) keys to about 0,' headers
+logs 1 'warning: users: .* to about 0,'
 
 call 201 POST users/rebuilds
 call 204 DELETE users/rebuilds
@@ -79,7 +81,11 @@ refuses 404 'no such filter' GET users
 
 BLOOMLINE_SECRET='some other long secret' serve
 call 502 GET sites
-call 204 DELETE sites
+refuses 502 '"force": true' DELETE sites
+call 502 DELETE sites '{"force": false}'
+refuses 400 'true or false' DELETE sites '{"force": "no"}'
+url=$one call 200 GET sites
+call 204 DELETE sites '{"force": true}'
 grep -q '^Bloomline-Warning: .*another secret' headers
 url=$one
 call 200 GET /v1/filters

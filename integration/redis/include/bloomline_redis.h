@@ -31,8 +31,9 @@ extern "C" {
 #define BLOOMLINE_REDIS_NEEDS_REBUILD 36 /* Redis may have lost data. */
 #define BLOOMLINE_REDIS_SUPERSEDED 37    /* The rebuild has ended. */
 
-/* Empty, unless the thread's last call was a commit or drop that succeeded but
- * looks like a mistake. It lasts as long as that call's message. Since 1.1. */
+/* Empty, unless the thread's last call was a commit_at_least that halved the
+ * keys, or a force_drop of a filter with another secret. It lasts as long as
+ * that call's message. Since 1.1. */
 const char* bloomline_redis_warning(void);
 
 /* ---- Clients ---- */
@@ -125,7 +126,8 @@ void bloomline_redis_filter_options_init(
     bloomline_redis_filter_options* options, size_t struct_size);
 
 /* Makes an empty filter in Redis, unless the name is taken. If that has no
- * contents, as during or after an unfinished create, it needs a rebuild. */
+ * contents, as after an unfinished create or the loss of its manifest, it needs
+ * a rebuild. */
 int32_t bloomline_redis_filter_create(
     const bloomline_redis_filter* filter,
     const bloomline_redis_filter_options* options, const char** message);
@@ -153,10 +155,14 @@ int32_t bloomline_redis_filter_query_batch(const bloomline_redis_filter* filter,
 int32_t bloomline_redis_filter_reset(const bloomline_redis_filter* filter,
                                      const char** message);
 
-/* Deletes the filter from Redis. Any secret will do, but a wrong one brings a
- * bloomline_redis_warning(). To refuse it, get the filter's stats first. */
+/* Deletes the filter from Redis. Gives BLOOMLINE_REDIS_DENIED if it was made
+ * with another secret. */
 int32_t bloomline_redis_filter_drop(const bloomline_redis_filter* filter,
                                     const char** message);
+
+/* The same, whatever the secret: for one whose secret is lost. Since 1.2. */
+int32_t bloomline_redis_filter_force_drop(const bloomline_redis_filter* filter,
+                                          const char** message);
 
 /* Later releases may add fields at the end. The fill, keys and rate come from a
  * sample of 1 MiB. */
@@ -217,14 +223,17 @@ int32_t bloomline_redis_rebuild_flush(bloomline_redis_rebuild* rebuild,
 
 /* Flushes, and switches every client to the new contents. Call it only when the
  * whole source has been added, and every other process has flushed. It is safe
- * to repeat. If it leaves under half as many keys as before, there is a
- * bloomline_redis_warning(). */
+ * to repeat.
+ *
+ * A source can be cut short unnoticed. So with under half as many distinct keys
+ * as it replaces, this gives BLOOMLINE_LIMIT_EXCEEDED, and the rebuild stays
+ * open. If the filter is new or was lost, its capacity stands in for those. */
 int32_t bloomline_redis_rebuild_commit(bloomline_redis_rebuild* rebuild,
                                        const char** message);
 
-/* The same, but with fewer than `min_keys` it gives BLOOMLINE_LIMIT_EXCEEDED,
- * and the rebuild stays open. Keys that came through other handles are
- * estimated, as in the stats, so leave a margin for them. Since 1.1. */
+/* The same, but it refuses only fewer than `min_keys`. Keys that came through
+ * other handles are estimated, as in the stats, so leave a margin. Since 1.1.
+ */
 int32_t bloomline_redis_rebuild_commit_at_least(
     bloomline_redis_rebuild* rebuild, uint64_t min_keys, const char** message);
 

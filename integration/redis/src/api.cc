@@ -15,6 +15,7 @@ namespace {
 using internal::Attempt;
 using internal::Failure;
 using internal::IfExists;
+using internal::OtherSecret;
 using internal::RebuildState;
 
 void Require(bool holds, const char* cause) {
@@ -61,7 +62,7 @@ Status BuildEmpty(const std::shared_ptr<internal::FilterState>& filter,
                   const SharedFilterOptions& options, IfExists if_exists) {
   return Attempt([&] {
     RebuildState(filter, BeginRebuild(Opened(filter), options, if_exists))
-        .Commit(std::nullopt);
+        .CommitEmpty();
   });
 }
 
@@ -149,7 +150,12 @@ Status SharedFilter::AbortRebuild() const noexcept {
 }
 
 Status SharedFilter::Drop() const noexcept {
-  return AttemptWithWarning([&] { return DropFilter(Opened(state_)); });
+  return Attempt([&] { DropFilter(Opened(state_), OtherSecret::kRefuse); });
+}
+
+Status SharedFilter::ForceDrop() const noexcept {
+  return AttemptWithWarning(
+      [&] { return DropFilter(Opened(state_), OtherSecret::kAllow); });
 }
 
 Status SharedFilter::Stats(SharedFilterStats* stats) const noexcept {
@@ -169,7 +175,9 @@ Status Rebuild::Flush() noexcept {
   return Attempt([&] { Opened(state_).Flush(); });
 }
 
-Status Rebuild::Commit() noexcept { return CommitAtLeast(0); }
+Status Rebuild::Commit() noexcept {
+  return Attempt([&] { Opened(state_).Commit(std::nullopt); });
+}
 
 Status Rebuild::CommitAtLeast(uint64_t min_keys) noexcept {
   return AttemptWithWarning([&] { return Opened(state_).Commit(min_keys); });

@@ -231,6 +231,11 @@ int32_t bloomline_redis_filter_drop(const bloomline_redis_filter* filter,
   return Report(message, [&] { return FilterOf(filter).Drop(); });
 }
 
+int32_t bloomline_redis_filter_force_drop(const bloomline_redis_filter* filter,
+                                          const char** message) {
+  return Report(message, [&] { return FilterOf(filter).ForceDrop(); });
+}
+
 void bloomline_redis_filter_stats_init(bloomline_redis_filter_stats* stats,
                                        size_t struct_size) {
   InitStruct(stats, struct_size);

@@ -75,6 +75,17 @@ paths:
     delete:
       operationId: drop
       summary: Delete a filter (admin).
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                force:
+                  type: boolean
+                  default: false
+                  description: Without it, a filter that was made with another secret gives misconfigured.
       responses:
         "204":
           description: Deleted. There is a warning if the filter was made with another secret.
@@ -177,10 +188,11 @@ paths:
                   minimum: 0
                   description: >
                     With fewer distinct keys the commit gives limit_exceeded, and the rebuild stays open.
-                    They are estimated, so leave a margin.
+                    They are estimated, so leave a margin. The default is half of the keys that it replaces,
+                    or half of the capacity if the filter is new or was lost.
       responses:
         "204":
-          description: Switched. There is a warning if that left under half as many keys as before.
+          description: Switched. There is a warning if min_keys allowed under half as many keys as before.
           headers:
             Bloomline-Warning: {$ref: "#/components/headers/Warning"}
         default: {$ref: "#/components/responses/Error"}
@@ -237,7 +249,7 @@ components:
 
   headers:
     Warning:
-      description: Present if the request succeeded, but looks like a mistake.
+      description: Present if force or min_keys allowed what is otherwise refused.
       schema: {type: string}
 
   requestBodies:

@@ -49,7 +49,8 @@ class [[nodiscard]] Status {
   Code code() const { return code_; }
   const std::string& message() const { return message_; }
 
-  // Empty, unless a commit or drop succeeded but looks like a mistake.
+  // Empty, unless CommitAtLeast() or ForceDrop() did what Commit() or Drop()
+  // refuses: it halved the keys, or dropped a filter of another secret.
   const std::string& warning() const { return warning_; }
 
  private:
@@ -145,12 +146,15 @@ class Rebuild {
 
   // Flushes, and switches every client to the new contents. Call it only when
   // the whole source has been added, and every other process has flushed. It
-  // is safe to repeat. It warns if it leaves under half as many keys as before.
+  // is safe to repeat.
+  //
+  // A source can be cut short unnoticed. So with under half as many distinct
+  // keys as it replaces, this gives kLimitExceeded, and the rebuild stays open.
+  // If the filter is new or was lost, its capacity stands in for those keys.
   Status Commit() noexcept;
 
-  // The same, but with fewer than `min_keys` it gives kLimitExceeded, and the
-  // rebuild stays open. Keys that came through other handles are estimated, as
-  // in SharedFilterStats, so leave a margin for them.
+  // The same, but it refuses only fewer than `min_keys`. Keys that came through
+  // other handles are estimated, as in SharedFilterStats, so leave a margin.
   Status CommitAtLeast(uint64_t min_keys) noexcept;
 
   // Frees the new contents. Without this or Commit(), the next rebuild does.
@@ -167,7 +171,8 @@ class Rebuild {
 class SharedFilter {
  public:
   // Makes an empty filter, or gives kAlreadyExists. If the name is taken but
-  // has no contents, as during or after an unfinished Create(), kNeedsRebuild.
+  // has no contents, as after an unfinished Create() or the loss of its
+  // manifest, kNeedsRebuild.
   Status Create(const SharedFilterOptions& options) const noexcept;
 
   // Once this returns OK, no client answers kAbsent for these keys. After a
@@ -195,9 +200,11 @@ class SharedFilter {
   // Forgets the keys added before the call.
   Status Reset() const noexcept;
 
-  // Deletes the filter. Any secret will do, so a lost one is no obstacle, but
-  // a wrong one brings a warning. To refuse it, call Stats() first.
+  // Deletes the filter. Gives kDenied if it was made with another secret.
   Status Drop() const noexcept;
+
+  // The same, whatever the secret: for a filter whose secret is lost.
+  Status ForceDrop() const noexcept;
 
   Status Stats(SharedFilterStats* stats) const noexcept;
 

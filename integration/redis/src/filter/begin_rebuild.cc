@@ -1,6 +1,7 @@
 #include "filter/begin_rebuild.h"
 
 #include "filter/homes.h"
+#include "filter/listing.h"
 #include "filter/manifest_store.h"
 #include "filter/removal.h"
 #include "filter/survey.h"
@@ -97,6 +98,11 @@ Snapshot ClaimFilter(FilterState& filter, const SharedFilterOptions& options,
           : Failure(Code::kNeedsRebuild,
                     "the filter exists, but has no contents; rebuild it from "
                     "its source, or drop it");
+    }
+    if (!stored.text && if_exists == IfExists::kRefuse && HasShards(filter)) {
+      throw Failure(Code::kNeedsRebuild,
+                    "the filter exists, but Redis has lost its manifest; "
+                    "rebuild it from its source, or drop it");
     }
     manifest.claim = {id, WithDefaults(options, manifest.claim.options)};
     const SharedFilterOptions& chosen = manifest.claim.options;

@@ -33,4 +33,18 @@ std::vector<std::string> ListFilters(ClientState& client) {
   return names;
 }
 
+bool HasShards(const FilterState& filter) {
+  const KeyNames& names = filter.names();
+  for (const std::string& key : ScanKeys(filter.client(), names.Pattern())) {
+    const auto shard = names.ParseShard(key);
+    if (!shard) continue;
+    // An add that comes just after a drop makes a key that has no stamp.
+    const Request stamp = filter.cluster().RunOne(
+        {shard->key.slot, {"BITFIELD", key, "GET", "i64", "0"}},
+        filter.StepDeadline());
+    if (IntegerOf(ElementOf(stamp.Result(), 0)) > 0) return true;
+  }
+  return false;
+}
+
 }  // namespace bloomline::redis::internal

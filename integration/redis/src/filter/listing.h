@@ -17,6 +17,9 @@ std::set<std::string> ScanKeys(ClientState& client, const std::string& pattern);
 // In byte order.
 std::vector<std::string> ListFilters(ClientState& client);
 
+// Whether Redis holds any shard of the filter, whatever its manifest says.
+bool HasShards(const FilterState& filter);
+
 }  // namespace bloomline::redis::internal
 
 #endif  // BLOOMLINE_REDIS_FILTER_LISTING_H_

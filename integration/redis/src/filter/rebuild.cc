@@ -1,6 +1,7 @@
 #include "filter/rebuild.h"
 
 #include "filter/begin_rebuild.h"
+#include "filter/key_count.h"
 #include "filter/manifest_store.h"
 #include "filter/removal.h"
 #include "filter/shard_writes.h"
@@ -12,19 +13,6 @@ namespace {
 
 // Up to one key in this many lines, commands cost less than an image.
 constexpr uint32_t kLinesPerCommand = 32;
-
-// Throws if there are too few keys, and otherwise returns any warning.
-std::string CheckKeyCount(uint64_t keys, uint64_t min_keys, uint64_t replaced) {
-  if (keys < min_keys) {
-    throw Failure(Code::kLimitExceeded,
-                  "the rebuild's key count is about " + std::to_string(keys) +
-                      ", below the minimum of " + std::to_string(min_keys));
-  }
-  if (2 * keys >= replaced) return {};
-  return "the rebuild took the filter from about " + std::to_string(replaced) +
-         " keys to about " + std::to_string(keys) +
-         "; if its source was cut short, rebuild again";
-}
 
 }  // namespace
 
@@ -157,15 +145,17 @@ std::string RebuildState::Commit(std::optional<uint64_t> min_keys) {
         RepairManifest(*filter_, manifest, deadline);
         continue;
       }
-      if (min_keys) {
+      if (!is_emptying_) {
         const auto keys = EstimateKeys(*filter_, next, deadline);
         if (!keys) continue;  // As when a later rebuild has just deleted them.
-        const auto replaced =
+        const KeyCounts counts = {
+            *keys, keys_given_,
             manifest.active ? EstimateKeys(*filter_, *manifest.active, deadline)
-                            : std::nullopt;
-        // Other processes may have added keys, and the sample may miss ours.
-        warning = CheckKeyCount(std::max(keys_given_, *keys), *min_keys,
-                                replaced.value_or(0));
+                            : std::nullopt,
+            (manifest.active ? *manifest.active : next)
+                .claim()
+                .options.capacity};
+        warning = CheckKeyCounts(counts, min_keys);
       }
       if (manifest.active) manifest.old.push_back(*manifest.active);
       manifest.active = std::exchange(manifest.next, std::nullopt);
@@ -175,6 +165,11 @@ std::string RebuildState::Commit(std::optional<uint64_t> min_keys) {
   // The switch stands even if this fails: the next rebuild tidies up.
   (void)Attempt([&] { RetireOld(*filter_, *switched); });
   return warning;
+}
+
+void RebuildState::CommitEmpty() {
+  is_emptying_ = true;
+  Commit(std::nullopt);
 }
 
 void RebuildState::Abort() {

@@ -25,9 +25,11 @@ class RebuildState {
   void Add(const std::string_view* keys, size_t count);
   void Flush();
 
-  // Returns a warning, which is usually empty. No `min_keys` means that the
-  // filter is being emptied on purpose.
+  // Refuses too few keys, and returns a warning, as CheckKeyCounts() does.
   std::string Commit(std::optional<uint64_t> min_keys);
+
+  // For a create or reset, which leaves no keys on purpose.
+  void CommitEmpty();
 
   void Abort();
 
@@ -49,6 +51,7 @@ class RebuildState {
   std::vector<Unsent> unsent_;
   uint64_t keys_given_ = 0;
   bool has_unsent_ = false;
+  bool is_emptying_ = false;
   bool is_incomplete_ = false;  // An Add() has failed.
 };
 

@@ -82,7 +82,7 @@ void AbortAnyRebuild(FilterState& filter) {
   SweepShards(filter);
 }
 
-std::string DropFilter(FilterState& filter) {
+std::string DropFilter(FilterState& filter, OtherSecret other_secret) {
   std::string warning;
   const StoredManifest stored = ReadManifest(filter, filter.StepDeadline());
   filter.Forget();
@@ -94,9 +94,16 @@ std::string DropFilter(FilterState& filter) {
       const Manifest manifest = Manifest::Parse(*stored.text);
       generations = GenerationsOf(manifest);
       if (manifest.fingerprint == filter.hash().fingerprint()) return;
+      if (other_secret == OtherSecret::kRefuse) {
+        throw Failure(Code::kDenied,
+                      "the filter was made with another secret. To drop it all "
+                      "the same, force that (--force, {\"force\": true} over "
+                      "HTTP, ForceDrop or force_drop)");
+      }
       warning = "the dropped filter was made with another secret";
     });
-    if (status.code() == Code::kUnsupported) throw Failure(status);
+    if (!status.ok() && status.code() != Code::kCorruption)
+      throw Failure(status);
     // Shards first: while one is left, stale clients go on using it.
     for (const Generation& each : generations) DeleteShards(filter, each);
     Unlink(filter, {filter.names().manifest()});

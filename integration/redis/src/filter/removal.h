@@ -25,8 +25,10 @@ std::vector<Generation> GenerationsOf(const Manifest& manifest);
 // Deletes the shards of any unfinished rebuild, which then cannot go on.
 void AbortAnyRebuild(FilterState& filter);
 
-// Returns a warning, which is usually empty.
-std::string DropFilter(FilterState& filter);
+enum class OtherSecret { kRefuse, kAllow };
+
+// Returns a warning if the filter was made with another secret.
+std::string DropFilter(FilterState& filter, OtherSecret other_secret);
 
 }  // namespace bloomline::redis::internal
 
