@@ -1,6 +1,7 @@
 #include "redis_arguments.h"
 
 #include <cstdio>
+#include <map>
 #include <memory>
 
 #include "bloomline/internal/redis_flags.h"
@@ -110,25 +111,28 @@ constexpr Command kCommands[] = {
 }  // namespace
 
 std::function<Exit()> DeclareRedis(CLI::App* command) {
-  const auto options = std::make_shared<RedisOptions>();
+  // Each subcommand has its own options. CLI11 also reads the environment for
+  // those that were not chosen, which would overwrite a flag in shared ones.
+  const auto all = std::make_shared<std::map<std::string, RedisOptions>>();
   for (const Command& each : kCommands) {
+    RedisOptions* const options = &(*all)[each.name];
     CLI::App* const declared = command->add_subcommand(each.name, each.summary);
     declared->add_option("NAME", options->name, "The filter's name")
         ->type_name("")
         ->required();
-    if (each.declare != nullptr) each.declare(declared, options.get());
+    if (each.declare != nullptr) each.declare(declared, options);
     internal::DeclareRedisFlags(declared, &options->client);
   }
   CLI::App* const list =
       command->add_subcommand("list", "Print the filters' names");
-  internal::DeclareRedisFlags(list, &options->client);
+  internal::DeclareRedisFlags(list, &(*all)["list"].client);
   command->require_subcommand(0, 1);
   command->footer("Run 'bloomline redis SUBCOMMAND --help' for its options.");
-  return [command, list, options] {
-    if (command->got_subcommand(list)) return RedisList(*options);
+  return [command, list, all] {
+    if (command->got_subcommand(list)) return RedisList(all->at("list"));
     for (const Command& each : kCommands) {
       if (command->got_subcommand(each.name))
-        return RunOnRedis(each.run, *options);
+        return RunOnRedis(each.run, all->at(each.name));
     }
     std::fputs(command->help("bloomline").c_str(), stderr);
     return Exit::kError;

@@ -50,7 +50,8 @@ void Declare(CLI::App* app, Options* options) {
       "--allow-plain-http", server->allow_plain_http,
       "Listen beyond loopback without TLS, behind a proxy that has it");
   option("--token-file", "FILE", &options->token_file,
-         "Bearer tokens, one a line (default: $BLOOMLINE_TOKENS)");
+         "Bearer tokens, one a line (default: $BLOOMLINE_TOKENS)")
+      ->check(internal::RefuseEmpty);
   option("--admin-token-file", "FILE", &options->admin_token_file,
          "If there are any, only these may create, rebuild, reset and drop\n"
          "(default: $BLOOMLINE_ADMIN_TOKENS)")

@@ -9,7 +9,7 @@ said "bloomline redis inspect --help"
 refuses SUBCOMMAND bloomline redis
 
 start_redis "$work" --requirepass 'a password'
-trap 'kill -KILL "$redis_pid" 2>/dev/null || true; rm -rf "$work"' EXIT
+trap 'kill -KILL $(jobs -p) 2>/dev/null || true; rm -rf "$work"' EXIT
 refuses BLOOMLINE_SECRET bloomline redis inspect users
 export BLOOMLINE_SECRET='the secret of the tests'
 refuses NOAUTH bloomline redis inspect users
@@ -105,6 +105,36 @@ exits 1 bloomline redis query shrunk -v keys
 exits 0 bloomline redis drop shrunk --secret-file wrong --force
 said 'warning: shrunk: the dropped filter was made with another secret'
 prints users bloomline redis list
+
+# A flag beats the environment, and neither server is sent the other's password.
+(
+  first=$BLOOMLINE_REDIS
+  mkdir second
+  start_redis second --requirepass 'the second password'
+  trap 'kill "$redis_pid"' EXIT
+  second=$BLOOMLINE_REDIS
+  BLOOMLINE_REDIS=$first
+  echo 'the second password' >second/password
+  on_second() { bloomline redis "$1" --redis "$second" --redis-password-file second/password "${@:2}"; }
+  prints '' on_second list
+  prints '' on_second create users -n 20k
+  prints '' on_second reset users
+  prints '' on_second rebuild users -- cat keys
+  prints '' on_second abort users
+  prints '' on_second add users <<<second
+  prints second on_second query users <<<second
+  reports '.capacity == 20000' on_second inspect users
+  refuses 'names only other servers' bloomline redis drop users --redis "$second"
+  refuses 'names only other servers' bloomline redis drop users --redis "$second" --redis-user default
+  prints '' on_second drop users
+  prints '' on_second list
+  for flag in --redis --secret-file --redis-password-file; do
+    refuses "$flag" bloomline redis drop users "$flag" ''
+  done
+  exits 1 bloomline redis query users --redis "$first" -v others
+  prints '' env REDISCLI_AUTH='a password' redis-cli -p "${first#*:}" acl log
+  prints '' env REDISCLI_AUTH='the second password' redis-cli -p "${second#*:}" acl log
+)
 
 # A silent Redis costs one time-out, not one for each of these 20 batches.
 kill -STOP "$redis_pid"

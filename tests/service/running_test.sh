@@ -14,6 +14,7 @@ BLOOMLINE_TOKENS="$token of-the-billing-service" will_not_start 'one token' --po
 BLOOMLINE_TOKENS="#$token" will_not_start 'no comment' --port 0
 BLOOMLINE_ADMIN_TOKENS='' will_not_start 'set, but empty' --port 0
 will_not_start --admin-token-file --admin-token-file '' --port 0
+will_not_start --token-file --token-file '' --port 0
 BLOOMLINE_SECRET='' will_not_start BLOOMLINE_SECRET --port 0
 will_not_start 'in the clear' --port 0 --host 0.0.0.0
 will_not_start --tls-key-file --port 0 --tls-cert-file node.crt
@@ -46,6 +47,16 @@ wait "$serve_pid"
 
 serve
 answers f '["last"]' '["maybe"]'
+
+# Flags beat the environment, whose password is for another server.
+echo "$BLOOMLINE_SECRET" >secret
+echo a-token-from-a-file >tokens
+echo an-admin-token-from-a-file >admins
+flags=(--redis "$BLOOMLINE_REDIS" --secret-file secret --token-file tokens --admin-token-file admins)
+BLOOMLINE_REDIS=not-an-address BLOOMLINE_REDIS_PASSWORD=theirs BLOOMLINE_SECRET='some other long secret' \
+  serve "${flags[@]}"
+token=a-token-from-a-file answers f '["last"]' '["maybe"]'
+call 401 GET f
 
 # The trial's own suggestions work, and it leaves nothing behind.
 mkdir temp

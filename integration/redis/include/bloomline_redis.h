@@ -51,7 +51,8 @@ typedef struct {
    * hash and is never sent. With neither of these, it is $BLOOMLINE_SECRET. */
   const char* secret;
   const char* secret_file;
-  /* With neither a password nor its file, it is $BLOOMLINE_REDIS_PASSWORD. */
+  /* With neither a password nor its file, it is $BLOOMLINE_REDIS_PASSWORD,
+   * unless $BLOOMLINE_REDIS is set and has none of `addresses`. */
   const char* user;
   const char* password;
   const char* password_file;

@@ -1,5 +1,8 @@
 // The public classes: they check arguments, and turn failures into a Status.
 
+#include <algorithm>
+#include <cstdlib>
+
 #include "bloomline/internal/secrets.h"
 #include "bloomline/redis.h"
 #include "filter/begin_rebuild.h"
@@ -38,10 +41,34 @@ void FindSecret(const std::string& file, const char* variable,
   if (!status.ok()) throw Failure(status);
 }
 
+// Whether $BLOOMLINE_REDIS names servers, and none of these.
+bool EnvironmentNamesOthers(const std::vector<std::string>& addresses) {
+  const char* const variable = std::getenv("BLOOMLINE_REDIS");
+  if (variable == nullptr || *variable == '\0') return false;
+  const std::string listed = "," + std::string(variable) + ",";
+  return std::none_of(
+      addresses.begin(), addresses.end(), [&](const std::string& address) {
+        return listed.find("," + address + ",") != std::string::npos;
+      });
+}
+
+// The password in the environment belongs to the servers that it names.
+void FindPassword(ClientOptions* options) {
+  const bool is_given =
+      !options->password.empty() || !options->password_file.empty();
+  FindSecret(options->password_file, "BLOOMLINE_REDIS_PASSWORD",
+             &options->password);
+  if (is_given || options->password.empty() ||
+      !EnvironmentNamesOthers(options->addresses)) {
+    return;
+  }
+  options->password.clear();
+  Require(options->user.empty(), internal::kNeedsOwnPassword);
+}
+
 ClientOptions Completed(ClientOptions options) {
   FindSecret(options.secret_file, "BLOOMLINE_SECRET", &options.secret);
-  FindSecret(options.password_file, "BLOOMLINE_REDIS_PASSWORD",
-             &options.password);
+  FindPassword(&options);
   Require(!options.secret.empty(),
           "there is no secret: name its file, or set BLOOMLINE_SECRET");
   Require(options.secret.size() >= 16 && options.secret.size() <= 4096,

@@ -86,7 +86,8 @@ struct ClientOptions {
   std::string secret;
   std::string secret_file;
 
-  // With neither a password nor its file, it is $BLOOMLINE_REDIS_PASSWORD.
+  // With neither a password nor its file, it is $BLOOMLINE_REDIS_PASSWORD,
+  // unless $BLOOMLINE_REDIS is set and has none of `addresses`.
   std::string user;
   std::string password;
   std::string password_file;

@@ -66,8 +66,11 @@ bool IsError(const redisReply& reply, std::string_view kind) {
 Status StatusOf(const redisReply& reply) {
   if (reply.type != REDIS_REPLY_ERROR) return {};
   if (IsError(reply, "OOM")) return {Code::kUnavailable, kAtMaxmemory};
-  const bool denied = IsError(reply, "NOAUTH") || IsError(reply, "NOPERM") ||
-                      IsError(reply, "WRONGPASS");
+  if (IsError(reply, "NOAUTH")) {
+    return {Code::kDenied,
+            std::string("Redis says NOAUTH: ") + kNeedsOwnPassword};
+  }
+  const bool denied = IsError(reply, "NOPERM") || IsError(reply, "WRONGPASS");
   return {denied ? Code::kDenied : Code::kUnavailable,
           "Redis says: " + std::string(reply.str, reply.len)};
 }

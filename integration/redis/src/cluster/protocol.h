@@ -34,6 +34,10 @@ std::string_view TextOfError(const redisReply& reply);
 // Whether this is an error whose first word is `kind`.
 bool IsError(const redisReply& reply, std::string_view kind);
 
+inline constexpr char kNeedsOwnPassword[] =
+    "give this server's password in a file, or in BLOOMLINE_REDIS_PASSWORD. "
+    "That is not sent if BLOOMLINE_REDIS names only other servers";
+
 // OK unless this is an error.
 Status StatusOf(const redisReply& reply);
 

@@ -10,24 +10,34 @@
 
 namespace bloomline::internal {
 
+// Checks a flag that has a variable as its default. An empty value, as from an
+// unset shell variable, would silently select that default.
+inline std::string RefuseEmpty(const std::string& value) {
+  return value.empty() ? "its value is empty" : "";
+}
+
 inline void DeclareRedisFlags(CLI::App* app, redis::ClientOptions* options) {
   const auto text = [&](const char* flag, const char* type, std::string* value,
                         const char* help) {
     return app->add_option(flag, *value, help)->type_name(type)->group("Redis");
   };
   app->add_option("--redis", options->addresses,
-                  "The server, or some nodes of a cluster")
+                  "A server and its replicas, or some nodes of a cluster")
       ->type_name("HOST:PORT,...")
       ->delimiter(',')
       ->allow_extra_args(false)
+      ->check(RefuseEmpty)
       ->envname("BLOOMLINE_REDIS")
       ->required()
       ->group("Redis");
   text("--secret-file", "FILE", &options->secret_file,
-       "The secret that keys the hash (default: $BLOOMLINE_SECRET)");
+       "The secret that keys the hash (default: $BLOOMLINE_SECRET)")
+      ->check(RefuseEmpty);
   text("--redis-user", "NAME", &options->user, "The ACL user");
   text("--redis-password-file", "FILE", &options->password_file,
-       "Its password (default: $BLOOMLINE_REDIS_PASSWORD)");
+       "Its password (default: $BLOOMLINE_REDIS_PASSWORD, unless\n"
+       "$BLOOMLINE_REDIS names other servers than --redis)")
+      ->check(RefuseEmpty);
   // An unknown flag would be quoted back, with its value.
   app->add_option("--secret,--redis-password", CLI::callback_t(), "")
       ->group("")
