@@ -17,6 +17,7 @@ struct Request {
   std::string path;  // As it was sent: no name of ours needs an escape.
   bool has_query;
   std::string authorization;
+  int socket;  // The client's.
 };
 
 struct Response {

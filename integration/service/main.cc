@@ -53,7 +53,7 @@ void Declare(CLI::App* app, Options* options) {
          "Bearer tokens, one a line (default: $BLOOMLINE_TOKENS)")
       ->check(internal::RefuseEmpty);
   option("--admin-token-file", "FILE", &options->admin_token_file,
-         "If there are any, only these may create, rebuild, reset and drop\n"
+         "Only these may list, create, rebuild, reset and drop\n"
          "(default: $BLOOMLINE_ADMIN_TOKENS)")
       ->check(CLI::ExistingPath.description(""));
   size("--max-body-bytes", &server->max_body_bytes,

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "bodies.h"
+#include "listener.h"
 
 namespace bloomline::service {
 namespace {
@@ -19,8 +20,9 @@ struct Names {
 
 class Call {
  public:
-  Call(Service* service, const Names& names, const std::string& body)
-      : service_(service), names_(names), body_(body) {
+  Call(Service* service, const Names& names, const std::string& body,
+       int socket)
+      : service_(service), names_(names), body_(body), socket_(socket) {
     if (names.filter.empty()) return;
     const redis::Status status = service->filters.Open(names.filter, &served_);
     if (!status.ok()) throw RefusalFor(status);
@@ -60,14 +62,16 @@ class Call {
   }
 
   Response Drop() {
-    Response response =
-        Done(ReadForce(body_) ? filter().ForceDrop() : filter().Drop());
+    Response response = ReadForce(body_)
+                            ? Logged("forced drop", filter().ForceDrop())
+                            : Logged("drop", filter().Drop());
     served_->has_existed = false;
     return response;
   }
 
   Response Reset() {
-    return WithoutBody([&] { return filter().Reset(); });
+    ReadNothing(body_);
+    return Logged("reset", filter().Reset());
   }
 
   Response Add() {
@@ -111,7 +115,8 @@ class Call {
   Response Commit() {
     const std::optional<uint64_t> min_keys = ReadMinKeys(body_);
     redis::Rebuild rebuild = Resume();
-    return Done(min_keys ? rebuild.CommitAtLeast(*min_keys) : rebuild.Commit());
+    return Logged("commit", min_keys ? rebuild.CommitAtLeast(*min_keys)
+                                     : rebuild.Commit());
   }
 
   Response Abort() {
@@ -138,16 +143,22 @@ class Call {
 
   Response WithoutBody(const std::function<redis::Status()>& act) {
     ReadNothing(body_);
-    return Done(act());
+    Check(act());
+    return {204};
   }
 
-  Response Done(const redis::Status& status) {
+  // For a call that forgets keys. A failure is logged too, as Redis may have
+  // made the change and not replied. The filter's name is valid by now, and the
+  // library's messages hold no key or secret.
+  Response Logged(const char* action, const redis::Status& status) {
+    std::string outcome = status.ok() ? "done" : "failed: " + status.message();
+    if (!status.warning().empty()) outcome += "; warning: " + status.warning();
+    std::fprintf(stderr, "bloomline-serve: %s of %s by %s: %s\n", action,
+                 names_.filter.c_str(), PeerOf(socket_).c_str(),
+                 outcome.c_str());
     Check(status);
     Response response = {204};
     if (status.warning().empty()) return response;
-    // Also logged, as few clients look at the headers of a success.
-    std::fprintf(stderr, "bloomline-serve: warning: %s: %s\n",
-                 names_.filter.c_str(), status.warning().c_str());
     response.headers = {{"Bloomline-Warning", status.warning()}};
     return response;
   }
@@ -166,6 +177,7 @@ class Call {
   Service* service_;
   const Names& names_;
   const std::string& body_;
+  int socket_;
   std::shared_ptr<ServedFilter> served_;
   std::vector<std::string> keys_;
 };
@@ -242,8 +254,9 @@ Dispatch Route(Service* service, const Request& request) {
       return {entry.name, nullptr, refusal.ToResponse()};
     }
     Dispatch dispatch = {
-        entry.name, [service, &entry, found = *names](const std::string& body) {
-          return (Call(service, found, body).*entry.handle)();
+        entry.name, [service, &entry, found = *names,
+                     socket = request.socket](const std::string& body) {
+          return (Call(service, found, body, socket).*entry.handle)();
         }};
     dispatch.is_monitoring = is_monitoring;
     return dispatch;

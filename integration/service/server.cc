@@ -178,8 +178,9 @@ MHD_Result Server::Begin(MHD_Connection* connection, const char* method,
   const bool has_query =
       MHD_get_connection_values(connection, MHD_GET_ARGUMENT_KIND, nullptr,
                                 nullptr) > 0;
-  exchange->dispatch = Route(service_, {method, path, has_query,
-                                        HeaderOf(connection, "Authorization")});
+  exchange->dispatch = Route(
+      service_, {method, path, has_query, HeaderOf(connection, "Authorization"),
+                 SocketOf(connection)});
   exchange->length =
       std::strtoull(HeaderOf(connection, "Content-Length"), nullptr, 10);
   if (exchange->length > max_body_bytes_) exchange->Refuse(TooLarge());

@@ -4,30 +4,18 @@
 #include <strings.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <sstream>
 
 #include "bloomline/internal/secrets.h"
 #include "http.h"
 
 namespace bloomline::service {
-namespace {
-
-constexpr char kAdminVariable[] = "BLOOMLINE_ADMIN_TOKENS";
-
-}  // namespace
 
 Tokens::Tokens(const std::string& token_file,
                const std::string& admin_token_file)
     : users_(Read(token_file, "BLOOMLINE_TOKENS")),
-      admins_(Read(admin_token_file, kAdminVariable)) {
-  // Taking that for "no admins" would make every token an admin's.
-  if (admins_.empty() && std::getenv(kAdminVariable) != nullptr) {
-    throw std::runtime_error(std::string(kAdminVariable) +
-                             " is set, but empty");
-  }
-  if (admins_.empty()) admins_ = users_;
-  if (admins_.empty()) {
+      admins_(Read(admin_token_file, "BLOOMLINE_ADMIN_TOKENS")) {
+  if (users_.empty() && admins_.empty()) {
     throw std::runtime_error(
         "there is no bearer token: give --token-file, or set BLOOMLINE_TOKENS");
   }
@@ -47,7 +35,9 @@ void Tokens::Check(std::string_view header, Role needed) const {
     throw Refusal(401, "unauthorized", "the token is not accepted");
   }
   if (needed == Role::kAdmin) {
-    throw Refusal(403, "forbidden", "this route needs an admin token");
+    throw Refusal(403, "forbidden",
+                  "this route needs an admin token: one that the service was "
+                  "given in --admin-token-file or BLOOMLINE_ADMIN_TOKENS");
   }
 }
 

@@ -10,8 +10,8 @@ namespace bloomline::service {
 
 enum class Role { kAnyone, kUser, kAdmin };
 
-// The bearer tokens that are accepted. Without admin tokens, every token is
-// one.
+// The bearer tokens that are accepted. Without admin tokens, nobody has that
+// role.
 class Tokens {
  public:
   // Reads each file, or else its environment variable. Throws the cause.

@@ -13,9 +13,9 @@ trap 'echo "${BASH_SOURCE[0]}:$LINENO: failed: $BASH_COMMAND" >&2' ERR
 cd "$work"
 start_redis "$work"
 
-export BLOOMLINE_SECRET='the secret of the tests' BLOOMLINE_TOKENS=a-token-of-the-tests
-token=$BLOOMLINE_TOKENS
-unset BLOOMLINE_ADMIN_TOKENS
+export BLOOMLINE_SECRET='the secret of the tests' BLOOMLINE_ADMIN_TOKENS=a-token-of-the-tests
+token=$BLOOMLINE_ADMIN_TOKENS
+unset BLOOMLINE_TOKENS
 
 fail() {
   echo "${BASH_SOURCE[-1]}:${BASH_LINENO[-2]}: $*" >&2

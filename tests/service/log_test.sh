@@ -33,9 +33,26 @@ call 200 GET /readyz
 logs 7 .
 logs 0 "private\|$token"
 
+# Every reset, commit and drop is logged, however soon after the last.
+for _ in 1 2; do
+  call 201 PUT g '{"capacity": 10}'
+  call 204 POST g/reset
+  call 201 POST g/rebuilds
+  rebuild=g/rebuilds/$(jq -r .id out)
+  call 400 POST "$rebuild/commit" '{"min_keys": 1}'
+  call 204 POST "$rebuild/commit"
+  call 204 DELETE g
+done
+for action in reset commit drop; do
+  logs 2 "^bloomline-serve: $action of g by 127.0.0.1:[0-9]*: done$"
+done
+logs 2 'commit of g by .*: failed: .*below the minimum'
+
 BLOOMLINE_SECRET='another secret of the tests' serve
 refuses 502 secret POST f/add '{"keys": ["a"]}'
 logs 1 'a call to Redis failed: misconfigured: .*another secret'
+call 204 DELETE f '{"force": true}'
+logs 1 'forced drop of f by .*: done; warning: .*another secret'
 
 kill "$redis_pid"
 wait "$redis_pid"

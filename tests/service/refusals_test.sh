@@ -1,16 +1,23 @@
 #!/usr/bin/env bash
 source "$(dirname "$0")/common.sh"
 
+export BLOOMLINE_TOKENS=$token
+unset BLOOMLINE_ADMIN_TOKENS
 admin=an-admin-token-of-the-tests
 printf '\xef\xbb\xbf%s\r\n%s\r\n' "$admin" another-admin-token >admins
+serve
+without_admins=$url
 serve --admin-token-file admins --max-batch-keys 3 --max-body-bytes 1KiB --max-bytes 1MB
 
+url=$without_admins refuses 403 --admin-token-file PUT f '{"capacity": 10}'
 refuses 403 admin PUT f '{"capacity": 10}'
 token=$admin call 201 PUT f '{"capacity": 10}'
 for route in 'DELETE f' 'POST f/reset' 'POST f/rebuilds' 'POST f/rebuilds/0/add' \
   'POST f/rebuilds/0/commit' 'DELETE f/rebuilds/0' 'DELETE f/rebuilds' 'GET /v1/filters'; do
   call 403 "${route% *}" "${route#* }"
+  url=$without_admins call 403 "${route% *}" "${route#* }"
 done
+url=$without_admins answers f '["a"]' '["absent"]'
 for route in 'POST f/add' 'POST f/query' 'GET f' 'GET /metrics'; do
   token='' refuses 401 Bearer "${route% *}" "${route#* }"
   token=${admin}x refuses 401 'not accepted' "${route% *}" "${route#* }"

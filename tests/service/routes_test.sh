@@ -62,7 +62,7 @@ done
 answers users '["bob"]' '["maybe"]'
 call 204 POST "$rebuild/commit" '{"min_keys": 0}'
 grep -Eq '^Bloomline-Warning: .* about (9[0-9]{3}|10[0-9]{3}) keys to about 0,' headers
-logs 1 'warning: users: .* to about 0,'
+logs 1 'commit of users by .*: done; warning: .* to about 0,'
 
 call 201 POST users/rebuilds
 call 204 DELETE users/rebuilds

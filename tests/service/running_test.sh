@@ -8,11 +8,10 @@ will_not_start() {
   if ((code != 2)) || ! grep -qF -- "$1" err; then fail "expected '$1', not $code: $(<err)"; fi
 }
 
-BLOOMLINE_TOKENS='' will_not_start --token-file --port 0
+BLOOMLINE_ADMIN_TOKENS='' will_not_start --token-file --port 0
 BLOOMLINE_TOKENS=short will_not_start '16 characters' --port 0
 BLOOMLINE_TOKENS="$token of-the-billing-service" will_not_start 'one token' --port 0
 BLOOMLINE_TOKENS="#$token" will_not_start 'no comment' --port 0
-BLOOMLINE_ADMIN_TOKENS='' will_not_start 'set, but empty' --port 0
 will_not_start --admin-token-file --admin-token-file '' --port 0
 will_not_start --token-file --token-file '' --port 0
 BLOOMLINE_SECRET='' will_not_start BLOOMLINE_SECRET --port 0
@@ -53,8 +52,8 @@ echo "$BLOOMLINE_SECRET" >secret
 echo a-token-from-a-file >tokens
 echo an-admin-token-from-a-file >admins
 flags=(--redis "$BLOOMLINE_REDIS" --secret-file secret --token-file tokens --admin-token-file admins)
-BLOOMLINE_REDIS=not-an-address BLOOMLINE_REDIS_PASSWORD=theirs BLOOMLINE_SECRET='some other long secret' \
-  serve "${flags[@]}"
+BLOOMLINE_TOKENS=$token BLOOMLINE_REDIS=not-an-address BLOOMLINE_REDIS_PASSWORD=theirs \
+  BLOOMLINE_SECRET='some other long secret' serve "${flags[@]}"
 token=a-token-from-a-file answers f '["last"]' '["maybe"]'
 call 401 GET f
 
