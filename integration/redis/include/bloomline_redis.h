@@ -79,8 +79,7 @@ int32_t bloomline_redis_client_create(
     bloomline_redis_client** client, const char** message);
 void bloomline_redis_client_destroy(bloomline_redis_client* client);
 
-/* Succeeds if a node answers; outside a cluster, if exactly one primary does.
- */
+/* Succeeds if a node answers; outside a cluster, exactly one primary must. */
 int32_t bloomline_redis_client_ping(const bloomline_redis_client* client,
                                     const char** message);
 
