@@ -9,7 +9,7 @@ said "bloomline redis inspect --help"
 refuses SUBCOMMAND bloomline redis
 
 start_redis "$work" --requirepass 'a password'
-trap 'kill -KILL $(jobs -p) 2>/dev/null || true; rm -rf "$work"' EXIT
+trap 'kill -KILL "$redis_pid" ${second_pid-} 2>/dev/null || true; rm -rf "$work"' EXIT
 refuses BLOOMLINE_SECRET bloomline redis inspect users
 export BLOOMLINE_SECRET='the secret of the tests'
 refuses NOAUTH bloomline redis inspect users
@@ -107,34 +107,33 @@ said 'warning: shrunk: the dropped filter was made with another secret'
 prints users bloomline redis list
 
 # A flag beats the environment, and neither server is sent the other's password.
-(
-  first=$BLOOMLINE_REDIS
-  mkdir second
-  start_redis second --requirepass 'the second password'
-  trap 'kill "$redis_pid"' EXIT
-  second=$BLOOMLINE_REDIS
-  BLOOMLINE_REDIS=$first
-  echo 'the second password' >second/password
-  on_second() { bloomline redis "$1" --redis "$second" --redis-password-file second/password "${@:2}"; }
-  prints '' on_second list
-  prints '' on_second create users -n 20k
-  prints '' on_second reset users
-  prints '' on_second rebuild users -- cat keys
-  prints '' on_second abort users
-  prints '' on_second add users <<<second
-  prints second on_second query users <<<second
-  reports '.capacity == 20000' on_second inspect users
-  refuses 'names only other servers' bloomline redis drop users --redis "$second"
-  refuses 'names only other servers' bloomline redis drop users --redis "$second" --redis-user default
-  prints '' on_second drop users
-  prints '' on_second list
-  for flag in --redis --secret-file --redis-password-file; do
-    refuses "$flag" bloomline redis drop users "$flag" ''
-  done
-  exits 1 bloomline redis query users --redis "$first" -v others
-  prints '' env REDISCLI_AUTH='a password' redis-cli -p "${first#*:}" acl log
-  prints '' env REDISCLI_AUTH='the second password' redis-cli -p "${second#*:}" acl log
-)
+first=$BLOOMLINE_REDIS first_pid=$redis_pid
+mkdir second
+start_redis second --requirepass 'the second password'
+second=$BLOOMLINE_REDIS second_pid=$redis_pid
+BLOOMLINE_REDIS=$first redis_pid=$first_pid
+echo 'the second password' >second/password
+flags=(--redis "$second" --redis-password-file second/password)
+prints '' bloomline redis list "${flags[@]}"
+prints '' bloomline redis create "${flags[@]}" users -n 20k
+prints '' bloomline redis reset "${flags[@]}" users
+prints '' bloomline redis rebuild "${flags[@]}" users -- cat keys
+prints '' bloomline redis abort "${flags[@]}" users
+prints '' bloomline redis add "${flags[@]}" users <<<second
+prints second bloomline redis query "${flags[@]}" users <<<second
+reports '.capacity == 20000' bloomline redis inspect "${flags[@]}" users
+refuses 'names only other servers' bloomline redis drop users --redis "$second"
+refuses 'names only other servers' bloomline redis drop users --redis "$second" --redis-user default
+prints '' bloomline redis drop "${flags[@]}" users
+prints '' bloomline redis list "${flags[@]}"
+for flag in --redis --secret-file --redis-password-file; do
+  refuses "$flag" bloomline redis drop users "$flag" ''
+done
+exits 1 bloomline redis query users --redis "$first" -v others
+prints '' env REDISCLI_AUTH='a password' redis-cli -p "${first#*:}" acl log
+prints '' env REDISCLI_AUTH='the second password' redis-cli -p "${second#*:}" acl log
+kill "$second_pid"
+unset second_pid
 
 # A silent Redis costs one time-out, not one for each of these 20 batches.
 kill -STOP "$redis_pid"

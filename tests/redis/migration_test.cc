@@ -237,5 +237,27 @@ TEST_CASE("A cancelled import costs nothing", "[.atomic]") {
   REQUIRE_OK(Keys(2000, 2000).AddTo(move.idle));
 }
 
+// That gives the primary a new replication id, so it looks like a restart.
+TEST_CASE("Redis's first export from a primary with no replica costs its keys",
+          "[.redis]") {
+  Move move;
+  Server& lone = move.cluster.AddPrimary();
+  const std::string other = Move::KeyIn(move.SlotOf(move.key) + 1);
+  move.from->Call({"SET", other, ""});
+  move.cluster.Migrate(other, lone);
+  move.cluster.Migrate(kManifest, lone);
+  REQUIRE_OK(RebuildWith(move.idle, move.keys));
+  REQUIRE(move.keys.AreAllIn(move.idle));
+
+  const std::string history = lone.Info("master_replid");
+  const std::string slot = std::to_string(move.SlotOf(other));
+  REQUIRE(Eventually([&] {
+    move.to->Call({"CLUSTER", "MIGRATION", "IMPORT", slot, slot});
+    return move.to->Text({"EXISTS", other}) == "1";
+  }));
+  CHECK(lone.Info("master_replid") != history);
+  move.CheckIsUnknownUntilRebuilt();
+}
+
 }  // namespace
 }  // namespace bloomline::redis::test

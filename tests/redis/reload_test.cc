@@ -72,7 +72,7 @@ TEST_CASE("Two primaries mean unknown, until one is demoted") {
   REQUIRE(pair.replica.Text({"REPLICAOF", "NO", "ONE"}) == "OK");
   const SharedFilter writer = Open(pair.options);
   if (trust == Trust::kPrimary) {
-    REQUIRE_OK(RebuildWith(Open(pair.replica.Options()), pair.keys));
+    REQUIRE_OK(RebuildWith(Open(pair.replica.Options()), pair.keys, {10'000}));
   }
   const Keys later(500, 1000);
   REQUIRE(Eventually([&] { return later.AddTo(writer).ok(); }));
