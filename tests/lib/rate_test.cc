@@ -168,12 +168,11 @@ TEST_CASE(
   namespace bloom = internal::bloom;
   bloom::Density last = {0, 1, 1};
   size_t wrong = 0;
-  // Beyond this, which is a rate of 1e-9, rounding can outweigh a millibit.
-  for (uint32_t millibits = bloom::kMinMillibits; millibits <= 80'200;
-       ++millibits) {
+  for (uint32_t millibits = bloom::kMinMillibits;
+       millibits <= bloom::kMaxMillibits; ++millibits) {
     const bloom::Density density = bloom::DensityOf(millibits);
     wrong += density.rate >= last.rate;
-    if (millibits % 25 == 0 || millibits > 75'000) {
+    if (millibits % 25 == 0 || millibits > 95'000) {
       wrong += bloom::DensityForRate(density.rate).millibits != millibits;
       wrong += bloom::DensityForRate(std::nextafter(last.rate, 0)).millibits !=
                millibits;

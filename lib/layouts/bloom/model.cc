@@ -4,8 +4,8 @@
 #include <array>
 #include <cmath>
 
+#include "layouts/bloom/fixed_point.h"
 #include "layouts/bloom/geometry.h"
-#include "layouts/bloom/real.h"
 
 namespace bloomline::internal::bloom {
 namespace {
@@ -28,20 +28,19 @@ constexpr auto kSubsets = [] {
   for (Fixed& chance : missed) chance = kOne;
   for (uint32_t probes = 1; probes <= kMaxProbes; ++probes) {
     for (uint32_t d = probes; d > 0; --d) {
-      distinct[d] = Round(Round(distinct[d] * d) +
-                          Round(distinct[d - 1] * (kLineBits - d + 1))) /
-                    kLineBits;
+      distinct[d] =
+          (distinct[d] * d + distinct[d - 1] * (kLineBits - d + 1)) / kLineBits;
     }
     distinct[0] = 0;
     auto sets = distinct;  // Times (d choose c).
     for (uint32_t c = 1; c <= kMaxProbes; ++c) {
       Fixed& weight = all[probes].weight[c];
       for (uint32_t d = c; d <= probes; ++d) {
-        sets[d] = Round(Round(sets[d] * (d - c + 1)) / c);
-        weight = Round(weight + sets[d]);
+        sets[d] = sets[d] * (d - c + 1) / c;
+        weight += sets[d];
       }
-      missed[c] = Round(missed[c] * (kLineBits - c) / kLineBits);
-      all[probes].hit[c] = Round(kOne - missed[c]);
+      missed[c] = missed[c] * (kLineBits - c) / kLineBits;
+      all[probes].hit[c] = kOne - missed[c];
     }
   }
   return all;
@@ -56,19 +55,10 @@ double AllProbesSet(uint32_t probes, Spared spared) {
   const Subsets& subsets = kSubsets[probes];
   Fixed sum = kOne;
   for (uint32_t c = 1; c <= probes; ++c) {
-    const Fixed term =
-        Round(Multiply(subsets.weight[c], spared(subsets.hit[c])));
-    sum = Round(c % 2 == 0 ? sum + term : sum - term);
+    const Fixed term = Multiply(subsets.weight[c], spared(subsets.hit[c]));
+    sum += c % 2 == 0 ? term : -term;
   }
   return std::max(static_cast<double>(sum) / static_cast<double>(kOne), 0.0);
-}
-
-Fixed Power(Fixed base, uint64_t exponent) {
-  Fixed power = kOne;
-  for (; exponent > 0; exponent /= 2, base = Multiply(base, base)) {
-    if (exponent % 2 == 1) power = Multiply(power, base);
-  }
-  return power;
 }
 
 // The millibits from which 2, 3, 4 and more probes give a lower rate than one
@@ -77,7 +67,7 @@ Fixed Power(Fixed base, uint64_t exponent) {
 constexpr uint32_t kMoreProbesFrom[] = {
     2082,  3585,  5104,  6674,  8318,  10058, 11921, 13933,
     16124, 18528, 21185, 24140, 27445, 31162, 35361, 40127,
-    45559, 51775, 58916, 67149, 76671, 87709};
+    45559, 51775, 58916, 67148, 76673, 87732};
 
 // A fit to the inverse of the model, within 60 millibits.
 double RoughMillibits(double rate) {
@@ -98,18 +88,16 @@ double RateOfFilter(uint64_t keys, uint64_t lines, uint32_t probes) {
 }
 
 // The keys in a line of a large filter follow a Poisson distribution.
-__attribute__((flatten)) double Rate(uint32_t millibits, uint32_t probes) {
-  const Fixed keys_per_line = RoundedInverse(millibits / 1000.0) * kLineBits;
+double Rate(uint32_t millibits, uint32_t probes) {
+  const Fixed keys_per_line = kOne * kLineBits * 1000 / millibits;
   return AllProbesSet(probes, [&](Fixed hit) {
-    return RoundedDecay(Round(Multiply(keys_per_line, hit)));
+    return ExpOfMinus(Multiply(keys_per_line, hit));
   });
 }
 
 Density DensityOf(uint32_t millibits) {
   uint32_t probes = 1;
   for (uint32_t from : kMoreProbesFrom) probes += millibits >= from;
-  // Here 21 and 22 probes are so close that rounding favours 21 again.
-  if (millibits == 76672 || millibits == 76674) --probes;
   return {millibits, probes, Rate(millibits, probes)};
 }
 
