@@ -1,3 +1,4 @@
+#include <rocksdb/cache.h>
 #include <rocksdb/sst_file_writer.h>
 
 #include <algorithm>
@@ -52,8 +53,8 @@ class RocksDbStore : public ExactStore {
     if (!folder_.Create(temp_dir)) return false;
     subject_ = "the exact store in " + folder_.path();
     rocksdb::BlockBasedTableOptions table;
-    if (!Check(UseFilter("bloomline.compact:10", kBlockCacheBytes, &table),
-               subject_)) {
+    table.block_cache = rocksdb::NewLRUCache(kBlockCacheBytes);
+    if (!Check(UseFilter("bloomline.compact:10", &table), subject_)) {
       return false;
     }
     options_.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
