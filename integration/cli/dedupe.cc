@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "bloomline/filter.h"
 #include "bloomline/internal/units.h"
 #include "commands.h"
@@ -6,6 +8,28 @@
 #include "key_input.h"
 
 namespace bloomline::cli {
+namespace {
+
+// A scalable filter that can no longer grow passes its rate. Without a store,
+// ever more new lines would then be dropped.
+class RoomCheck {
+ public:
+  bool Admit(const Filter& seen, uint64_t new_keys) {
+    keys_ += new_keys;
+    // Stats() reads the whole filter, so it is asked only once for each stage.
+    if (keys_ > capacity_) capacity_ = seen.Stats().capacity;
+    return keys_ <= capacity_ ||
+           Fail("the filter is full after " + FormatCount(capacity_) +
+                " distinct lines, and would drop more new ones than --rate "
+                "allows; raise --max-bytes, or leave out --approximate");
+  }
+
+ private:
+  uint64_t keys_ = 0;
+  uint64_t capacity_ = 0;
+};
+
+}  // namespace
 
 Exit Dedupe(const Options& options) {
   constexpr uint64_t kFirstCapacity = 1'000'000;
@@ -20,24 +44,20 @@ Exit Dedupe(const Options& options) {
     store = ExactStore::Create(options.temp_dir);
     if (store == nullptr) return Exit::kError;
   }
+  RoomCheck room;
   const auto select = [&](const KeyReader& batch, Answers* is_new) {
     const std::vector<std::string_view>& keys = batch.keys();
-    return Check(seen.AddBatch(keys.data(), keys.size(), is_new->data()),
-                 "dedupe") &&
-           (store == nullptr || store->Add(keys, is_new));
+    if (!Check(seen.AddBatch(keys.data(), keys.size(), is_new->data()),
+               "dedupe")) {
+      return false;
+    }
+    if (store != nullptr) return store->Add(keys, is_new);
+    return room.Admit(
+        seen, std::count(is_new->begin(), is_new->begin() + keys.size(), true));
   };
   Options any_text = options;
   any_text.warn_of_odd_lines = false;
-  if (!PrintSelected(any_text, "deduplicating", select)) return Exit::kError;
-
-  if (options.approximate) {
-    const FilterStats stats = seen.Stats();
-    if (stats.saturated) {
-      Warn("the filter outgrew --max-bytes, so up to " +
-           FormatRate(stats.rate) + " of the new lines were dropped");
-    }
-  }
-  return Exit::kSuccess;
+  return ExitFor(PrintSelected(any_text, "deduplicating", select));
 }
 
 }  // namespace bloomline::cli

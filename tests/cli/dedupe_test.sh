@@ -15,8 +15,7 @@ bloomline dedupe stream | cmp - expected
 # Even with a filter that answers "maybe" for nearly everything.
 useless=(--rate 0.5 --capacity 100 --max-bytes 1KiB)
 bloomline dedupe "${useless[@]}" <stream | cmp - expected
-exits 0 bloomline dedupe "${useless[@]}" --approximate stream
-said 'new lines were dropped'
+refuses 'the filter is full' bloomline dedupe "${useless[@]}" --approximate stream
 
 # 160 MB of distinct lines, so that the store writes tables and reads them.
 long_lines() {
