@@ -20,6 +20,7 @@ add_library(bloomline_cli_objects OBJECT
   main.cc
   overwrite_watch.cc
   plan.cc
+  printable.cc
   progress.cc
   query.cc
   report.cc

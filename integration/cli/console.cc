@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <utility>
 
+#include "printable.h"
 #include "progress.h"
 
 namespace bloomline::cli {
@@ -22,7 +23,7 @@ void ReserveStandardDescriptors() {
 
 void Say(const std::string& message) {
   Progress::Erase();
-  std::fprintf(stderr, "bloomline: %s\n", message.c_str());
+  std::fprintf(stderr, "bloomline: %s\n", Printable(message).c_str());
 }
 
 void Warn(const std::string& message) { Say("warning: " + message); }

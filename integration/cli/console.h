@@ -18,7 +18,7 @@ namespace bloomline::cli {
 // messages. This holds the number, and using it still fails.
 void ReserveStandardDescriptors();
 
-// Writes a line to standard error.
+// Writes one line to standard error, with control characters escaped.
 void Say(const std::string& message);
 void Warn(const std::string& message);
 bool Fail(const std::string& message);  // Returns false.

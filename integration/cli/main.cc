@@ -155,7 +155,8 @@ Exit Run(int argc, char** argv) {
       level = level->get_subcommands()[0];
       chosen += level->get_name() + " ";
     }
-    Say(std::string(error.what()) + "\nTry 'bloomline " + chosen + "--help'.");
+    Say(error.what());
+    std::fprintf(stderr, "Try 'bloomline %s--help'.\n", chosen.c_str());
     return Exit::kError;
   }
   for (const Command& command : kCommands) {
@@ -178,7 +179,7 @@ int main(int argc, char** argv) {
   } catch (const std::bad_alloc&) {
     std::fputs("bloomline: out of memory\n", stderr);
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "bloomline: %s\n", error.what());
+    bloomline::cli::Say(error.what());
   }
   return static_cast<int>(bloomline::cli::Exit::kError);
 }

@@ -8,6 +8,7 @@
 
 #include "bloomline/internal/units.h"
 #include "console.h"
+#include "printable.h"
 
 namespace bloomline::cli {
 namespace {
@@ -38,8 +39,10 @@ std::string AsJson(const Report& report) {
     for (const Record& record : report.table) rows.push_back(ToJson(record));
   }
   object["warnings"] = report.warnings;
-  // A file name need not be UTF-8.
-  return object.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+  // A name need not be UTF-8, and Unicode has control characters of its own.
+  return object.dump(2, ' ', /*ensure_ascii=*/true,
+                     Json::error_handler_t::replace) +
+         "\n";
 }
 
 std::string Label(const Field& field) {
@@ -85,7 +88,7 @@ std::string AsText(const Report& report) {
 }  // namespace
 
 Field Field::Text(const char* name, const std::string& text) {
-  return {name, text, text};
+  return {name, text, Printable(text)};
 }
 
 Field Field::Flag(const char* name, bool flag) {

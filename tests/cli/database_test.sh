@@ -11,7 +11,7 @@ reports '(.warnings | length) == 1 and (.groups | INDEX(.column_family)
   | (.default | .level == 0 and .policy == "bloomline.compact:10" and .keys == 20000
                 and .bits_per_key < 7.5 and (.expected_rate - 0.0096 | fabs) < 0.001)
   and (.stock | (.bits_per_key - 10 | fabs) < 0.1 and .expected_rate == null)
-  and (.["last-none"] | .files_without_filter == 1 and .on_purpose == 1)
+  and (.["last\u001b[2J\nnone"] | .files_without_filter == 1 and .on_purpose == 1)
   and (.["own-order"] | .level > 0 and .policy == "none" and .files > 1
                         and .files_without_filter == .files and .on_purpose == 0))' bloomline inspect db
 
@@ -20,17 +20,19 @@ reports '.scan_filter_bytes > 17000 and .scan_filter_bytes < 19000
 
 exits 0 bloomline inspect db/
 grep -q '^default  *0  *bloomline.compact:10 ' out
+grep -qF 'last\x1b[2J\x0anone ' out
 said 'of own-order has files without a filter'
 
 reports '(.assumes | test("uniform misses")) and (.warnings[0] | test("own-order has a comparator"))
   and (.plans | INDEX(.column_family + " " + .spec)
   | (.["stock today"].wasted_reads - 0.019 | fabs) < 0.003
   and (.["stock bloomfilter:10"].bytes == .["stock today"].bytes)
-  and .["stock none"].wasted_reads == 2 and .["last-none today"].wasted_reads == 1
+  and .["stock none"].wasted_reads == 2 and .["last\u001b[2J\nnone today"].wasted_reads == 1
   and (.["stock bloomline.budget:10"].wasted_reads < 0.004))' \
   bloomline plan db bloomfilter:10 bloomline.budget:10 none
 exits 0 bloomline plan db
 grep -q '^stock  *bloomline.auto:10 ' out
+grep -qF 'last\x1b[2J\x0anone ' out
 refuses 'names no filter policy' bloomline plan db blomfilter:10
 refuses 'from 1 to 64' bloomline plan db bloomline.auto:0
 refuses 'too small' bloomline plan db bloomline.budget:1KiB

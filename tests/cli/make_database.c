@@ -35,7 +35,7 @@ static int descending(void* state, const char* a, size_t a_size, const char* b,
 int main(int argc, char** argv) {
   if (argc != 2) return 2;
   const char* const names[kFamilies] = {"default", "stock", "own-order",
-                                        "last-none"};
+                                        "last\033[2J\nnone"};
   rocksdb_options_t* options[kFamilies];
   for (int i = 0; i < kFamilies; ++i) options[i] = rocksdb_options_create();
 

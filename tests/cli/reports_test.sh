@@ -39,6 +39,21 @@ exits 0 bloomline build /dev/null -o $'not \xFF UTF-8'
 said 'no keys'
 reports '.estimated_keys == 0' bloomline inspect $'not \xFF UTF-8'
 
+# A name cannot give the terminal commands, or forge a line.
+name=$'Zo\xC3\xAB\e[2J\n\r\x7F\xC2\x9B\x9B\xE2\x80\xAE'
+shown='Zoë\x1b[2J\x0a\x0d\x7f\xc2\x9b\x9b\xe2\x80\xae'
+exits 0 bloomline build keys --capacity 5000 -o "$name"
+said "$shown is saturated"
+exits 0 bloomline inspect "$name"
+grep -qF "$shown" out
+reports '.file | startswith("Zoë\u001b[2J\n")' bloomline inspect "$name"
+if grep -q '[^[:print:]]' out; then fail "the JSON has a control character"; fi
+refuses "$shown.gone: No such file" bloomline query f "$name.gone"
+refuses "'$shown' is not a rate" bloomline plan 5 --rate "$name"
+said "Try 'bloomline plan --help'."
+# Keys are data.
+prints $'a\eb' bloomline dedupe --approximate <<<$'a\eb'
+
 # Progress shows on a terminal only. The keys go on until it has.
 cat >slowly <<'END'
 for _ in $(seq "$1"); do
