@@ -18,6 +18,7 @@ static_assert(Code{BLOOMLINE_CORRUPTION} == Code::kCorruption);
 static_assert(Code{BLOOMLINE_UNSUPPORTED} == Code::kUnsupported);
 static_assert(Code{BLOOMLINE_TRANSFORM_MISMATCH} == Code::kTransformMismatch);
 static_assert(Code{BLOOMLINE_IO_ERROR} == Code::kIoError);
+static_assert(Code{BLOOMLINE_CONFLICT} == Code::kConflict);
 
 const char* bloomline_error_message(int32_t code) {
   // No default case, so that the compiler points here when a code is added.
@@ -42,6 +43,8 @@ const char* bloomline_error_message(int32_t code) {
       return "the filter was built under another key transform";
     case Code::kIoError:
       return "the operating system refused";
+    case Code::kConflict:
+      return "another writer has changed the file";
   }
   return "unknown error code";
 }

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "bloomline/filter_origin.h"
 #include "c_filter.h"
 #include "c_keys.h"
 
@@ -161,4 +162,9 @@ int32_t bloomline_filter_open_block(const void* block, size_t block_size,
       return Filter::OpenBlock(Bytes(block, block_size), made, owner);
     });
   });
+}
+
+void* bloomline_internal_file_version(const bloomline_filter* filter,
+                                      uint64_t file_id) {
+  return bloomline::internal::FilterOrigin::VersionOf(filter->keys, file_id);
 }

@@ -56,6 +56,7 @@ extern "C" {
 #define BLOOMLINE_UNSUPPORTED 7        /* Written by a newer release. */
 #define BLOOMLINE_TRANSFORM_MISMATCH 8 /* Built under another transform. */
 #define BLOOMLINE_IO_ERROR 9           /* The operating system refused. */
+#define BLOOMLINE_CONFLICT 10          /* Another writer changed the file. */
 
 /* A static description of one of the codes above. Never NULL. */
 const char* bloomline_error_message(int32_t code);

@@ -15,7 +15,8 @@ namespace bloomline {
 
 namespace internal {
 struct FilterBody;
-}
+struct FilterOrigin;
+}  // namespace internal
 
 // A filter that takes keys one at a time, and can be probed in between.
 //
@@ -125,6 +126,7 @@ class Filter {
 
  private:
   friend class FilterHolder;
+  friend struct internal::FilterOrigin;
 
   std::shared_ptr<internal::FilterBody> body_;
 };

@@ -18,6 +18,7 @@ class [[nodiscard]] Status {
     kUnsupported = 7,        // Written by a newer release.
     kTransformMismatch = 8,  // Built under another key transform.
     kIoError = 9,            // The operating system refused.
+    kConflict = 10,          // Another writer has changed the file.
   };
 
   constexpr Status() = default;

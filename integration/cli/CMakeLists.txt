@@ -18,18 +18,17 @@ add_library(bloomline_cli_objects OBJECT
   key_doubts.cc
   key_input.cc
   main.cc
-  overwrite_watch.cc
   plan.cc
   printable.cc
   progress.cc
   query.cc
   report.cc
   selection.cc
-  write_lock.cc)
+  turn_to_write.cc)
 bloomline_configure_target(bloomline_cli_objects)
 target_link_libraries(bloomline_cli_objects
   PUBLIC bloomline::files bloomline_key_reader bloomline_units CLI11::CLI11
-  PRIVATE nlohmann_json::nlohmann_json fmt::fmt)
+  PRIVATE bloomline_files_private nlohmann_json::nlohmann_json fmt::fmt)
 # CLI11 and JSON are slow to optimise, and run once.
 set_source_files_properties(main.cc redis_arguments.cc report.cc PROPERTIES COMPILE_OPTIONS -O0)
 

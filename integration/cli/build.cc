@@ -1,9 +1,4 @@
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <cerrno>
-#include <cstring>
 #include <deque>
 #include <filesystem>
 
@@ -13,7 +8,7 @@
 #include "console.h"
 #include "filter_file.h"
 #include "key_input.h"
-#include "write_lock.h"
+#include "turn_to_write.h"
 
 namespace bloomline::cli {
 namespace {
@@ -53,8 +48,7 @@ bool CanReadTwice(const std::string& path) {
   return path != "-" && fs::is_regular_file(path, ignored);
 }
 
-// Finds what would stop the save before a pipe's keys are used up.
-bool CheckOutput(const Options& options) {
+bool CheckOutputIsNotRead(const Options& options) {
   std::error_code ignored;
   for (const std::string& path : options.key_files) {
     if (fs::equivalent(path == "-" ? "/dev/stdin" : path, options.file,
@@ -62,9 +56,7 @@ bool CheckOutput(const Options& options) {
       return Fail(options.file + ": the output would replace the keys");
     }
   }
-  const fs::path folder = fs::path(options.file).parent_path() / ".";
-  return access(folder.c_str(), F_OK) == 0 ||
-         Fail("cannot save " + options.file + ": " + std::strerror(errno));
+  return true;
 }
 
 bool BuildFrozen(const Options& options, const Kind& kind, Filter* filter,
@@ -139,6 +131,9 @@ Exit Build(const Options& options) {
   FilterFile file{options.file};
   file.saved_as = {options.format.value_or(FilterFormat::kContainer),
                    options.lz4.value_or(false)};
+  file.saved_as.force = options.force;
+  // Below, a minimum is held against the keys read, which needs no estimate.
+  if (options.min_keys) file.saved_as.min_keys = 0;
   const bool is_guava = file.saved_as.format == FilterFormat::kGuava;
   const Kind kind = options.kind.value_or(
       KindOf(is_guava ? FilterKind::kClassic : FilterKind::kBlocked));
@@ -147,8 +142,10 @@ Exit Build(const Options& options) {
   }
 
   // Locked from the start, so that a later `add` goes into the new filter.
-  WriteLock lock;
-  if (!CheckOutput(options) || !lock.Acquire(file.path)) return Exit::kError;
+  TurnToWrite turn;
+  if (!CheckOutputIsNotRead(options) || !turn.AwaitOutput(options)) {
+    return Exit::kError;
+  }
   uint64_t keys = 0;
   const auto build = kind.frozen() ? BuildFrozen : BuildChangeable;
   if (!build(options, kind, &file.filter, &keys)) return Exit::kError;
@@ -160,17 +157,10 @@ Exit Build(const Options& options) {
   }
   Report report;
   report.fields = {Field::Count("keys_read", keys)};
-  if (keys == 0 && !options.capacity) {
-    // A producer that failed looks the same.
-    std::error_code missing;
-    if (fs::file_size(file.path, missing) > 0 && !missing) {
-      return ExitFor(Fail("there were no keys, so " + file.path +
-                          " is left as it was; to empty it, delete it first"));
-    }
+  if (keys == 0 && !options.capacity && !options.min_keys) {
     report.warnings.emplace_back("there were no keys, so the filter is empty");
   }
-  file.WarnIfFarSmaller(options, keys, &report);
-  return ExitFor(file.Save(options, report));
+  return ExitFor(file.Save(turn, options, report));
 }
 
 }  // namespace bloomline::cli

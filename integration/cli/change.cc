@@ -7,7 +7,7 @@
 #include "console.h"
 #include "filter_file.h"
 #include "key_input.h"
-#include "write_lock.h"
+#include "turn_to_write.h"
 
 namespace bloomline::cli {
 namespace {
@@ -21,10 +21,9 @@ bool CheckChangeable(const FilterFile& file) {
 }  // namespace
 
 Exit Add(const Options& options) {
-  WriteLock lock;
+  TurnToWrite turn;
   FilterFile file{options.file};
-  if (!lock.Acquire(file.path) || !file.Load(options) ||
-      !CheckChangeable(file)) {
+  if (!turn.Await(file.path) || !file.Load(options) || !CheckChangeable(file)) {
     return Exit::kError;
   }
   uint64_t keys = 0;
@@ -43,13 +42,13 @@ Exit Add(const Options& options) {
   Report report;
   report.fields = {Field::Count("keys_read", keys),
                    Field::Count("keys_new", new_keys)};
-  return ExitFor(file.Save(options, report));
+  return ExitFor(file.Save(turn, options, report));
 }
 
 Exit Remove(const Options& options) {
-  WriteLock lock;
+  TurnToWrite turn;
   FilterFile file{options.file};
-  if (!lock.Acquire(file.path) || !file.Load(options)) return Exit::kError;
+  if (!turn.Await(file.path) || !file.Load(options)) return Exit::kError;
   if (file.filter.kind() != FilterKind::kCounting) {
     return ExitFor(Fail(file.path + ": a " + file.KindName() +
                         " filter cannot remove keys; build it with "
@@ -78,30 +77,28 @@ Exit Remove(const Options& options) {
   Report report;
   report.fields = {Field::Count("keys_read", keys)};
   // After an error a script might retry, and so remove the keys twice.
-  return ExitFor(file.Save(options, report, IfUnsynced::kWarn));
+  return ExitFor(file.Save(turn, options, report, IfUnsynced::kWarn));
 }
 
 Exit Merge(const Options& options) {
   // The output may be one of the inputs.
-  WriteLock lock;
+  TurnToWrite turn;
   FilterFile merged{options.merged_files.front()};
-  if (!lock.Acquire(options.file) || !merged.Load(options)) return Exit::kError;
+  if (!turn.AwaitOutput(options) || !merged.Load(options)) return Exit::kError;
 
   for (size_t i = 1; i < options.merged_files.size(); ++i) {
     FilterFile other{options.merged_files[i]};
     if (!CheckChangeable(merged) || !other.Open(options) ||
         !Check(merged.filter.Merge(other.filter),
-               "cannot merge " + other.path + " with " + merged.path) ||
-        !other.CheckIntact()) {
+               "cannot merge " + other.path + " with " + merged.path)) {
       return Exit::kError;
     }
   }
   merged.path = options.file;
   merged.saved_as = {options.format.value_or(merged.saved_as.format),
-                     options.lz4.value_or(merged.saved_as.lz4)};
-  Report report;
-  merged.WarnIfFarSmaller(options, std::nullopt, &report);
-  return ExitFor(merged.Save(options, report));
+                     options.lz4.value_or(merged.saved_as.lz4),
+                     options.min_keys, options.force};
+  return ExitFor(merged.Save(turn, options, Report()));
 }
 
 }  // namespace bloomline::cli

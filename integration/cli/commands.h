@@ -37,6 +37,8 @@ struct Options {
   std::optional<bool> lz4;
   uint64_t max_bytes = kDefaultMaxFilterBytes;
   bool skip_checksum = false;
+  bool map = false;
+  bool force = false;  // Replace an output that is no filter.
 
   bool invert = false;
   bool count = false;

@@ -2,11 +2,14 @@
 
 #include <sys/stat.h>
 
-#include <algorithm>
+#include <cstdint>
+#include <optional>
 
 #include "bloomline/internal/units.h"
 #include "console.h"
 #include "guess_format.h"
+#include "old_file.h"
+#include "replace.h"
 
 namespace bloomline::cli {
 namespace {
@@ -19,8 +22,9 @@ Status ReadAnyFormat(decltype(OpenFile) read, LoadOptions load,
   if (status.code() != Status::Code::kUnknownFormat) return status;
   load.format = FilterFormat::kGuava;
   *as_guava = read(file->path, load, &file->filter, &file->saved_as);
-  const bool is_guava =
-      as_guava->ok() || as_guava->code() == Status::Code::kLimitExceeded;
+  const bool is_guava = as_guava->ok() ||
+                        as_guava->code() == Status::Code::kLimitExceeded ||
+                        as_guava->code() == Status::Code::kConflict;
   return is_guava ? *as_guava : status;
 }
 
@@ -28,19 +32,8 @@ bool Read(decltype(OpenFile) read, const Options& options, FilterFile* file) {
   LoadOptions load;
   load.max_bytes = options.max_bytes;
   load.skip_checksum = options.skip_checksum;
-  Status status;
   Status as_guava;
-  // After a rename in between, the watch would be on another file.
-  do {
-    file->watch.reset();
-    file->watch = std::make_unique<OverwriteWatch>(file->path);
-    status = ReadAnyFormat(read, load, file, &as_guava);
-  } while (status.ok() && !file->watch->IsStillAt(file->path));
-  if (!file->CheckIntact()) return false;
-
-  const bool is_mapped = read == OpenFile && !file->saved_as.lz4 &&
-                         file->saved_as.format == FilterFormat::kContainer;
-  if (!is_mapped) file->watch.reset();
+  const Status status = ReadAnyFormat(read, load, file, &as_guava);
   const std::string guess = status.code() == Status::Code::kUnknownFormat
                                 ? GuessFormat(file->path, as_guava)
                                 : "";
@@ -57,6 +50,29 @@ std::string SaturationWarning(const std::string& path,
          (stats.kind == FilterKind::kScalable ? "--max-bytes" : "--capacity");
 }
 
+// Says why a save failed in terms of the command's flags.
+bool FailSave(const FilterFile& file, Status status) {
+  const std::string unchanged = file.path + " is left as it was: ";
+  if (status.code() == Status::Code::kConflict) {
+    return Fail(unchanged +
+                "another program has replaced it meanwhile; run this again");
+  }
+  if (status.code() != Status::Code::kLimitExceeded) {
+    return Check(status, "cannot save " + file.path);
+  }
+  const std::string keys = FormatCount(file.filter.Stats().estimated_keys);
+  if (file.saved_as.min_keys) {
+    return Fail(unchanged + "--min-keys is " +
+                FormatCount(*file.saved_as.min_keys) +
+                ", and its replacement has about " + keys + " keys");
+  }
+  uint64_t old_keys = 0;
+  return Check(internal::SurveyOldFile(file.path, &old_keys), file.path) &&
+         Fail(unchanged + "it has about " + FormatCount(old_keys) +
+              " keys, and its replacement has about " + keys +
+              "; if their source is complete, give --min-keys");
+}
+
 template <typename Value>
 std::optional<uint64_t> StatOf(const std::string& path, Value stat::*field) {
   struct stat info;
@@ -67,38 +83,15 @@ std::optional<uint64_t> StatOf(const std::string& path, Value stat::*field) {
 }  // namespace
 
 bool FilterFile::Open(const Options& options) {
-  return Read(OpenFile, options, this);
+  return Read(options.map ? MapFile : OpenFile, options, this);
 }
 
 bool FilterFile::Load(const Options& options) {
   return Read(LoadFile, options, this);
 }
 
-void FilterFile::WarnIfFarSmaller(const Options& options,
-                                  std::optional<uint64_t> keys_read,
-                                  Report* report) const {
-  LoadOptions load;
-  load.max_bytes = std::max(options.max_bytes, kDefaultMaxFilterBytes);
-  FilterFile old{path};
-  const OverwriteWatch against_faults(path);
-  Status unused;
-  // A file that is missing, damaged or no filter has no count to compare.
-  if (!ReadAnyFormat(OpenFile, load, &old, &unused).ok()) return;
-  const uint64_t before = old.filter.Stats().estimated_keys;
-  // The estimate leaves out repeats, but is poor once the filter is saturated.
-  const FilterStats stats = filter.Stats();
-  const uint64_t most = keys_read.value_or(stats.estimated_keys);
-  const uint64_t after =
-      stats.saturated ? most : std::min(most, stats.estimated_keys);
-  if (2 * after >= before) return;
-  report->warnings.push_back(path + " had about " + FormatCount(before) +
-                             " keys, and its replacement has about " +
-                             FormatCount(after) +
-                             "; check that their source is complete");
-}
-
-bool FilterFile::Save(const Options& options, Report report,
-                      IfUnsynced if_unsynced) const {
+bool FilterFile::Save(const TurnToWrite& turn, const Options& options,
+                      Report report, IfUnsynced if_unsynced) const {
   if (options.strict) {
     if (const FilterStats stats = filter.Stats(); stats.saturated) {
       report.warnings.push_back(SaturationWarning(path, stats));
@@ -109,11 +102,13 @@ bool FilterFile::Save(const Options& options, Report report,
     if (!report.warnings.empty()) return Fail(path + " is left as it was");
   }
   const std::optional<uint64_t> old_inode = StatOf(path, &stat::st_ino);
-  if (const Status status = SaveFile(filter, path, saved_as); !status.ok()) {
+  const Status status = SaveLockedFile(filter, turn.lock(), saved_as);
+  if (!status.ok()) {
     const std::optional<uint64_t> inode = StatOf(path, &stat::st_ino);
-    const bool is_replaced = old_inode && inode && inode != old_inode;
+    const bool is_replaced = status.code() == Status::Code::kIoError &&
+                             old_inode && inode && inode != old_inode;
     if (!is_replaced || if_unsynced == IfUnsynced::kFail) {
-      return Check(status, "cannot save " + path);
+      return FailSave(*this, status);
     }
     report.warnings.push_back(path + ": " + status.message() +
                               ", so a crash could undo the change");

@@ -97,9 +97,11 @@ class Flags {
   }
 
   void MinKeys() {
-    Parsed(
-        "--min-keys", "N", "Fail, and change nothing, if fewer keys are read",
-        "a count such as 5000, 2.5M or 1e9", ParseCount, &options_->min_keys);
+    Parsed("--min-keys", "N",
+           "Fail, and change nothing, with fewer keys (default: half of those "
+           "that are replaced)",
+           "a count such as 0, 5000 or 2.5M", ParseMinimum,
+           &options_->min_keys);
   }
 
   void Rate(std::optional<double> fallback) {
@@ -117,6 +119,8 @@ class Flags {
         ->check([](const std::string& path) {
           return path == "-" ? "a filter is saved to a file, not to -" : "";
         });
+    Switch("--force", &Options::force,
+           "Replace the output even if it is not a filter file");
     Parsed("--format", "container|guava",
            "Bloomline's checksummed container, or Guava's form",
            "container|guava", ParseFormat, &options_->format);
@@ -183,6 +187,10 @@ class Flags {
         ->each([options = options_](const std::string& /*name*/) {
           options->key_format_is_given = true;
         });
+  }
+
+  static std::optional<uint64_t> ParseMinimum(const std::string& text) {
+    return text == "0" ? 0 : ParseCount(text);
   }
 
   static std::optional<Kind> ParseKind(const std::string& name) {

@@ -15,7 +15,6 @@ Exit Inspect(const Options& options) {
     FilterFile file{options.file};
     if (!file.Open(options)) return Exit::kError;
     file.Describe(&report);
-    if (!file.CheckIntact()) return Exit::kError;
   }
   return ExitFor(PrintReport(report, options.json));
 }

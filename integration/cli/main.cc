@@ -33,8 +33,11 @@ void DeclareQuery(Flags flags) {
   flags.File("FILE", "The filter file");
   flags.Keys();
   flags.Selection();
+  flags.Switch("--map", &Options::map,
+               "Map the file instead of reading it; a cp over it can then "
+               "lose keys");
   flags.Switch("--skip-checksum", &Options::skip_checksum,
-               "Start at once; damage to the file can then lose keys");
+               "With --map, start at once; damage can then lose keys");
   flags.MaxBytes();
   flags.Footer(
       "Exits with 0 if a key was selected, 1 if none was, and 2 on an error.\n"
@@ -66,6 +69,7 @@ void DeclareRemove(Flags flags) {
 void DeclareMerge(Flags flags) {
   flags.MergedFiles();
   flags.Output();
+  flags.MinKeys();
   flags.Strict();
   flags.MaxBytes();
   flags.Json();

@@ -12,7 +12,7 @@ Exit Query(const Options& options) {
                                 maybe->data());
     return size_t{0};
   };
-  return SelectKeys(options, probe, [&] { return file.CheckIntact(); });
+  return SelectKeys(options, probe);
 }
 
 }  // namespace bloomline::cli

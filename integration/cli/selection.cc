@@ -6,15 +6,13 @@
 
 namespace bloomline::cli {
 
-Exit SelectKeys(const Options& options, const Probe& probe,
-                const std::function<bool()>& confirm) {
+Exit SelectKeys(const Options& options, const Probe& probe) {
   uint64_t keys = 0;
   uint64_t selected = 0;
   uint64_t unknown = 0;
   const auto select = [&](const KeyReader& batch, Answers* answers) {
     const size_t count = batch.keys().size();
     unknown += probe(batch, answers);
-    if (confirm && !confirm()) return false;
     uint32_t in_batch = 0;
     for (size_t i = 0; i < count; ++i) {
       (*answers)[i] ^= options.invert;

@@ -13,10 +13,8 @@ namespace bloomline::cli {
 // it could not really tell.
 using Probe = std::function<size_t(const KeyReader&, Answers*)>;
 
-// What `query` does with any filter's answers, in the manner of grep. Each
-// batch's answers are used only if `confirm` then succeeds.
-Exit SelectKeys(const Options& options, const Probe& probe,
-                const std::function<bool()>& confirm = nullptr);
+// What `query` does with any filter's answers, in the manner of grep.
+Exit SelectKeys(const Options& options, const Probe& probe);
 
 }  // namespace bloomline::cli
 

@@ -7,9 +7,14 @@ endif()
 add_library(bloomline_files_objects OBJECT
   src/atomic_file.cc
   src/c_api.cc
+  src/file_version.cc
   src/input_file.cc
   src/lz4_frame.cc
-  src/transfer.cc)
+  src/old_file.cc
+  src/paths.cc
+  src/replace.cc
+  src/transfer.cc
+  src/write_lock.cc)
 bloomline_configure_target(bloomline_files_objects)
 target_include_directories(bloomline_files_objects PRIVATE include)
 target_link_libraries(bloomline_files_objects PRIVATE
@@ -38,6 +43,10 @@ foreach(library IN LISTS libraries)
     "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
   target_link_libraries(${library} PRIVATE LZ4Frame::LZ4Frame)
 endforeach()
+
+# For the command, which holds the write lock while it reads its keys.
+add_library(bloomline_files_private INTERFACE)
+target_include_directories(bloomline_files_private INTERFACE src)
 
 bloomline_install(files
   DESCRIPTION "Bloomline's filters in files: atomic saves, mmap and LZ4"

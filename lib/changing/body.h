@@ -4,10 +4,13 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <memory>
+#include <mutex>
 #include <vector>
 
 #include "bloomline/filter.h"
+#include "bloomline/filter_origin.h"
 #include "changing/shape.h"
 #include "changing/stage.h"
 #include "layouts/bloom/geometry.h"
@@ -28,6 +31,9 @@ struct FilterBody : View {
   // A scalable filter tries to grow when its last stage has this many keys.
   uint64_t grow_at = 0;
   uint64_t max_bytes = 0;
+
+  std::mutex file_versions_mutex;
+  std::map<uint64_t, KnownVersion> file_versions;  // See filter_origin.h.
 };
 
 namespace changing {

@@ -15,7 +15,7 @@ constexpr int32_t kBloom = BLOOMLINE_LAYOUT_BLOOM;
 
 TEST_CASE("Each code has a message of its own") {
   std::set<std::string> messages;
-  for (int32_t code = -1; code <= BLOOMLINE_IO_ERROR; ++code) {
+  for (int32_t code = -1; code <= BLOOMLINE_CONFLICT; ++code) {
     CHECK(messages.insert(bloomline_error_message(code)).second);
   }
 }

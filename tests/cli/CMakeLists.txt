@@ -12,7 +12,7 @@ function(bloomline_add_cli_test name program)
   set_tests_properties(cli_${name} PROPERTIES TIMEOUT 120)
 endfunction()
 
-foreach(name filters reports sharing)
+foreach(name filters replacing reports sharing)
   bloomline_add_cli_test(${name} bloomline-cli)
 endforeach()
 bloomline_add_cli_test(mistakes bloomline-cli "${PROJECT_SOURCE_DIR}/docs/command.md")

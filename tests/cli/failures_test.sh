@@ -28,7 +28,7 @@ for command in 'build -o' add remove; do
 done
 
 refuses 'has lines but no NUL' bloomline build keys --key-format nul -o data/f
-refuses 'no keys' bloomline build /dev/null -o data/f
+refuses 'has about 0;' bloomline build /dev/null -o data/f
 exits 2 sh -c 'bloomline add data/f utf16 2>&-'
 refuses 'standard input' sh -c 'bloomline add data/f <&-'
 cmp data/f before
@@ -66,7 +66,7 @@ refuses 'No such file' bloomline build keys -o gone/f
 refuses 'saved to a file' bloomline build keys -o -
 [[ ! -e f ]]
 
-refuses 'would replace the keys' bloomline build keys -o ./keys
+refuses 'would replace the keys' bloomline build keys -o ./keys --force
 refuses 'not a saved Bloomline filter' bloomline add keys data/f
 refuses 'also the output' sh -c 'bloomline query data/f keys >>keys'
 seq 1 20000 | cmp - keys
@@ -77,6 +77,7 @@ refuses 'claims more bytes' bloomline query short keys
 refuses checksum bloomline query damaged keys
 [[ ! -s out ]]
 exits 0 bloomline query --skip-checksum damaged keys
+refuses checksum bloomline query --map damaged keys
 refuses 'No such file' bloomline inspect gone
 
 bloomline build keys --format guava -o guava
@@ -97,6 +98,12 @@ refuses 'line 3' bloomline query data/f --key-format hex bad-hex
 for command in 'query data/f keys' 'inspect data/f' 'plan 5' --help; do
   refuses 'No space left' sh -c "bloomline $command >/dev/full"
 done
+
+# A full filter would drop more new lines than its rate allows.
+refuses 'raise --max-bytes' bloomline dedupe --approximate -n 2000 --max-bytes 10kB keys
+seq "$(tail -1 out)" | cmp - out
+exits 0 bloomline dedupe --approximate -n 100 keys
+(($(wc -l <out) > 19990))
 
 # A reader that has seen enough ends the command without a message.
 { yes 1 | bloomline query data/f 2>err || true; } | head -1 >out

@@ -50,7 +50,7 @@ exec 3>&- 4<&-
 wait $!
 
 for kind in blocked concurrent classic counting scalable; do
-  bloomline build keys --kind $kind --capacity 40k -o f
+  bloomline build keys --kind $kind --capacity 40k -o f --min-keys 20k
   reports '.keys_read == 20000 and .keys_new > 19800' bloomline add f others
   holds f keys others
 done

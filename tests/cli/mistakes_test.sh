@@ -55,32 +55,8 @@ done
 gzip <before >f.gz
 refuses 'it is compressed with gzip' bloomline query f.gz keys
 
-# A filter that replaces one of over twice the keys.
-doubts 'keys, and its replacement has about 0;' bloomline build /dev/null -n 1M -o f
-grep -Eq 'f had about (19|20),[0-9]{3} keys' err
-seq 9000 >fewer
-doubts 'its replacement has about' bloomline build fewer --kind compact -o f
-sed 's/.*/connection refused/' keys >repeats
-doubts 'its replacement has about 1;' bloomline build repeats -o f
-bloomline build fewer -o small
-doubts 'its replacement has about' bloomline merge small -o f
-for form in '--kind compact' '--kind scalable -n 100' '--format guava' --lz4; do
-  read -ra words <<<"$form"
-  bloomline build keys "${words[@]}" -o f
-  reports '.warnings[0] | contains("had about")' bloomline build fewer -o f
-done
-cp before f
-prints '' bloomline build <(seq 11000) -o f --strict
-prints '' bloomline build /dev/null -n 1M -o new --strict
 doubts saturated bloomline build keys -n 10 -o f
 [[ $(wc -l <err) == 1 ]]
-
-cp before f
-refuses '--min-keys is 20,001, and keys read: 20,000' bloomline build keys -o f --min-keys 20001
-cmp f before
-refuses --min-keys bloomline build /dev/null -n 1M -o absent --min-keys 1
-[[ ! -e absent ]]
-prints '' bloomline build keys -o f --min-keys 20k
 
 # The manual's recipes, as typed.
 printf '\xEF\xBB\xBFemail,name\r\nann@example.com,"Lee, Ann"\r\n"bob@example.com",Bob\r\n' >users.csv

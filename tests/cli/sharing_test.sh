@@ -21,12 +21,6 @@ query_across() {
   wait $! || code=$?
 }
 
-is_stopped() {
-  query_across "$@"
-  [[ $code == 2 && ! -s out ]] || fail "'$*' gave $code"
-  said 'f was overwritten while it was being read'
-}
-
 is_unharmed() {
   query_across "$@"
   [[ $code == 0 && $(<out) == "$(seq 100)" ]] || fail "'$*' gave $code: $(<err)"
@@ -36,19 +30,20 @@ bloomline build -o tiny <<<1
 for kind in blocked compact; do
   bloomline build keys --kind $kind -o ours
   bloomline build others --kind $kind -o theirs
-  touch -d 2020-01-01 ours theirs
-  for flag in --max-bytes=1GiB --skip-checksum; do
-    flags=("$flag")
-    is_stopped ours cp theirs f
-    is_stopped ours cp -p theirs f
-    is_stopped ours cp tiny f
-    is_stopped ours truncate -s 0 f
-    is_unharmed ours sh -c 'cp theirs new && mv new f'
-    is_unharmed ours sh -c 'chmod 600 f && ln -f f link && rm f'
-  done
+  flags=()
+  is_unharmed ours cp theirs f
+  is_unharmed ours cp tiny f
+  is_unharmed ours truncate -s 0 f
+  flags=(--map)
+  is_unharmed ours sh -c 'cp theirs new && mv new f'
+  is_unharmed ours sh -c 'chmod 600 f && ln -f f link && rm f'
 done
-bloomline build keys --lz4 -o packed
-is_unharmed packed cp theirs f
+
+# The keys overfill the pipe, so the filter is loaded before another is delivered.
+bloomline build keys -n 100k -o f
+refuses 'another program has replaced it' \
+  sh -c '{ cat keys && cp theirs new && mv new f; } | bloomline add f'
+cmp f theirs
 
 # Returns once the build holds its lock: the keys overfill the pipe.
 begin_slow_build() {

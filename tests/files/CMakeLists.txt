@@ -1,5 +1,6 @@
-bloomline_add_test(files_test SOURCES read_test.cc save_test.cc
-                   LIBRARIES bloomline::files)
+find_package(Threads REQUIRED)
+bloomline_add_test(files_test SOURCES read_test.cc replace_test.cc save_test.cc update_test.cc
+                   LIBRARIES bloomline::files bloomline_files_private Threads::Threads)
 target_compile_options(files_test PRIVATE -O0)
 set_target_properties(files_test PROPERTIES UNITY_BUILD ON)
 

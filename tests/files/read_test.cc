@@ -1,9 +1,11 @@
 #include <sys/stat.h>
 
 #include <cerrno>
+#include <fstream>
 
 #include "bloomline/builder.h"
 #include "files/samples.h"
+#include "transfer.h"
 
 namespace bloomline {
 namespace {
@@ -15,13 +17,13 @@ void CheckRoundTrip(const Filter& filter, int keys) {
   for (bool lz4 : {false, true}) {
     REQUIRE_OK(
         SaveFile(filter, folder.Path("f"), {FilterFormat::kContainer, lz4}));
-    for (auto* read : {OpenFile, LoadFile}) {
+    for (auto* read : {OpenFile, MapFile, LoadFile}) {
       Filter copy;
       SaveOptions saved_as;
       REQUIRE_OK(read(folder.Path("f"), {}, &copy, &saved_as));
       CHECK(saved_as.lz4 == lz4);
       CHECK(copy.read_only() ==
-            (filter.read_only() || (read == OpenFile && !lz4)));
+            (filter.read_only() || (read != LoadFile && !lz4)));
       CHECK(LostKeys(copy, keys) == 0);
       CHECK((BytesOf(copy) == BytesOf(filter)));
     }
@@ -75,9 +77,36 @@ TEST_CASE("A mapped filter outlives its file") {
   const ScratchFolder folder;
   Filter mapped;
   REQUIRE_OK(SaveFile(FilterOf(5000, 5000), folder.Path("f")));
-  REQUIRE_OK(OpenFile(folder.Path("f"), {}, &mapped));
-  REQUIRE_OK(SaveFile(FilterOf(0, 1), folder.Path("f")));
+  REQUIRE_OK(MapFile(folder.Path("f"), {}, &mapped));
+  REQUIRE_OK(SaveFile(FilterOf(0, 1), folder.Path("f"),
+                      {FilterFormat::kContainer, false, 0}));
   CHECK(LostKeys(mapped, 5000) == 0);
+}
+
+TEST_CASE("An opened filter is unharmed by a copy over its file") {
+  const ScratchFolder folder;
+  Filter opened;
+  REQUIRE_OK(SaveFile(FilterOf(20'000, 20'000), folder.Path("f")));
+  REQUIRE_OK(OpenFile(folder.Path("f"), {}, &opened));
+  std::ofstream(folder.Path("f")) << BytesOf(FilterOf(0, GENERATE(1, 20'000)));
+  CHECK(LostKeys(opened, 20'000) == 0);
+}
+
+TEST_CASE("A copy over a file that is being read is noticed") {
+  const ScratchFolder folder;
+  const std::string path = folder.Write("f", "one file");
+  std::filesystem::last_write_time(
+      path, std::filesystem::last_write_time(path) - std::chrono::hours(1));
+  internal::KnownVersion version = 0;
+  const auto load = [&](const Filter::Source& /*source*/, uint64_t /*size*/) {
+    std::ofstream(path) << "another.";
+    return Status();
+  };
+  bool lz4 = false;
+  CHECK(internal::ReadFile(path, internal::ReadMode::kLoad, 100,
+                           {load, nullptr, [&](uint64_t) { return &version; }},
+                           &lz4)
+            .code() == Status::Code::kConflict);
 }
 
 TEST_CASE("A cut, longer or damaged file is refused") {
@@ -86,7 +115,7 @@ TEST_CASE("A cut, longer or damaged file is refused") {
   REQUIRE_OK(SaveFile(filter, folder.Path("f"), GENERATE(SaveOptions(), kLz4)));
   const std::string whole = folder.Read("f");
 
-  for (auto* read : {OpenFile, LoadFile}) {
+  for (auto* read : {OpenFile, MapFile, LoadFile}) {
     Filter copy;
     CHECK_FALSE(read(folder.Write("g", whole + "x"), {}, &copy, nullptr).ok());
     for (size_t at = 0; at < whole.size(); ++at) {
@@ -120,7 +149,7 @@ TEST_CASE("The memory limit is the same however the file is stored") {
   const ScratchFolder folder;
   const Filter filter = FilterOf(10, 1'000'000);
   REQUIRE_OK(SaveFile(filter, folder.Path("f"), GENERATE(SaveOptions(), kLz4)));
-  for (auto* read : {OpenFile, LoadFile}) {
+  for (auto* read : {OpenFile, MapFile, LoadFile}) {
     Filter copy;
     LoadOptions options;
     for (uint64_t limit : {uint64_t{1}, filter.Stats().bytes - 1}) {

@@ -6,7 +6,6 @@
 #include <cerrno>
 #include <csignal>
 #include <filesystem>
-#include <functional>
 
 #include "files/samples.h"
 
@@ -15,27 +14,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Runs `child` in a process whose exit code is 0 if it returns true.
-pid_t Spawn(const std::function<bool()>& child) {
-  const pid_t pid = fork();
-  if (pid == 0) _exit(child() ? 0 : 1);
-  REQUIRE(pid > 0);
-  return pid;
-}
-
-int Wait(pid_t pid) {
-  int status = 0;
-  REQUIRE(waitpid(pid, &status, 0) == pid);
-  return status;
-}
-
-ptrdiff_t FileCount(const ScratchFolder& folder) {
-  return std::distance(fs::directory_iterator(folder.path()), {});
-}
-
 TEST_CASE("A full disk leaves the old file whole, and no other") {
   const ScratchFolder folder;
-  const std::string path = folder.Write("f", "old");
+  const std::string old = BytesOf(FilterOf(1, 1));
+  const std::string path = folder.Write("f", old);
   const Filter filter = FilterOf(50'000, 50'000);
   const SaveOptions options = {FilterFormat::kContainer, GENERATE(false, true)};
   const rlim_t room = GENERATE(0, 30'000);
@@ -48,13 +30,14 @@ TEST_CASE("A full disk leaves the old file whole, and no other") {
                      Status::Code::kIoError &&
                  errno == EFBIG;
         })) == 0);
-  CHECK(folder.Read("f") == "old");
+  CHECK(folder.Read("f") == old);
   CHECK(FileCount(folder) == 1);
 }
 
 TEST_CASE("A kill in the middle of a write leaves the old file whole") {
   const ScratchFolder folder;
-  const std::string path = folder.Write("f", "old");
+  const std::string old = BytesOf(FilterOf(1, 1));
+  const std::string path = folder.Write("f", old);
   const Filter filter = FilterOf(100, 100'000);
 
   CHECK(WTERMSIG(Wait(Spawn([&] {
@@ -63,16 +46,18 @@ TEST_CASE("A kill in the middle of a write leaves the old file whole") {
           std::signal(SIGXFSZ, [](int) { std::raise(SIGKILL); });
           return SaveFile(filter, path).ok();
         }))) == SIGKILL);
-  CHECK(folder.Read("f") == "old");
+  CHECK(folder.Read("f") == old);
 }
 
 TEST_CASE("A kill at any moment leaves one whole file or the other") {
   const ScratchFolder folder;
   const Filter filters[] = {FilterOf(10, 500'000), FilterOf(20, 700'000)};
   REQUIRE_OK(SaveFile(filters[0], folder.Path("f")));
+  const SaveOptions always = {FilterFormat::kContainer, false, 0, true};
   for (int round = 0; round < 12; ++round) {
     const pid_t saver = Spawn([&] {
-      for (int i = 0; SaveFile(filters[i], folder.Path("f")).ok();) i ^= 1;
+      for (int i = 0; SaveFile(filters[i], folder.Path("f"), always).ok();)
+        i ^= 1;
       return false;
     });
     usleep(1000 * round);

@@ -16,6 +16,7 @@ void Fuzz(std::string_view input) {
   Filter loaded;
   const std::string path = AsFile(input);
   const bool opens = OpenFile(path, options, &opened).ok();
+  Require(opens == MapFile(path, options, &opened).ok());
   Require(opens == LoadFile(path, options, &loaded).ok());
   if (opens) Exercise(loaded, options.format);
   if (input.size() < 64) return;

@@ -7,26 +7,9 @@
 #include <filesystem>
 #include <tuple>
 
-#include "input_file.h"
+#include "paths.h"
 
 namespace bloomline::internal {
-namespace {
-
-namespace fs = std::filesystem;
-
-// The file that `path` leads to, which need not exist. A loop of links ends
-// here after as many as Linux follows, and is then refused by stat().
-fs::path FollowLinks(fs::path path) {
-  for (int links = 0; links < 40; ++links) {
-    std::error_code not_a_link;
-    const fs::path target = fs::read_symlink(path, not_a_link);
-    if (not_a_link) break;
-    path = path.parent_path() / target;
-  }
-  return path;
-}
-
-}  // namespace
 
 AtomicFile::~AtomicFile() {
   const KeepErrno keep;
@@ -38,20 +21,17 @@ AtomicFile::~AtomicFile() {
 Status AtomicFile::Create(const std::string& path) {
   struct stat old;
   const bool replaces = stat(path.c_str(), &old) == 0;
-  if (!replaces && (errno != ENOENT || path.empty())) return SystemError();
+  if (!replaces && errno != ENOENT) return SystemError();
   if (replaces && !S_ISREG(old.st_mode)) return NotARegularFile(old.st_mode);
 
-  const fs::path target = FollowLinks(path);
+  const std::filesystem::path target = FollowLinks(path);
   name_ = target.filename();
   if (!folder_.Reset(open((target.parent_path() / ".").c_str(),
                           O_RDONLY | O_DIRECTORY | O_CLOEXEC))) {
     return SystemError();
   }
-  const Status status = CreateTemporary(replaces ? 0600 : 0666);
-  if (!status.ok() && errno == EACCES) {
-    return SystemError(EACCES, "no permission to create a file in its folder");
-  }
-  if (!status.ok() || !replaces) return status;
+  if (!CreateTemporary(replaces ? 0600 : 0666).ok()) return ErrorOfCreating();
+  if (!replaces) return Status();
 
   // Only root may give a file away, but a member may keep its group.
   if (fchown(file_.get(), old.st_uid, old.st_gid) != 0) {
@@ -63,7 +43,7 @@ Status AtomicFile::Create(const std::string& path) {
 }
 
 Status AtomicFile::CreateTemporary(mode_t mode) {
-  constexpr int kFlags = O_WRONLY | O_CLOEXEC;
+  constexpr int kFlags = O_RDWR | O_CLOEXEC;
 #ifdef O_TMPFILE
   // A file without a name leaves nothing behind after a kill. Naming it later
   // takes /proc.
@@ -104,8 +84,12 @@ Status AtomicFile::Write(std::string_view bytes) {
   return Status();
 }
 
-Status AtomicFile::Commit() {
+Status AtomicFile::Sync(InputFile* written) {
   if (fsync(file_.get()) != 0) return SystemError();
+  return written->Adopt(fcntl(file_.get(), F_DUPFD_CLOEXEC, 0));
+}
+
+Status AtomicFile::Rename() {
   if (temporary_name_.empty()) {
     const Status status = NameTemporary([this](const char* name) {
       return linkat(AT_FDCWD, DescriptorPath().c_str(), folder_.get(), name,
@@ -118,6 +102,10 @@ Status AtomicFile::Commit() {
     return SystemError();
   }
   temporary_name_.clear();
+  return Status();
+}
+
+Status AtomicFile::SyncFolder() {
   // EINVAL means that this file system does not sync folders.
   if (fsync(folder_.get()) == 0 || errno == EINVAL) return Status();
   return {Status::Code::kIoError,

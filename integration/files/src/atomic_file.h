@@ -8,18 +8,22 @@
 #include <string_view>
 
 #include "descriptor.h"
+#include "input_file.h"
 
 namespace bloomline::internal {
 
 // A file that takes its name only once it is whole and on the disk. Without a
-// Commit() it leaves no trace.
+// Rename() it leaves no trace.
 class AtomicFile {
  public:
   ~AtomicFile();
 
+  // Call these in order.
   Status Create(const std::string& path);
   Status Write(std::string_view bytes);
-  Status Commit();
+  Status Sync(InputFile* written);
+  Status Rename();
+  Status SyncFolder();
 
  private:
   Status CreateTemporary(mode_t mode);

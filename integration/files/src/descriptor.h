@@ -20,6 +20,12 @@ inline Status SystemError(int number, const char* message) {
   return {Status::Code::kIoError, message};
 }
 
+// SystemError() for a file that could not be created beside the filter's.
+inline Status ErrorOfCreating() {
+  if (errno != EACCES) return SystemError();
+  return SystemError(EACCES, "no permission to create a file in its folder");
+}
+
 // Keeps clean-up from hiding the cause of a failure.
 class KeepErrno {
  public:

@@ -1,7 +1,7 @@
 #ifndef BLOOMLINE_FILES_SRC_INPUT_FILE_H_
 #define BLOOMLINE_FILES_SRC_INPUT_FILE_H_
 
-#include <sys/types.h>
+#include <sys/stat.h>
 
 #include <cstddef>
 #include <cstdint>
@@ -19,17 +19,24 @@ class InputFile {
  public:
   Status Open(const std::string& path);
 
-  uint64_t size() const { return size_; }
+  // Takes the result of open().
+  Status Adopt(int fd);
+
+  uint64_t size() const { return info_.st_size; }
 
   // Fills all of `buffer`.
   Status Read(uint64_t offset, void* buffer, size_t size) const;
 
-  // The mapping outlives this object, until `*bytes` and its copies are gone.
+  // These outlive this object, until `*bytes` and its copies are gone.
+  Status Copy(std::shared_ptr<const void>* bytes) const;
   Status Map(std::shared_ptr<const void>* bytes) const;
+
+  // Whether it was written to, as by `cp`, since it was opened.
+  bool WasOverwritten() const;
 
  private:
   Descriptor file_;
-  uint64_t size_ = 0;
+  struct stat info_ = {};
 };
 
 }  // namespace bloomline::internal

@@ -2,15 +2,17 @@
 
 #include <algorithm>
 
-#include "atomic_file.h"
-#include "input_file.h"
+#include "file_version.h"
 #include "lz4_frame.h"
+#include "paths.h"
 
 namespace bloomline::internal {
 namespace {
 
-// max_bytes is about the filter alone. No file adds this much to its filter.
-constexpr uint64_t kMaxHeaderBytes = uint64_t{64} << 10;
+// max_bytes is about the filter alone. No file adds 64 KiB to its filter.
+uint64_t MaxContentBytes(uint64_t max_bytes) {
+  return std::max(max_bytes, max_bytes + (uint64_t{64} << 10));
+}
 
 Status WriteFrame(AtomicFile* file, uint64_t size, const Saver& save) {
   Lz4Writer frame(file);
@@ -24,8 +26,7 @@ Status LoadFrame(const InputFile& file, uint64_t max_bytes,
                  const Loader& load) {
   Lz4Reader frame(file);
   uint64_t size = 0;
-  const Status status =
-      frame.Begin(std::max(max_bytes, max_bytes + kMaxHeaderBytes), &size);
+  const Status status = frame.Begin(MaxContentBytes(max_bytes), &size);
   if (!status.ok()) return status;
   return load(
       [&](void* buffer, size_t count) { return frame.Read(buffer, count); },
@@ -42,43 +43,57 @@ Status LoadPlain(const InputFile& file, const Loader& load) {
       file.size());
 }
 
-Status OpenMapped(const InputFile& file, const Opener& open) {
+Status MakeFilter(const InputFile& file, ReadMode mode, uint64_t max_bytes,
+                  const Receiver& receiver) {
+  // A load refuses a wrong or oversized file before it sets memory aside.
+  if (mode == ReadMode::kLoad || !IsContainer(file) ||
+      file.size() > MaxContentBytes(max_bytes)) {
+    return StreamFile(file, max_bytes, receiver.load);
+  }
   std::shared_ptr<const void> bytes;
-  const Status status = file.Map(&bytes);
+  const Status status =
+      mode == ReadMode::kMap ? file.Map(&bytes) : file.Copy(&bytes);
   if (!status.ok()) return status;
-  return open(
+  return receiver.open(
       {static_cast<const char*>(bytes.get()), static_cast<size_t>(file.size())},
       bytes);
 }
 
-Status CheckPath(const std::string& path) {
-  if (path.find('\0') == std::string::npos) return Status();
-  return {Status::Code::kInvalidArgument, "the path holds a NUL byte"};
-}
-
 }  // namespace
 
-Status WriteFile(const std::string& path, bool lz4, uint64_t size,
-                 const Saver& save) {
-  AtomicFile file;
-  Status status = CheckPath(path);
-  if (status.ok()) status = file.Create(path);
-  if (!status.ok()) return status;
-  status =
-      lz4 ? WriteFrame(&file, size, save)
-          : save([&](std::string_view piece) { return file.Write(piece); });
-  return status.ok() ? file.Commit() : status;
+Status WriteFile(AtomicFile* file, bool lz4, uint64_t size, const Saver& save) {
+  return lz4 ? WriteFrame(file, size, save)
+             : save([&](std::string_view piece) { return file->Write(piece); });
 }
 
-Status ReadFile(const std::string& path, uint64_t max_bytes, const Opener& open,
-                const Loader& load, bool* lz4) {
+Status StreamFile(const InputFile& file, uint64_t max_bytes,
+                  const Loader& load) {
+  return Lz4Reader::IsFrame(file) ? LoadFrame(file, max_bytes, load)
+                                  : LoadPlain(file, load);
+}
+
+Status ReadFile(const std::string& path, ReadMode mode, uint64_t max_bytes,
+                const Receiver& receiver, bool* lz4) {
   InputFile file;
   Status status = CheckPath(path);
   if (status.ok()) status = file.Open(path);
   if (!status.ok()) return status;
+
   *lz4 = Lz4Reader::IsFrame(file);
-  if (*lz4) return LoadFrame(file, max_bytes, load);
-  return open ? OpenMapped(file, open) : LoadPlain(file, load);
+  uint64_t version = kNoVersion;
+  status = MakeFilter(file, mode, max_bytes, receiver);
+  if (status.ok()) status = ReadVersion(file, &version);
+  // Without a checksum, a mix of two files would pass for a filter.
+  if (file.WasOverwritten()) {
+    return {Status::Code::kConflict,
+            "the file was overwritten while it was being read; try again"};
+  }
+  if (!status.ok()) return status;
+
+  KnownVersion* const known_version = receiver.known_version(FileId(path));
+  if (known_version == nullptr) return kOutOfMemory;
+  *known_version = version;
+  return Status();
 }
 
 }  // namespace bloomline::internal

@@ -11,7 +11,10 @@
 #include <string>
 #include <string_view>
 
+#include "atomic_file.h"
 #include "bloomline/filter.h"
+#include "bloomline/filter_origin.h"
+#include "input_file.h"
 
 namespace bloomline::internal {
 
@@ -20,21 +23,35 @@ using Loader = std::function<Status(const Filter::Source&, uint64_t size)>;
 using Opener = std::function<Status(std::string_view bytes,
                                     const std::shared_ptr<const void>& owner)>;
 
-// Replaces the file with the `size` bytes that `save` writes.
-Status WriteFile(const std::string& path, bool lz4, uint64_t size,
-                 const Saver& save);
+// Writes the `size` bytes that `save` gives.
+Status WriteFile(AtomicFile* file, bool lz4, uint64_t size, const Saver& save);
 
-// Maps the file for `open` if there is one and the file is not compressed, and
-// else streams it to `load`.
-Status ReadFile(const std::string& path, uint64_t max_bytes, const Opener& open,
-                const Loader& load, bool* lz4);
+// Gives `load` the file's content, unpacked if it is an LZ4 frame.
+Status StreamFile(const InputFile& file, uint64_t max_bytes,
+                  const Loader& load);
+
+enum class ReadMode { kLoad, kOpen, kMap };
+
+// Makes a filter, whether it is C's or C++'s.
+struct Receiver {
+  Loader load;
+  Opener open;  // Only for a container that is not compressed.
+  // Of the filter that one of those has made.
+  std::function<KnownVersion*(uint64_t file_id)> known_version;
+};
+
+Status ReadFile(const std::string& path, ReadMode mode, uint64_t max_bytes,
+                const Receiver& receiver, bool* lz4);
+
+inline constexpr Status kOutOfMemory(Status::Code::kOutOfMemory,
+                                     "out of memory");
 
 template <typename Call>
 Status WithoutThrowing(const Call& call) noexcept {
   try {
     return call();
   } catch (const std::bad_alloc&) {
-    return {Status::Code::kOutOfMemory, "out of memory"};
+    return kOutOfMemory;
   }
 }
 

@@ -28,6 +28,8 @@ pub enum ErrorKind {
     TransformMismatch,
     /// A reader, a writer or the operating system failed.
     Io(io::ErrorKind),
+    /// Another writer has changed the file.
+    Conflict,
 }
 
 /// An error, which displays its cause.
@@ -60,6 +62,7 @@ impl Error {
             sys::BLOOMLINE_UNKNOWN_FORMAT => ErrorKind::UnknownFormat,
             sys::BLOOMLINE_CORRUPTION => ErrorKind::Corruption,
             sys::BLOOMLINE_TRANSFORM_MISMATCH => ErrorKind::TransformMismatch,
+            sys::BLOOMLINE_CONFLICT => ErrorKind::Conflict,
             _ => ErrorKind::Unsupported,
         };
         let message = message.into();

@@ -4,10 +4,10 @@
 
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
-use std::{fs, io};
+use std::{fs, io, panic, thread};
 
 use bloomline::{
-    ErrorKind, Filter, FilterFormat, FilterKind, FilterOptions, LoadOptions, SaveOptions,
+    Error, ErrorKind, Filter, FilterFormat, FilterKind, FilterOptions, LoadOptions, SaveOptions,
 };
 use tempfile::tempdir;
 
@@ -24,7 +24,7 @@ fn a_mapped_filter_outlives_its_replaced_file() {
     let save = |key| filter_of(FilterKind::Blocked, key).save_file(&path, &SaveOptions::default());
     save("old").unwrap();
     // SAFETY: The file is only replaced.
-    let mapped = unsafe { Filter::open_file(&path, &LoadOptions::default()) }.unwrap();
+    let mapped = unsafe { Filter::map_file(&path, &LoadOptions::default()) }.unwrap();
     save("new").unwrap();
     assert!(mapped.read_only() && mapped.may_contain("old") && !mapped.may_contain("new"));
 
@@ -33,6 +33,81 @@ fn a_mapped_filter_outlives_its_replaced_file() {
         (loaded.add("new"), loaded.add("old")),
         (Ok(false), Ok(true))
     );
+}
+
+#[test]
+fn an_opened_filter_outlives_a_write_into_its_file() {
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("filter");
+    let filter = filter_of(FilterKind::Blocked, "key");
+    filter.save_file(&path, &SaveOptions::default()).unwrap();
+    let opened = Filter::open_file(&path, &LoadOptions::default()).unwrap();
+    fs::write(&path, "").unwrap();
+    assert!(opened.read_only() && opened.may_contain("key"));
+}
+
+#[test]
+fn writers_lose_none_of_each_others_keys() {
+    let folder = tempdir().unwrap();
+    let path = &folder.path().join("filter");
+    let (save, load) = (&SaveOptions::default(), &LoadOptions::default());
+    let stale = filter_of(FilterKind::Blocked, "key");
+    stale.save_file(path, save).unwrap();
+    thread::scope(|scope| {
+        for key in 0..8 {
+            scope
+                .spawn(move || assert!(Filter::update_file(path, load, |f| f.add([key])).unwrap()));
+        }
+    });
+    let error = stale.save_file(path, save).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Conflict);
+    let filter = Filter::open_file(path, load).unwrap();
+    assert!((0..8).all(|key| filter.may_contain([key])));
+}
+
+#[test]
+fn an_update_saves_only_if_its_change_succeeds() {
+    let folder = tempdir().unwrap();
+    let path = &folder.path().join("filter");
+    let load = &LoadOptions::default();
+    let missing = Filter::update_file(path, load, |f| f.add("key")).unwrap_err();
+    assert_eq!(missing.kind(), ErrorKind::Io(io::ErrorKind::NotFound));
+
+    let filter = filter_of(FilterKind::Blocked, "key");
+    filter.save_file(path, &SaveOptions::default()).unwrap();
+    let before = fs::read(path).unwrap();
+    let failed = Filter::update_file(path, load, |f| f.add("new").and_then(|_| f.remove("new")));
+    assert!(failed.unwrap_err().to_string().contains("counting"));
+    let panics = |f: &mut Filter| f.add("new").map(|_| panic!("on purpose"));
+    assert!(panic::catch_unwind(|| Filter::update_file::<(), _>(path, load, panics)).is_err());
+    assert_eq!(fs::read(path).unwrap(), before);
+
+    let other = filter_of(FilterKind::Counting, "other");
+    let bytes = other.save(FilterFormat::Container).unwrap();
+    let swap = |f: &mut Filter| Filter::open(bytes.clone(), load).map(|opened| *f = opened);
+    Filter::update_file::<_, Error>(path, load, swap).unwrap();
+    assert_eq!(fs::read(path).unwrap(), bytes);
+}
+
+#[test]
+fn a_save_keeps_another_kind_of_file_or_a_far_larger_filter() {
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("filter");
+    let mut options = SaveOptions::default();
+    let filter = filter_of(FilterKind::Blocked, "key");
+    let empty = Filter::new(&FilterOptions::new(FilterKind::Blocked, 10, 0.01)).unwrap();
+    let save =
+        |filter: &Filter, options: &_| filter.save_file(&path, options).map_err(|e| e.kind());
+
+    fs::write(&path, "a key\n").unwrap();
+    assert_eq!(save(&filter, &options), Err(ErrorKind::UnknownFormat));
+    options.force = true;
+    assert_eq!(save(&filter, &options), Ok(()));
+    assert_eq!(save(&empty, &options), Err(ErrorKind::LimitExceeded));
+    options.min_keys = Some(2);
+    assert_eq!(save(&filter, &options), Err(ErrorKind::LimitExceeded));
+    options.min_keys = Some(0);
+    assert_eq!(save(&empty, &options), Ok(()));
 }
 
 #[test]

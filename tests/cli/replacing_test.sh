@@ -1,0 +1,72 @@
+#!/usr/bin/env bash
+# What an output may replace.
+# shellcheck source-path=SCRIPTDIR
+source "$(dirname "$0")/common.sh"
+
+bloomline build keys -n 1M -o before
+seq 9000 >fewer
+bloomline build fewer -o small
+
+# keeps CAUSE COMMAND...: the command is refused, and `f` stays as it was.
+keeps() {
+  cp f kept
+  refuses "$@"
+  cmp f kept
+}
+
+# A source that failed, or was cut short.
+cp before f
+keeps 'and its replacement has about 0;' \
+  sh -c 'gzip -dc missing.gz | bloomline build -o f --capacity 1M'
+grep -Eq 'it has about (19|20),[0-9]{3} keys.*give --min-keys' err
+keeps --min-keys bloomline build fewer --kind compact -o f
+keeps --min-keys bloomline build fewer -o f --force
+keeps --min-keys bloomline merge small -o f
+sed 's/.*/connection refused/' keys >repeats
+keeps 'its replacement has about 1;' bloomline build repeats -o f
+for form in '--kind compact' '--kind scalable -n 100' '--format guava' --lz4; do
+  read -ra words <<<"$form"
+  bloomline build keys "${words[@]}" -o f
+  keeps --min-keys bloomline build fewer -o f
+done
+prints '' bloomline build <(seq 11000) -o f
+prints '' bloomline build /dev/null -n 1M -o new
+
+# A minimum takes the place of half.
+cp before f
+keeps '--min-keys is 20,001, and keys read: 20,000' bloomline build keys -o f --min-keys 20001
+keeps '--min-keys is 10,000' bloomline merge small -o f --min-keys 10k
+refuses --min-keys bloomline build /dev/null -n 1M -o absent --min-keys 1
+[[ ! -e absent ]]
+prints '' bloomline build keys -o f --min-keys 20k
+prints '' bloomline merge small -o f --min-keys 8k
+cmp f small
+prints '' bloomline build /dev/null -o f --min-keys 0
+reports '.estimated_keys == 0' bloomline inspect f
+
+# A file that is no filter.
+split -n l/3 --additional-suffix .txt keys part
+refuses 'partaa.txt is not a filter file' bloomline build -o part*.txt
+cat part*.txt | cmp - keys
+lz4 -qc <keys >keys.lz4
+for content in keys keys.lz4; do
+  for command in 'build others' 'merge before'; do
+    read -ra words <<<"$command"
+    cp $content f
+    keeps --force bloomline "${words[@]}" -o f
+    keeps --force bloomline "${words[@]}" -o f --min-keys 0
+    prints '' bloomline "${words[@]}" -o f --force
+    exits 0 bloomline inspect f
+  done
+done
+
+# The refusal comes before a pipe's keys are used up.
+cp keys f
+prints key sh -c 'bloomline build -o f 2>/dev/null || cat' <<<key
+
+# An empty file, and a filter that was cut short.
+for bytes in 0 5000; do
+  head -c $bytes before >f
+  prints '' bloomline build fewer -o f
+  cmp f small
+done
