@@ -108,3 +108,16 @@ int32_t bloomline_allocate_budget(const uint64_t* keys, const double* misses,
 } catch (const std::exception&) {
   return Report({Status::Code::kOutOfMemory, "out of memory"}, message);
 }
+
+int32_t bloomline_thin_block(const void* block, size_t block_size, void* buffer,
+                             size_t capacity, size_t* size,
+                             const char** message) {
+  if ((block == nullptr && block_size > 0) ||
+      (buffer == nullptr && capacity > 0) || size == nullptr) {
+    return Report(Invalid("block, buffer or size is NULL"), message);
+  }
+  return Report(
+      bloomline::ThinBlock({static_cast<const char*>(block), block_size},
+                           buffer, capacity, size),
+      message);
+}

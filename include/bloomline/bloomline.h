@@ -65,7 +65,7 @@ const char* bloomline_error_message(int32_t code);
 
 /* The release that this header came with. */
 #define BLOOMLINE_VERSION_MAJOR 1
-#define BLOOMLINE_VERSION_MINOR 1
+#define BLOOMLINE_VERSION_MINOR 2
 #define BLOOMLINE_VERSION_PATCH 0
 
 /* The release of the library in this process, as "major.minor.patch". */
@@ -153,6 +153,16 @@ int32_t bloomline_allocate_budget(const uint64_t* keys, const double* misses,
                                   double min_bits_per_key,
                                   bloomline_sizing* sizings,
                                   const char** message);
+
+/* Writes at `buffer` the copy of a block that has the lowest false-positive
+ * rate within `capacity` bytes, and sets `*size` to its length. The copy is an
+ * ordinary block with all the same keys. A compact block thins to about 1.2
+ * bits per key, and any other is copied whole. If that does not fit, the result
+ * is BLOOMLINE_BUFFER_TOO_SMALL and `*size` is the least capacity. The buffer
+ * must not overlap the block. Since 1.2. */
+int32_t bloomline_thin_block(const void* block, size_t block_size, void* buffer,
+                             size_t capacity, size_t* size,
+                             const char** message);
 
 /* ---- Building ---- */
 

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 
 #include "bloomline/sizing.h"
 #include "bloomline/status.h"
@@ -26,6 +27,20 @@ struct TableLoad {
 // kLimitExceeded. After an error, `sizings` is unchanged.
 Status AllocateBudget(const TableLoad* tables, size_t count, uint64_t bytes,
                       double min_bits_per_key, Sizing* sizings) noexcept;
+
+// Writes at `buffer` the copy of `block` that has the lowest false-positive
+// rate within `capacity` bytes, and sets `*size` to its length. The copy is an
+// ordinary block with all the same keys, and making it needs none of them. So
+// an engine can store wide blocks, and keep in memory what each one earns:
+//
+//   size_t capacity = sizing.EstimateBytes(keys);  // From AllocateBudget().
+//
+// A Layout::kCompact block thins to about 1.2 bits per key, at a rate of 50%.
+// Any other is copied whole. If that does not fit, the result is
+// kBufferTooSmall and `*size` is the least capacity. The buffer must not
+// overlap `block`.
+Status ThinBlock(std::string_view block, void* buffer, size_t capacity,
+                 size_t* size) noexcept;
 
 }  // namespace bloomline
 

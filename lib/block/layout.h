@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 
 #include "block/footer.h"
 #include "block/view.h"
@@ -43,6 +44,12 @@ class Payload {
   virtual void Write(uint8_t* out, Footer* footer) const = 0;
 };
 
+// What the first bytes of a block can answer.
+struct Coverage {
+  uint64_t last_hash;  // Higher hashes must not be looked up.
+  double rate;         // Over all hashes, with "maybe" for the higher ones.
+};
+
 class BlockLayout {
  public:
   // The least memory that reaches `rate`.
@@ -78,6 +85,26 @@ class BlockLayout {
 
   // The false-positive rate of a block that Open() accepts.
   virtual double ExpectedRate(const Footer& footer, size_t size) const = 0;
+
+  // Thinning trades rate for memory without the keys. A layout that cannot be
+  // thinned keeps the defaults of these three.
+
+  // Changes `*footer`, of an opened block of `size` bytes, to the lowest rate
+  // that fits `most_bytes`, or else to the smallest block. Returns its size.
+  virtual size_t PlanThinning(size_t size, size_t /*most_bytes*/,
+                              Footer* /*footer*/) const {
+    return size;
+  }
+
+  // Writes all of the planned block but its footer and table.
+  virtual void WriteThinned(const Footer& /*from*/, const uint8_t* /*block*/,
+                            const Footer& /*to*/, uint8_t* /*out*/) const {}
+
+  // Makes `*view` use only the first `size` bytes of its block, if it can.
+  virtual std::optional<Coverage> Truncate(size_t /*size*/,
+                                           View* /*view*/) const {
+    return std::nullopt;
+  }
 
  protected:
   // Not virtual, so that a layout can be a compile-time constant.

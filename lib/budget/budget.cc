@@ -21,7 +21,8 @@ double BaseThatFits(const std::vector<Claim>& claims, double total_bits,
     const double middle = (low + high) / 2;
     double bits = 0;
     for (const Claim& claim : claims) {
-      bits += claim.keys * ClampedBits(middle + claim.bonus, floor);
+      bits += claim.keys *
+              std::min(ClampedBits(middle + claim.bonus, floor), claim.most);
     }
     (bits <= total_bits ? low : high) = middle;
   }

@@ -5,7 +5,7 @@
 # Usage: library_test.sh SHARED STATIC INCLUDE_FOLDER
 set -euo pipefail
 
-declared() { grep -ohE '\bbloomline_[a-z0-9_]+\(' "$1"/bloomline/bloomline*.h | tr -d '(' | sort -u; }
+declared() { grep -ohE '\bbloomline_[a-z0-9_]+\(' "$1"/bloomline/{bloomline,filter_origin}.h | tr -d '(' | sort -u; }
 
 # An unversioned symbol keeps its whole line, and so differs.
 exported() {

@@ -72,6 +72,29 @@ TEST_CASE("A budget in C is the C++ one") {
   RequireSame(&c[1], cpp[1]);
 }
 
+TEST_CASE("Thinning in C writes the block that C++ writes") {
+  Sizing wide;
+  REQUIRE_OK(Sizing::ForBitsPerKey(Layout::kCompact, 16, &wide));
+  Builder builder(wide);
+  for (int key = 0; key < 3000; ++key) builder.Add(std::to_string(key));
+  std::string stored;
+  REQUIRE_OK(builder.Finish(&stored));
+
+  std::string c(1500, '\0');
+  std::string cpp = c;
+  size_t c_size = 0;
+  size_t cpp_size = 0;
+  CHECK(bloomline_thin_block(stored.data(), stored.size(), nullptr, 1500,
+                             &c_size, nullptr) == BLOOMLINE_INVALID_ARGUMENT);
+  CHECK(bloomline_thin_block(stored.data(), stored.size(), nullptr, 0, &c_size,
+                             nullptr) == BLOOMLINE_BUFFER_TOO_SMALL);
+  REQUIRE(bloomline_thin_block(stored.data(), stored.size(), c.data(), c.size(),
+                               &c_size, nullptr) == BLOOMLINE_OK);
+  REQUIRE_OK(ThinBlock(stored, cpp.data(), cpp.size(), &cpp_size));
+  CHECK(c_size == cpp_size);
+  CHECK((c == cpp));
+}
+
 TEST_CASE("Each way to add in C writes the block that C++ writes") {
   const Layout layout = GENERATE(Layout::kBloom, Layout::kCompact);
   const size_t count = GENERATE(0, 1, 128, 129, 3000);

@@ -3,6 +3,7 @@
 
 #include "bloomline/internal/bits.h"
 #include "bloomline/internal/key_hash.h"
+#include "bloomline/internal/thin_filter.h"
 #include "bloomline/reader.h"
 #include "lib/reference_reader.h"
 #include "require.h"
@@ -25,6 +26,16 @@ void Compare(std::string_view block) {
   for (size_t i = 0; i < std::size(hashes); ++i) {
     Require(answers[i] == reader.MayContainHash(hashes[i]));
     Require(answers[i] == (!opened || reference.MayContainHash(hashes[i])));
+  }
+
+  // Whatever the payload holds, thinning turns no "maybe" into "absent".
+  for (size_t eighths = 0; opened && eighths < 8; ++eighths) {
+    const auto thinned = bloomline::internal::ThinFilter::From(
+        block, block.size() * eighths / 8);
+    Require(thinned != nullptr);
+    for (size_t i = 0; i < std::size(hashes); ++i) {
+      Require(thinned->MayContainHash(hashes[i]) || !answers[i]);
+    }
   }
 }
 

@@ -13,7 +13,6 @@ void Fuzz(std::string_view input) {
   static const KeyNames names("f");
   (void)names.ParseShard(input);
   (void)Address::Parse(input);
-  (void)HasOnlyMovedKeysWhole(input);
   (void)Attempt([&] { NodeInfo::Parse(input); });
 
   Manifest manifest;

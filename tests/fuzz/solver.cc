@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "bloomline/hash.h"
+#include "bloomline/internal/thin_filter.h"
 #include "layouts/compact/geometry.h"
 #include "lib/code_path.h"
 #include "require.h"
@@ -57,8 +59,10 @@ Hashes TakeHashes(std::string_view* input) {
 }  // namespace
 
 // For any hashes and width, every instruction set of this CPU writes the same
-// bytes, finds every key, and gives the same answers for others.
+// bytes, finds every key, and gives the same answers for others. Thinning the
+// block, and then thinning the copy, loses no key.
 void Fuzz(std::string_view input) {
+  const uint64_t draw = bloomline::Hash(input);
   const Recipe recipe = TakeRecipe(&input);
   const Hashes hashes = TakeHashes(&input);
   Hashes probed = RandomHashes(40, bloomline::test::kAbsentSeed);
@@ -75,5 +79,13 @@ void Fuzz(std::string_view input) {
       first_answers = answers;
     }
     Require(block == first_block && answers == first_answers);
+  }
+
+  auto filter =
+      bloomline::internal::ThinFilter::From(first_block, first_block.size());
+  for (const uint64_t share : {draw & 0xffff, draw >> 48}) {
+    filter = filter->Thinned(filter->size() * share >> 16);
+    Require(filter != nullptr);
+    for (const uint64_t hash : hashes) Require(filter->MayContainHash(hash));
   }
 }

@@ -12,6 +12,7 @@ bloomline_add_test(core_test
     round_trip_test.cc
     scan_test.cc
     sizing_test.cc
+    thinning_test.cc
   LIBRARIES bloomline bloomline_internal bloomline_failing_new)
 target_compile_definitions(core_test PRIVATE
   BLOOMLINE_GOLDEN_FOLDER="${PROJECT_SOURCE_DIR}/tests/golden")
@@ -19,4 +20,5 @@ set_target_properties(core_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE
 set_tests_properties(core_test PROPERTIES TIMEOUT 600)
 
 add_test(NAME core_layers
-  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/layers_test.sh" "${PROJECT_SOURCE_DIR}/lib")
+  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/layers_test.sh" "${PROJECT_SOURCE_DIR}/lib"
+          "${PROJECT_SOURCE_DIR}/integration/rocksdb/src")

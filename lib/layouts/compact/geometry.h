@@ -63,6 +63,20 @@ inline size_t LayerBytes(uint32_t buckets, Width width) {
       .slice_offset(buckets % kBucketsPerGroup + 1);
 }
 
+// The widest width in [low, high] for which `fits` holds, or else `low`.
+template <typename Predicate>
+Width WidestThat(const Predicate& fits, Width low, Width high) {
+  while (low < high) {
+    const Width middle = high - (high - low) / 2;
+    if (fits(middle)) {
+      low = middle;
+    } else {
+      high = middle - 1;
+    }
+  }
+  return low;
+}
+
 BLOOMLINE_INLINE uint64_t Cell(uint64_t hash, uint64_t buckets) {
   return ScaleHash(hash, buckets * kCellsPerBucket);
 }

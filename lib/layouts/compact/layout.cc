@@ -63,13 +63,11 @@ bool CompactLayout::Open(const Footer& footer, const uint8_t* block,
       footer.table_size == 0) {
     return false;
   }
-  const Width width = footer.parameter * kOneBit + footer.fraction;
-  size_t bytes = footer.bytes();
   for (uint32_t i = 0; i < footer.table_size; ++i) {
     if (footer.table[i] == 0) return false;
-    bytes += LayerBytes(footer.table[i], width);
   }
-  if (bytes != size) return false;
+  const Width width = WidthOf(footer);
+  if (BlockBytes(footer, width) != size) return false;
 
   const Layer top = {block, footer.table[0],
                      NarrowGroups(footer.table[0], footer.fraction)};

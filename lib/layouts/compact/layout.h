@@ -28,6 +28,11 @@ class CompactLayout final : public BlockLayout {
   bool Open(const Footer& footer, const uint8_t* block, size_t size,
             View* view) const override;
   double ExpectedRate(const Footer& footer, size_t size) const override;
+  size_t PlanThinning(size_t size, size_t most_bytes,
+                      Footer* footer) const override;
+  void WriteThinned(const Footer& from, const uint8_t* block, const Footer& to,
+                    uint8_t* out) const override;
+  std::optional<Coverage> Truncate(size_t size, View* view) const override;
 
  private:
   BlockLookups lookups_;

@@ -38,15 +38,9 @@ class Layers final : public Payload {
  private:
   // Searches [low, high], given that `low` fits.
   Width WidestThatFits(size_t most_bytes, Width low, Width high) const {
-    while (low < high) {
-      const Width middle = high - (high - low) / 2;
-      if (solution_.Bytes(middle) <= most_bytes) {
-        low = middle;
-      } else {
-        high = middle - 1;
-      }
-    }
-    return low;
+    return WidestThat(
+        [&](Width width) { return solution_.Bytes(width) <= most_bytes; }, low,
+        high);
   }
 
   const Solution solution_;

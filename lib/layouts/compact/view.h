@@ -9,6 +9,19 @@
 
 namespace bloomline::internal::compact {
 
+inline Width WidthOf(const Footer& footer) {
+  return footer.parameter * kOneBit + footer.fraction;
+}
+
+// The size of a block that has the footer's layers at `width`.
+inline size_t BlockBytes(const Footer& footer, Width width) {
+  size_t bytes = footer.bytes();
+  for (uint32_t i = 0; i < footer.table_size; ++i) {
+    bytes += LayerBytes(footer.table[i], width);
+  }
+  return bytes;
+}
+
 struct Layer {
   const uint8_t* bytes;
   uint32_t buckets;

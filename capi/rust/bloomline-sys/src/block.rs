@@ -15,7 +15,7 @@ pub const BLOOMLINE_IO_ERROR: i32 = 9;
 pub const BLOOMLINE_CONFLICT: i32 = 10;
 
 pub const BLOOMLINE_VERSION_MAJOR: i32 = 1;
-pub const BLOOMLINE_VERSION_MINOR: i32 = 1;
+pub const BLOOMLINE_VERSION_MINOR: i32 = 2;
 pub const BLOOMLINE_VERSION_PATCH: i32 = 0;
 
 pub const BLOOMLINE_LAYOUT_BLOOM: i32 = 1;
@@ -75,6 +75,14 @@ extern "C" {
         bytes: u64,
         min_bits_per_key: f64,
         sizings: *mut bloomline_sizing,
+        message: *mut *const c_char,
+    ) -> i32;
+    pub fn bloomline_thin_block(
+        block: *const c_void,
+        block_size: usize,
+        buffer: *mut c_void,
+        capacity: usize,
+        size: *mut usize,
         message: *mut *const c_char,
     ) -> i32;
     pub fn bloomline_sizing_for_rate(

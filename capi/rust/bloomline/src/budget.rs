@@ -47,3 +47,33 @@ pub fn allocate_budget(
     })?;
     Ok(sizings.into_iter().map(Sizing).collect())
 }
+
+/// The copy of `block` with the lowest false-positive rate within `most_bytes`.
+/// It is an ordinary block with all the same keys, so an engine can store wide
+/// blocks, and keep in memory what [`allocate_budget`] gives each.
+///
+/// A compact block thins to about 1.2 bits per key, and any other is copied
+/// whole. It is an error if that does not fit.
+///
+/// ```
+/// use bloomline::{thin_block, Builder, Layout, Reader, Sizing};
+///
+/// let mut builder = Builder::new(&Sizing::for_bits_per_key(Layout::Compact, 16.0)?)?;
+/// for key in 0..10_000u32 {
+///     builder.add(key.to_le_bytes());
+/// }
+/// let stored = builder.finish()?;
+/// let thinned = thin_block(&stored, 5_000)?;
+/// let reader = Reader::open(&thinned)?;
+/// assert!(thinned.len() <= 5_000);
+/// assert!((0..10_000u32).all(|key| reader.may_contain(key.to_le_bytes())));
+/// assert!(thin_block(&stored, 100).is_err());
+/// # Ok::<(), bloomline::Error>(())
+/// ```
+pub fn thin_block(block: &[u8], most_bytes: usize) -> Result<Vec<u8>> {
+    let (bytes, length) = (block.as_ptr().cast(), block.len());
+    ffi::bytes(most_bytes.min(length), |buffer, capacity, size, message| {
+        // SAFETY: The block has that length, and the buffer that capacity.
+        unsafe { sys::bloomline_thin_block(bytes, length, buffer, capacity, size, message) }
+    })
+}

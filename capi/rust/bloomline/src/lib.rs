@@ -35,7 +35,7 @@ mod sizing;
 
 use bloomline_sys as sys;
 
-pub use budget::{allocate_budget, TableLoad};
+pub use budget::{allocate_budget, thin_block, TableLoad};
 pub use builder::Builder;
 pub use error::{Error, ErrorKind, Result};
 pub use filter::*;

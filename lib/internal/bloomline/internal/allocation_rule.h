@@ -28,7 +28,8 @@ inline constexpr double kBlockLineBits = 8 * 64;
 
 struct Claim {
   double keys;
-  double bonus;  // In bits per key.
+  double bonus;                   // In bits per key.
+  double most = kMostBudgetBits;  // The bits per key that it can use.
 };
 
 // A table without misses gets a bonus so low that it is served last.
