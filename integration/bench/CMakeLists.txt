@@ -11,6 +11,7 @@ add_library(bloomline_bench_runs STATIC
   boost_policy.cc
   chart.cc
   contenders.cc
+  cost_runs.cc
   database.cc
   database_run.cc
   engine.cc
@@ -25,7 +26,9 @@ add_library(bloomline_bench_runs STATIC
   report.cc
   scan_workload.cc
   scans_run.cc
+  stage_runs.cc
   svg.cc
+  trial.cc
   waste_chart.cc
   workload_run.cc)
 bloomline_configure_target(bloomline_bench_runs)

@@ -111,6 +111,17 @@ void AddWorkloadOptions(CLI::App& command, Arguments& arguments) {
       ->check(Between(1, 100'000))
       ->needs(workload);
   command
+      .add_option("--file-keys", arguments.database.file_keys,
+                  "Keys in each file of the workload 'files'")
+      ->check(Between(1, 100'000'000))
+      ->needs(workload);
+  command
+      .add_option("--max-open-files", arguments.database.max_open_files,
+                  "RocksDB's option of that name")
+      ->check(Between(20, 100'000'000))
+      ->default_str("")
+      ->needs(workload);
+  command
       .add_option("--svg-file", arguments.svg_path,
                   "Also draw memory against wasted reads in this file")
       ->needs(workload);
@@ -236,6 +247,14 @@ std::optional<int> ParseArguments(int argc, char** argv, Arguments& arguments) {
     // NaN passes a range check.
     if (std::isnan(arguments.filters.misses + arguments.database.misses)) {
       throw CLI::ValidationError("--misses", "must be a number from 0 to 1");
+    }
+    for (const Workload* workload : arguments.workloads) {
+      if (workload->plan != Workload::Plan::kSteady &&
+          (!arguments.svg_path.empty() || arguments.database.read_delay > 0)) {
+        throw CLI::ValidationError(
+            workload->name,
+            "this workload takes no --svg-file or --read-delay");
+      }
     }
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : 2;

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "bloomline/internal/budget_memory.h"
 #include "engine.h"
 #include "progress.h"
 #include "random.h"
@@ -32,9 +33,6 @@ rocksdb::Options OpenOptions(const Policy& policy, const KeySet& keys,
   open.max_bytes_for_level_multiplier = 5;
   // Never full, so that only our calls flush.
   open.write_buffer_size = 4 * flush_bytes + keys.size() * 4 + (64 << 20);
-  if (const auto budget = NewBudgetFor(policy)) {
-    Require(UseBudget(budget, &open), "cannot use the budget");
-  }
   return open;
 }
 
@@ -54,8 +52,10 @@ Database::Database(const Policy& policy, const KeySet& keys,
     : keys_(keys),
       options_(options),
       folder_(ParentFolder(options)),
-      statistics_(rocksdb::CreateDBStatistics()) {
+      statistics_(rocksdb::CreateDBStatistics()),
+      budget_(NewBudgetFor(policy)) {
   rocksdb::Options open = OpenOptions(policy, keys, options);
+  if (budget_) Require(UseBudget(budget_, &open), "cannot use the budget");
   open.statistics = statistics_;
   statistics_->set_stats_level(rocksdb::kDisableAll);
   db_ = OpenWith(
@@ -136,6 +136,7 @@ size_t Database::SortedRuns() const {
 }
 
 uint64_t Database::FilterBytes() const {
+  if (budget_) return internal::MemoryOf(*budget_).used;
   rocksdb::TablePropertiesCollection tables;
   Require(db_->GetPropertiesOfAllTables(&tables), "cannot list the tables");
   uint64_t bytes = 0;

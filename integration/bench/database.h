@@ -43,6 +43,7 @@ class Database {
   const DatabaseOptions& options_;
   const ScratchFolder folder_;
   const std::shared_ptr<rocksdb::Statistics> statistics_;
+  const std::shared_ptr<FilterBudget> budget_;  // Null for another policy.
   std::unique_ptr<rocksdb::DB> db_;
 };
 

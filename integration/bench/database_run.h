@@ -28,6 +28,8 @@ struct DatabaseOptions {
   bool small_cache = false;  // Overrides `cache_bytes`.
   std::string folder;        // Empty for the system's temporary folder.
   uint64_t seed = 1;
+  size_t file_keys = 2000;  // In the workload of many files.
+  int max_open_files = -1;
   double read_delay = 0;  // In microseconds, for a workload's timings.
 };
 

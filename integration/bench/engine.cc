@@ -37,6 +37,7 @@ rocksdb::Options BaseOptions(const Policy& policy, const KeySet& keys,
                              const DatabaseOptions& options) {
   rocksdb::Options open;
   open.create_if_missing = true;
+  open.max_open_files = options.max_open_files;
   open.optimize_filters_for_hits = policy.optimizes_for_hits;
   open.table_factory.reset(
       rocksdb::NewBlockBasedTableFactory(TableOptions(policy, keys, options)));

@@ -8,17 +8,22 @@
 #include <algorithm>
 #include <string>
 
+#include "bloomline/internal/filter_bits.h"
 #include "database.h"
 #include "engine.h"
 #include "lookups.h"
 #include "progress.h"
+
+#if BLOOMLINE_ROCKSDB_SINCE(8, 0)
+#include <rocksdb/advanced_cache.h>
+#endif
 
 namespace bloomline::bench {
 namespace {
 
 using Writes = Workload::Writes;
 
-// With the default keys and values, a file takes 256 KiB.
+// With the default keys and values, a file takes 256 KiB for a million keys.
 constexpr double kFlushesPerFile = 0x1p18 / (56e6 / 300);
 
 }  // namespace
@@ -26,17 +31,29 @@ constexpr double kFlushesPerFile = 0x1p18 / (56e6 / 300);
 LiveDatabase::LiveDatabase(const Workload& workload, const Policy& policy,
                            const KeySet& keys, const DatabaseOptions& options)
     : workload_(workload),
+      policy_(policy),
       keys_(keys),
       options_(options),
       folder_(ParentFolder(options)),
       statistics_(rocksdb::CreateDBStatistics()),
-      env_(rocksdb::NewCompositeEnv(reads_)),
-      budget_(NewBudgetFor(policy)) {
+      env_(rocksdb::NewCompositeEnv(files_)) {
   statistics_->set_stats_level(rocksdb::kDisableAll);
-  rocksdb::Options open = Options(policy);
+  Open();
+}
+
+size_t LiveDatabase::FlushesPerPass() const {
+  const size_t keys_per_flush = workload_.plan == Workload::Plan::kLife
+                                    ? std::max<size_t>(keys_.size() / 60, 1)
+                                    : 3333;
+  return std::clamp<size_t>(keys_.size() / keys_per_flush, 1, 300);
+}
+
+void LiveDatabase::Open(bool is_read_only) {
+  budget_ = NewBudgetFor(policy_);
+  rocksdb::Options open = Options();
   std::vector<rocksdb::ColumnFamilyDescriptor> families = {
       {rocksdb::kDefaultColumnFamilyName, open}};
-  if (workload.gets == Workload::Gets::kByFamily) {
+  if (workload_.gets == Workload::Gets::kByFamily) {
     families.emplace_back("hits", open);
     families.emplace_back("misses", open);
   }
@@ -45,19 +62,25 @@ LiveDatabase::LiveDatabase(const Workload& workload, const Policy& policy,
       Require(UseBudget(budget_, &open, &family), "cannot use the budget");
   }
   db_ = OpenWith([&](auto* db) {
-    return rocksdb::DB::Open(open, folder_.path() + "/db", families, &families_,
-                             db);
+    const std::string path = folder_.path() + "/db";
+    return is_read_only
+               ? rocksdb::DB::OpenForReadOnly(open, path, families, &families_,
+                                              db)
+               : rocksdb::DB::Open(open, path, families, &families_, db);
   });
 }
 
-LiveDatabase::~LiveDatabase() {
+void LiveDatabase::Close() {
   for (rocksdb::ColumnFamilyHandle* family : families_) delete family;
+  families_.clear();
+  db_.reset();
+  budget_.reset();
 }
 
-rocksdb::Options LiveDatabase::Options(const Policy& policy) const {
+rocksdb::Options LiveDatabase::Options() const {
   const size_t data_bytes =
       keys_.keys().bytes() + keys_.size() * options_.value_size;
-  rocksdb::Options open = BaseOptions(policy, keys_, options_);
+  rocksdb::Options open = BaseOptions(policy_, keys_, options_);
   open.create_missing_column_families = true;
   open.env = env_.get();
   open.statistics = statistics_;
@@ -66,7 +89,7 @@ rocksdb::Options LiveDatabase::Options(const Policy& policy) const {
   open.level_compaction_dynamic_level_bytes = true;
   open.target_file_size_base =
       static_cast<uint64_t>(kFlushesPerFile * static_cast<double>(data_bytes) /
-                            static_cast<double>(FlushesPerPass(keys_.size())));
+                            static_cast<double>(FlushesPerPass()));
   open.max_bytes_for_level_base = 4 * open.target_file_size_base;
   // Never full, so that only our calls flush.
   open.write_buffer_size = data_bytes + keys_.size() * 16 + (64 << 20);
@@ -94,8 +117,17 @@ rocksdb::ColumnFamilyHandle* LiveDatabase::FamilyOf(size_t index) const {
 void LiveDatabase::Write(const std::vector<uint32_t>& key_indexes) {
   ThrowIfInterrupted();
   if (key_indexes.empty()) return;
-  if (workload_.writes == Writes::kIngested) return Ingest(key_indexes);
+  if (workload_.writes == Writes::kIngested) {
+    return Require(db_->IngestExternalFile(
+                       {WriteExternalFile(key_indexes, db_->GetOptions())}, {}),
+                   "cannot ingest");
+  }
+  Flush(key_indexes);
+  AwaitCompactions(*db_, families_);
+  if (workload_.writes == Writes::kFifo) LimitFifoFiles();
+}
 
+void LiveDatabase::Flush(const std::vector<uint32_t>& key_indexes) {
   rocksdb::WriteBatch batch;
   std::string value;
   for (const uint32_t index : key_indexes) {
@@ -108,14 +140,15 @@ void LiveDatabase::Write(const std::vector<uint32_t>& key_indexes) {
   Require(db_->Write(write, &batch), "cannot write");
   for (rocksdb::ColumnFamilyHandle* family : families_) {
     Require(db_->Flush({}, family), "cannot flush");
-    AwaitCompactions(*db_, families_);
   }
-  if (workload_.writes == Writes::kFifo) LimitFifoFiles();
 }
 
-void LiveDatabase::Ingest(const std::vector<uint32_t>& key_indexes) {
-  const std::string path = folder_.path() + "/external.sst";
-  rocksdb::SstFileWriter writer({}, db_->GetOptions());
+std::string LiveDatabase::WriteExternalFile(
+    const std::vector<uint32_t>& key_indexes,
+    const rocksdb::Options& options) const {
+  std::string path =
+      folder_.path() + "/external-" + std::to_string(key_indexes.front());
+  rocksdb::SstFileWriter writer({}, options);
   Require(writer.Open(path), "cannot write a file");
   std::string value;
   for (const uint32_t index : key_indexes) {
@@ -123,7 +156,33 @@ void LiveDatabase::Ingest(const std::vector<uint32_t>& key_indexes) {
     Require(writer.Put(keys_.keys()[index], value), "cannot write a file");
   }
   Require(writer.Finish(), "cannot write a file");
-  Require(db_->IngestExternalFile({path}, {}), "cannot ingest");
+  return path;
+}
+
+size_t LiveDatabase::IngestAdjacentFiles() {
+  constexpr size_t kFilesAtOnce = 5000;
+  const rocksdb::Options options = db_->GetOptions();
+  rocksdb::IngestExternalFileOptions moving;
+  moving.move_files = true;
+  size_t files = 0;
+  for (size_t key = 0; key < keys_.size();) {
+    std::vector<std::string> paths;
+    for (; key < keys_.size() && paths.size() < kFilesAtOnce; ++files) {
+      ThrowIfInterrupted();
+      std::vector<uint32_t> indexes(
+          std::min(options_.file_keys, keys_.size() - key));
+      for (uint32_t& index : indexes) index = key++;
+      paths.push_back(WriteExternalFile(indexes, options));
+    }
+    Require(db_->IngestExternalFile(paths, moving), "cannot ingest");
+  }
+  return files;
+}
+
+void LiveDatabase::EmptyBlockCache() {
+  db_->GetOptions()
+      .table_factory->GetOptions<rocksdb::BlockBasedTableOptions>()
+      ->block_cache->EraseUnRefEntries();
 }
 
 // FIFO's limit is in bytes, which are known once there are enough files.
@@ -149,17 +208,6 @@ uint64_t LiveDatabase::DataBytes() const {
   return bytes;
 }
 
-double LiveDatabase::RewriteWorst() {
-  if (!budget_) return 0;
-  const uint64_t data_bytes = DataBytes();
-  uint64_t rewritten = 0;
-  Require(
-      RewriteWorstFiles(*budget_, *db_, families_, data_bytes / 4, &rewritten),
-      "cannot rewrite");
-  AwaitCompactions(*db_, families_);
-  return static_cast<double>(rewritten) / static_cast<double>(data_bytes);
-}
-
 LiveDatabase::Filters LiveDatabase::MeasureFilters() const {
   Filters filters;
   for (rocksdb::ColumnFamilyHandle* family : families_) {
@@ -167,9 +215,15 @@ LiveDatabase::Filters LiveDatabase::MeasureFilters() const {
     Require(db_->GetPropertiesOfAllTables(family, &tables),
             "cannot list the tables");
     for (const auto& [name, table] : tables) {
-      filters.bytes += static_cast<double>(table->filter_size);
+      filters.stored_bytes += static_cast<double>(table->filter_size);
       filters.keys += static_cast<double>(table->num_entries);
     }
+  }
+  filters.bytes = filters.stored_bytes;
+  if (budget_) {
+    const internal::BudgetMemory memory = internal::MemoryOf(*budget_);
+    filters.bytes = static_cast<double>(memory.used);
+    filters.limit = static_cast<double>(memory.limit);
   }
   return filters;
 }

@@ -12,7 +12,11 @@
 namespace bloomline::bench {
 namespace {
 
-constexpr std::string_view kHitsSuffix = "+hits";
+bool RemoveSuffix(std::string_view suffix, std::string* spec) {
+  if (!rocksdb::Slice(*spec).ends_with(suffix)) return false;
+  spec->resize(spec->size() - suffix.size());
+  return true;
+}
 
 bool NamesABudget(const std::string& spec) {
   return spec.rfind("bloomline.budget", 0) == 0;
@@ -45,10 +49,8 @@ Policy MakePolicy(std::string spec, Setting setting) {
   if (alone && NamesABudget(spec)) {
     throw std::runtime_error("a budget runs only in 'db'");
   }
-  if (!alone && rocksdb::Slice(spec).ends_with(kHitsSuffix)) {
-    policy.optimizes_for_hits = true;
-    spec.resize(spec.size() - kHitsSuffix.size());
-  }
+  policy.caches_filters = !alone && RemoveSuffix("+cached", &spec);
+  policy.optimizes_for_hits = !alone && RemoveSuffix("+hits", &spec);
   if (spec == "none") {
     if (alone) throw std::runtime_error("'none' has no filter to measure");
     return policy;
@@ -93,6 +95,7 @@ std::vector<Policy> InTurn(std::vector<Policy> policies, size_t round) {
 rocksdb::BlockBasedTableOptions TableOptionsFor(const Policy& policy) {
   rocksdb::BlockBasedTableOptions table;
   table.filter_policy = policy.filter;
+  table.cache_index_and_filter_blocks = policy.caches_filters;
   table.whole_key_filtering = policy.prefix_length == 0;
   // Its default changed in 9.2, and it varies the size from filter to filter.
   table.optimize_filters_for_memory = false;

@@ -21,6 +21,7 @@ struct Policy {
   bool optimizes_for_hits = false;
   size_t prefix_length = 0;  // If set, `filter` holds only these prefixes.
   std::string scan_rule = {};
+  bool caches_filters = false;  // And indexes.
 };
 
 enum class Setting { kFiltersAlone, kDatabase, kScans };

@@ -5,7 +5,7 @@
 
 #include "chart.h"
 #include "svg.h"
-#include "workload_run.h"
+#include "trial.h"
 
 namespace bloomline::bench {
 namespace {

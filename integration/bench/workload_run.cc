@@ -1,29 +1,27 @@
 #include "workload_run.h"
 
 #include <fmt/core.h>
-#include <rocksdb/statistics.h>
 
 #include <algorithm>
 #include <numeric>
 #include <stdexcept>
 
-#include "engine.h"
-#include "live_database.h"
+#include "cost_runs.h"
 #include "progress.h"
-#include "random.h"
+#include "stage_runs.h"
 #include "stopwatch.h"
+#include "trial.h"
 
 namespace bloomline::bench {
 namespace {
 
 constexpr Metric kMeanRuns{"sorted_runs", "sorted runs", 1};
-constexpr Metric kPeakBits{"peak_bits_per_key", "  the most at any time", 2};
 constexpr Metric kTimesFewer{"times_fewer", "  times fewer than the first", 1};
-constexpr Metric kWastedAfterMove{"wasted_reads_after_move",
-                                  "  after the hot range moves", 5};
-constexpr Metric kWastedAfterRewrite{"wasted_reads_after_rewrite",
-                                     "  after the rewrite", 5};
-constexpr Metric kRewritten{"rewritten_percent", "data rewritten, %", 1};
+constexpr Metric kWorstWindow{"worst_window",
+                              "  worst 20,000 Gets, over the first", 2};
+constexpr Metric kReloads{"reloads", "  of which filter reloads", 5};
+constexpr Metric kReloadedBytes{"reloaded_bytes", "bytes reloaded per Get", 2};
+constexpr Metric kStoredBits{"stored_bits_per_key", "bits per key on disk", 2};
 constexpr Metric kMeanGet{"get_mean_us", "Get, mean us", 2};
 constexpr Metric kGetP99{"get_p99_us", "  p99, us", 1};
 constexpr Metric kGetP999{"get_p999_us", "  p99.9, us", 1};
@@ -31,212 +29,72 @@ constexpr Metric kGetP999{"get_p999_us", "  p99.9, us", 1};
 constexpr size_t kOverwritingPasses = 3;
 constexpr size_t kLeastKeys = 1000;
 
-// The database's life under one policy. A "pass" has as many writes, or Gets,
-// as there are keys.
-class Trial {
- public:
-  Trial(const Workload& workload, const Policy& policy, const KeySet& keys,
-        const DatabaseOptions& options)
-      : workload_(workload),
-        keys_(keys),
-        database_(workload, policy, keys, options),
-        writes_(options.seed),
-        gets_(options.seed) {}
-
-  struct Means {
-    double runs = 0;
-    double bits_per_key = 0;
-    double wasted_reads = 0;
-  };
-
-  void Load() {
-    std::vector<std::vector<uint32_t>> files(Flushes());
-    for (size_t i = 0; i < keys_.size(); ++i) {
-      const size_t file = workload_.writes == Workload::Writes::kSequential
-                              ? i * files.size() / keys_.size()
-                          : HasOverlappingFiles() ? i % files.size()
-                                                  : writes_.Below(files.size());
-      files[file].push_back(i);
-    }
-    for (const std::vector<uint32_t>& file : files) {
-      database_.Write(file);
-      BitsPerKey();
-    }
-  }
-
-  Means Pass(bool overwrites, bool looks_up = true) {
-    gets_ = Random(writes_.Next());
-    const size_t steps = Flushes();
-    const double share = 1.0 / static_cast<double>(steps);
-    Means means;
-    for (size_t step = 0; step < steps; ++step) {
-      if (overwrites) database_.Write(Overwrites(step));
-      means.runs += share * static_cast<double>(database_.SortedRuns());
-      means.bits_per_key += share * BitsPerKey();
-      if (looks_up)
-        means.wasted_reads += share * CountWaste(keys_.size() / steps);
-    }
-    return means;
-  }
-
-  void MoveHotRange() { hot_range_start_ = 0.7; }
-
-  // Sorted, in microseconds.
-  std::vector<double> TimeGets(size_t count, double read_delay) {
-    database_.reads().SetDelay(read_delay);
-    std::vector<double> times(count);
-    for (double& time : times) {
-      ThrowIfInterrupted();
-      const Lookup lookup = NextLookup();
-      const Stopwatch stopwatch;
-      database_.Get(lookup.index, lookup.key, lookup.is_present);
-      time = stopwatch.nanoseconds() / 1e3;
-    }
-    database_.reads().SetDelay(0);
-    std::sort(times.begin(), times.end());
-    return times;
-  }
-
-  void RequireEveryKey() {
-    for (size_t i = 0; i < keys_.size(); ++i) {
-      database_.Get(i, keys_.keys()[i], /*is_present=*/true);
-    }
-  }
-
-  LiveDatabase& database() { return database_; }
-  double peak_bits_per_key() const { return peak_bits_per_key_; }
-
- private:
-  struct Lookup {
-    size_t index;
-    std::string_view key;
-    bool is_present;
-  };
-
-  bool HasOverlappingFiles() const {
-    return workload_.writes == Workload::Writes::kFifo ||
-           workload_.writes == Workload::Writes::kIngested;
-  }
-
-  size_t Flushes() const {
-    return HasOverlappingFiles() ? LiveDatabase::kOverlappingFiles
-                                 : LiveDatabase::FlushesPerPass(keys_.size());
-  }
-
-  // Under FIFO, a flush has the keys of the file that it pushes out.
-  std::vector<uint32_t> Overwrites(size_t step) {
-    std::vector<uint32_t> indexes;
-    for (size_t i = step; i < keys_.size(); i += Flushes()) {
-      indexes.push_back(HasOverlappingFiles() ? i
-                                              : writes_.Below(keys_.size()));
-    }
-    return indexes;
-  }
-
-  double BitsPerKey() {
-    const LiveDatabase::Filters filters = database_.MeasureFilters();
-    const double bits = 8 * filters.bytes / std::max(filters.keys, 1.0);
-    peak_bits_per_key_ = std::max(peak_bits_per_key_, bits);
-    return bits;
-  }
-
-  Lookup NextLookup() {
-    double place = gets_.Fraction();
-    bool is_present = workload_.gets == Workload::Gets::kHits;
-    if (workload_.gets == Workload::Gets::kSkewedMisses) {
-      if (gets_.Fraction() < 0.95) {
-        place = hot_range_start_ + 0.05 * place;
-      } else {
-        place *= 0.95;
-        if (place >= hot_range_start_) place += 0.05;
-      }
-    } else if (workload_.gets == Workload::Gets::kByFamily) {
-      is_present = gets_.Below(2) == 0;
-      place = is_present ? 0.1 + 0.3 * place : 0.1 * place;
-    }
-    const size_t index =
-        std::min(static_cast<size_t>(place * static_cast<double>(keys_.size())),
-                 keys_.size() - 1);
-    if (is_present) return {index, keys_.keys()[index], true};
-    keys_.Absent(index, gets_.Below(1'000'000), &absent_);
-    return {index, absent_, false};
-  }
-
-  // A hit needs one data block, and a miss none.
-  double CountWaste(size_t gets) {
+// Sorted, in microseconds.
+std::vector<double> TimeSlowGets(Trial& trial, size_t count, double delay) {
+  trial.database().files().SetDelay(delay);
+  std::vector<double> times(count);
+  for (double& time : times) {
     ThrowIfInterrupted();
-    rocksdb::Statistics& statistics = database_.statistics();
-    uint64_t needed = DataBlocksTouched(statistics);
-    statistics.set_stats_level(rocksdb::kExceptHistogramOrTimers);
-    for (size_t i = 0; i < gets; ++i) {
-      const Lookup lookup = NextLookup();
-      database_.Get(lookup.index, lookup.key, lookup.is_present);
-      needed += lookup.is_present;
-    }
-    statistics.set_stats_level(rocksdb::kDisableAll);
-    return static_cast<double>(DataBlocksTouched(statistics) - needed) /
-           static_cast<double>(gets);
+    const Trial::Lookup lookup = trial.NextLookup();
+    const Stopwatch stopwatch;
+    trial.database().Get(lookup.index, lookup.key, lookup.is_present);
+    time = stopwatch.nanoseconds() / 1e3;
   }
+  trial.database().files().SetDelay(0);
+  std::sort(times.begin(), times.end());
+  return times;
+}
 
-  const Workload& workload_;
-  const KeySet& keys_;
-  LiveDatabase database_;
-  Random writes_;
-  Random gets_;
-  double hot_range_start_ = 0.4;
-  double peak_bits_per_key_ = 0;
-  std::string absent_;
-};
-
-void RunTrial(const Workload& workload, const Policy& policy,
-              const KeySet& keys, const DatabaseOptions& options,
-              Table* table) {
-  const auto add = [&](const Metric& metric, double value) {
-    table->Add(policy.spec, metric, value);
-  };
-  Trial trial(workload, policy, keys, options);
+Tally LoadAndMeasure(Trial& trial, const Workload& workload, size_t keys) {
   trial.Load();
-  const bool overwrites = workload.writes != Workload::Writes::kIngested &&
-                          workload.writes != Workload::Writes::kSequential;
-  for (size_t i = 1; overwrites && i < kOverwritingPasses; ++i) {
+  Tally tally;
+  if (workload.writes == Workload::Writes::kIngested ||
+      workload.writes == Workload::Writes::kSequential) {
+    trial.LookUp(keys, &tally);
+    return tally;
+  }
+  for (size_t i = 1; i < kOverwritingPasses; ++i) {
     // Only a budget learns from lookups, so the others are spared them.
-    trial.Pass(overwrites, /*looks_up=*/trial.database().has_budget());
+    trial.Overwrite(trial.database().has_budget() ? keys : 0, nullptr);
   }
-  const Trial::Means steady = trial.Pass(overwrites);
+  trial.Overwrite(keys, &tally);
+  return tally;
+}
 
-  Trial::Means moved;
-  Trial::Means rewritten;
-  double rewritten_share = 0;
-  if (workload.hot_range_moves) {
-    trial.MoveHotRange();
-    moved = trial.Pass(/*overwrites=*/false);
-    rewritten_share = trial.database().RewriteWorst();
-    rewritten = trial.Pass(/*overwrites=*/false);
-  }
+void RunSteady(const WorkloadRun& run, Table* table) {
+  Tally first;
+  run.ForEachPolicy([&](const Policy& policy) {
+    const auto add = [&](const Metric& metric, double value) {
+      table->Add(policy.spec, metric, value);
+    };
+    Trial trial(run.workload, policy, run.keys, run.options);
+    const Tally tally = LoadAndMeasure(trial, run.workload, run.keys.size());
+    if (first.gets == 0) first = tally;
 
-  add(kMeanRuns, steady.runs);
-  add(kMeanBits, steady.bits_per_key);
-  add(kPeakBits, trial.peak_bits_per_key());
-  add(kWastedPerGet, steady.wasted_reads);
-  if (steady.wasted_reads > 0) {
-    const Samples* first = table->Find(table->subjects()[0], kWastedPerGet);
-    add(kTimesFewer, first->median() / steady.wasted_reads);
-  }
-  if (workload.hot_range_moves) {
-    add(kWastedAfterMove, moved.wasted_reads);
-    add(kWastedAfterRewrite, rewritten.wasted_reads);
-    add(kRewritten, 100 * rewritten_share);
-  }
-  for (size_t round = 0; options.read_delay > 0 && round < options.rounds;
-       ++round) {
-    const std::vector<double> times =
-        trial.TimeGets(options.lookups, options.read_delay);
-    add(kMeanGet, std::accumulate(times.begin(), times.end(), 0.0) /
-                      static_cast<double>(times.size()));
-    add(kGetP99, times[times.size() * 99 / 100]);
-    add(kGetP999, times[times.size() * 999 / 1000]);
-  }
-  trial.RequireEveryKey();
+    add(kMeanRuns, tally.Mean(tally.sorted_runs));
+    add(kMeanBits, tally.Mean(tally.bits_per_key));
+    add(kPeakBits, trial.peak_bits_per_key());
+    const LiveDatabase::Filters filters = trial.database().MeasureFilters();
+    add(kStoredBits, 8 * filters.stored_bytes / filters.keys);
+    add(kWastedPerGet, tally.PerGet(tally.wasted_reads));
+    add(kReloads, tally.PerGet(tally.reloads));
+    if (tally.wasted_reads > 0) {
+      add(kTimesFewer, first.wasted_reads / tally.wasted_reads);
+    }
+    add(kWorstWindow, tally.WorstWindowOver(first));
+    add(kReloadedBytes, tally.PerGet(tally.reloaded_bytes));
+    const DatabaseOptions& options = run.options;
+    for (size_t round = 0; options.read_delay > 0 && round < options.rounds;
+         ++round) {
+      const std::vector<double> times =
+          TimeSlowGets(trial, options.lookups, options.read_delay);
+      add(kMeanGet, std::accumulate(times.begin(), times.end(), 0.0) /
+                        static_cast<double>(times.size()));
+      add(kGetP99, times[times.size() * 99 / 100]);
+      add(kGetP999, times[times.size() * 999 / 1000]);
+    }
+    trial.RequireEveryKey();
+  });
 }
 
 }  // namespace
@@ -255,9 +113,23 @@ Table RunWorkload(const Workload& workload, const std::vector<Policy>& policies,
                          options.read_delay);
   }
   Table table(workload.name, keys.size(), title);
-  for (const Policy& policy : policies) {
-    ShowProgress(fmt::format("{}: running {}", workload.summary, policy.spec));
-    Under(policy, [&] { RunTrial(workload, policy, keys, options, &table); });
+  const WorkloadRun run = {workload, policies, keys, options};
+  switch (workload.plan) {
+    case Workload::Plan::kSteady:
+      RunSteady(run, &table);
+      break;
+    case Workload::Plan::kLife:
+      RunLife(run, &table);
+      break;
+    case Workload::Plan::kGrowth:
+      RunGrowth(run, &table);
+      break;
+    case Workload::Plan::kCpu:
+      RunCpu(run, &table);
+      break;
+    case Workload::Plan::kManyFiles:
+      RunManyFiles(run, &table);
+      break;
   }
   return table;
 }

@@ -8,10 +8,6 @@
 
 namespace bloomline::bench {
 
-inline constexpr Metric kMeanBits{"bits_per_key", "filter bits per key", 2};
-inline constexpr Metric kWastedPerGet{"wasted_reads",
-                                      "wasted block reads per Get", 5};
-
 // Gives a database for each policy the same writes and lookups. Throws if a
 // lookup gives a wrong answer.
 Table RunWorkload(const Workload& workload, const std::vector<Policy>& policies,

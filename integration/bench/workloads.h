@@ -20,12 +20,19 @@ struct Workload {
     // 30% as many hits, and the third nothing.
     kByFamily
   };
+  enum class Plan {
+    kSteady,  // One figure, once the database has settled.
+    kLife,    // These four are described in stage_runs.h and cost_runs.h.
+    kGrowth,
+    kCpu,
+    kManyFiles
+  };
 
   const char* name;
   const char* summary;
   Writes writes;
   Gets gets;
-  bool hot_range_moves = false;
+  Plan plan = Plan::kSteady;
 };
 
 inline constexpr Workload kWorkloads[] = {
@@ -44,8 +51,17 @@ inline constexpr Workload kWorkloads[] = {
      Workload::Gets::kUniformMisses},
     {"sequential", "Sequential load", Workload::Writes::kSequential,
      Workload::Gets::kUniformMisses},
-    {"moving", "Skewed misses that move", Workload::Writes::kLeveled,
-     Workload::Gets::kSkewedMisses, true}};
+    {"life", "Wasted reads per Get through a store's life",
+     Workload::Writes::kSequential, Workload::Gets::kSkewedMisses,
+     Workload::Plan::kLife},
+    {"growth", "A store that grows", Workload::Writes::kLeveled,
+     Workload::Gets::kUniformMisses, Workload::Plan::kGrowth},
+    {"fifo-growth", "A store that grows, under FIFO", Workload::Writes::kFifo,
+     Workload::Gets::kUniformMisses, Workload::Plan::kGrowth},
+    {"cpu", "The CPU time of a miss", Workload::Writes::kLeveled,
+     Workload::Gets::kUniformMisses, Workload::Plan::kCpu},
+    {"files", "Many files", Workload::Writes::kIngested,
+     Workload::Gets::kSkewedMisses, Workload::Plan::kManyFiles}};
 
 }  // namespace bloomline::bench
 

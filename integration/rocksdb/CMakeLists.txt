@@ -17,7 +17,7 @@ add_library(bloomline_rocksdb_objects OBJECT ${sources})
 bloomline_configure_target(bloomline_rocksdb_objects)
 # RocksDB's headers take longer to compile than any of these files.
 set_target_properties(bloomline_rocksdb_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-target_include_directories(bloomline_rocksdb_objects PRIVATE include)
+target_include_directories(bloomline_rocksdb_objects PRIVATE include src)
 target_link_libraries(bloomline_rocksdb_objects PRIVATE
   bloomline::bloomline bloomline_internal bloomline_rocksdb_private)
 

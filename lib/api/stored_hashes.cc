@@ -7,9 +7,8 @@
 
 namespace bloomline::internal {
 
-Status StoredHashes::PrepareAs(Builder& builder, const Sizing& sizing,
-                               RoomFor room_for, size_t* size) noexcept {
-  builder.sizing_ = sizing;
+Status StoredHashes::Prepare(Builder& builder, RoomFor room_for,
+                             size_t* size) noexcept {
   if (builder.state_) {
     builder.state_->plan.reset();
     builder.state_->room_for = room_for;

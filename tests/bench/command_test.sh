@@ -44,12 +44,20 @@ holds 'm("bloomfilter:10"; "build_bytes_per_key") | . > 8 and . < 12'
 holds '.tables[0].results["bloomfilter:10"].ram_batch_ns.samples | length == 2'
 [[ $(grep -c '<circle' out.svg) == 8 ]] || fail "the chart lacks points"
 
-run db --rounds 1 --temp-dir parent --keys 20000 --workload ingested,fifo --read-delay 20 --lookups 1000 \
+run db --rounds 1 --temp-dir parent --keys 200000 --workload ingested,fifo --read-delay 20 --lookups 1000 \
   --svg-file out.svg bloomfilter:10 bloomline.budget:10
 holds '[.tables[].id] == ["ingested", "fifo"] and m("bloomline.budget:10"; "sorted_runs") > 19.9'
 holds 'm("bloomline.budget:10"; "times_fewer") > 4 and m("bloomline.budget:10"; "peak_bits_per_key") < 11'
 holds 'm("bloomfilter:10"; "get_mean_us") > 0'
 [[ $(grep -c '<circle' out.svg) == 4 ]] || fail "the chart lacks points"
+
+run db --temp-dir parent --keys 40000 --lookups 500 --rounds 1 --file-keys 1000 \
+  --workload life,growth,cpu,files bloomfilter:10 bloomline.budget:10
+holds '.tables[0].results | .["bloomline.budget:10"].moved_wasted_reads.median < .["bloomfilter:10"].moved_wasted_reads.median'
+holds '.tables[1].results["bloomfilter:10"].tenth_10.median > 0'
+holds '.tables[2].results["bloomline.budget:10"].get_cpu_ns.median > 0'
+holds '.tables[3].results["bloomline.budget:10"] | .files.median == 40 and .budget_kib.median > 40'
+refuses 'takes no --svg-file' db --workload life --svg-file out.svg
 refuses 'requires --workload' db --read-delay 20
 refuses 'at least 1000 keys' db --workload hits --keys 999
 refuses "only in 'db'" filters bloomline.budget:5

@@ -1,4 +1,4 @@
-#include "spec.h"
+#include "policy/spec.h"
 
 #include "bloomline/builder.h"
 #include "bloomline/reader.h"

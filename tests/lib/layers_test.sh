@@ -1,14 +1,17 @@
 #!/usr/bin/env bash
-# Checks that each folder of lib/ includes only itself and lower layers, so that
-# none can reach itself. docs/development.md has the diagram.
-# Usage: layers_test.sh LIB_FOLDER
+# Checks that each folder of a library includes only itself and lower layers, so
+# that none can reach itself. docs/development.md has the diagrams.
+# Usage: layers_test.sh LIB_FOLDER ROCKSDB_SOURCE_FOLDER
 set -euo pipefail
 
-# Prints each include of the library in $1 that breaks the rule.
+core_layers='internal primitives block layouts dispatch api budget,changing,scans,.'
+rocksdb_layers='internal memory engine policy budget,scans inspect api c'
+
+# Prints each include of the library in $1 that breaks the layers in $2.
 wrong_includes() {
-  (cd "$1" && grep -r --include '*.h' --include '*.cc' '^ *# *include "' .) | awk -F '[:"]' '
+  (cd "$1" && grep -r --include '*.h' --include '*.cc' '^ *# *include "' .) | awk -F '[:"]' -v layers="$2" '
     BEGIN {
-      count = split("internal primitives block layouts dispatch api budget,changing,scans,.", rows, " ")
+      count = split(layers, rows, " ")
       for (row = 1; row <= count; ++row) {
         split(rows[row], names, ",")
         for (i in names) layer[names[i]] = row
@@ -27,7 +30,7 @@ wrong_includes() {
       from = folder($1)
       to = folder($3)
       if (!(top(from) in layer)) print $1 " is in no layer"
-      else if (to == from || to == "bloomline") next
+      else if (to == from || to == "bloomline" || $3 == "bloomline_rocksdb.h") next
       else if (!(top(to) in layer) || layer[top(to)] >= layer[top(from)])
         print $1 " includes " $3 ", which is not in a lower layer"
       else if (top(to) == "layouts" && from != "dispatch" && (from != "changing" || to != "layouts/bloom"))
@@ -35,7 +38,12 @@ wrong_includes() {
     }'
 }
 
-wrong=$(wrong_includes "$1")
+wrong=$(
+  wrong_includes "$1" "$core_layers"
+  wrong_includes "$2" "$rocksdb_layers"
+  # What decides the sizes of filters must know nothing of RocksDB.
+  grep -rE 'include .*(rocksdb|filter_bits)' "$2/memory" || true
+)
 if [[ -n $wrong ]]; then
   echo "$wrong" >&2
   exit 1
@@ -49,4 +57,4 @@ echo '#include "dispatch/table.h"' >"$planted/block/upward.h"
 echo '#include "layouts/compact/view.h"' >"$planted/layouts/bloom/sideways.h"
 echo '#include "layouts/compact/view.h"' >"$planted/api/past_the_table.cc"
 echo '#include "block/view.h"' >"$planted/unknown/any.cc"
-(($(wrong_includes "$planted" | wc -l) == 4))
+(($(wrong_includes "$planted" "$core_layers" | wc -l) == 4))

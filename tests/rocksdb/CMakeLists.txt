@@ -3,16 +3,19 @@ set(policy_dir "${PROJECT_SOURCE_DIR}/integration/rocksdb")
 bloomline_add_test(rocksdb_test
   SOURCES
     bits_test.cc
-    budget_keys_test.cc
+    budget_files_test.cc
+    budget_memory_test.cc
     budget_options_test.cc
     budget_test.cc
     cache_test.cc
     database_test.cc
     failure_test.cc
+    filter_pool_test.cc
     levels_test.cc
     options_test.cc
     prediction_test.cc
     report_test.cc
+    rewrite_test.cc
     scan_test.cc
     scan_transaction_test.cc
     support.cc
@@ -29,11 +32,6 @@ add_executable(rocksdb_cache_memory cache_memory.cc)
 bloomline_configure_target(rocksdb_cache_memory)
 target_compile_options(rocksdb_cache_memory PRIVATE -O0)
 target_link_libraries(rocksdb_cache_memory PRIVATE bloomline::rocksdb)
-
-add_executable(rocksdb_budget_cost budget_cost.cc)
-bloomline_configure_target(rocksdb_budget_cost)
-target_link_libraries(rocksdb_budget_cost PRIVATE
-  bloomline::rocksdb bloomline_rocksdb_private Threads::Threads)
 
 add_executable(rocksdb_c_client c_client.c)
 bloomline_configure_target(rocksdb_c_client)

@@ -4,6 +4,10 @@
 #include <rocksdb/convenience.h>
 #include <rocksdb/utilities/options_util.h>
 
+#include <numeric>
+#include <set>
+#include <sstream>
+
 #include "budget_support.h"
 
 namespace bloomline {
@@ -83,23 +87,88 @@ TEST_CASE("An OPTIONS file that names a budget loads without it") {
   db.Open();
   db.Compact(0, 6);
   CHECK(db.Report().groups.at(0).policy == spec);
-  CHECK(TotalsOf(*db).bits_per_key() == Approx(7).epsilon(0.02));
+  CHECK(StoredIn(*db).bits_per_key() == Approx(7).epsilon(0.02));
   CHECK(db.CheckReads(kAllKeys) < 0.015);
 }
 
-TEST_CASE("A cached filter outlives its budget") {
-  Database db;
-  db.table.block_cache = rocksdb::NewLRUCache(8 << 20);
-  db.table.cache_index_and_filter_blocks = true;
-  db.Open(NewBudget("bloomline.budget:7"));
-  db.AddFile(0, kAllKeys);
-  db.CheckReads(kAllKeys);
+std::string TableSection(const std::string& folder) {
+  std::string name;
+  REQUIRE_OK(rocksdb::GetLatestOptionsFileName(folder, rocksdb::Env::Default(),
+                                               &name));
+  std::istringstream file(ContentsOf(folder + "/" + name));
+  std::set<std::string> lines;
+  bool is_in_section = false;
+  for (std::string line; std::getline(file, line);) {
+    is_in_section |= line.rfind("[TableOptions", 0) == 0;
+    if (is_in_section) lines.insert(line);
+  }
+  return std::accumulate(lines.begin(), lines.end(), std::string());
+}
 
+TEST_CASE("The OPTIONS file holds the user's own table options") {
+  Database db;
+  db.table.block_size = 1234;
+  db.table.metadata_cache_options.partition_pinning =
+      rocksdb::PinningTier::kNone;
+  db.Open("bloomline.budget:6");
+  const std::string without_budget = TableSection(db.path());
+  db.Open(NewBudget("bloomline.budget:6"));
+  CHECK(TableSection(db.path()) == without_budget);
+  CHECK_THAT(without_budget, Catch::Contains("block_size=1234"));
+}
+
+TEST_CASE("A budget stays in force when SetOptions changes a table option") {
+  Database db;
+  const auto budget = NewBudget("bloomline.budget:4");
+  db.Open(budget);
+  REQUIRE_OK(
+      db->SetOptions({{"block_based_table_factory", "{block_size=999}"}}));
+  REQUIRE_OK(VerifyFilterPolicy(db->GetOptions(), "bloomline.budget:4"));
+  CHECK_THAT(TableSection(db.path()), Catch::Contains("block_size=999"));
+  FillLastLevel(db);
+  RequireMemoryToFollow(*budget, db);
+}
+
+TEST_CASE(
+    "Where nothing can be resized, filters get the average, and both the "
+    "report and the log say why") {
+  Database db;
+  std::string cause;
+  SECTION("No cache") {
+    db.table.no_block_cache = true;
+    cause = "no block cache";
+  }
+  SECTION("Mapped files") {
+    db.options.allow_mmap_reads = true;
+    cause = "allow_mmap_reads";
+  }
+  SECTION("No secondary tier") {
+    db.options.lowest_used_cache_tier = rocksdb::CacheTier::kVolatileTier;
+    cause = "kVolatileTier";
+  }
+  const auto budget = NewBudget("bloomline.budget:7");
+  db.Open(budget);
+  db.AddFile(0, kKeysPerFile);
+  CHECK(StoredIn(*db).bits_per_key() == Approx(7).epsilon(0.02));
+  CHECK(db.CheckReads(kKeysPerFile) < 0.015);
+  const BudgetReport report = ReportOf(*budget, *db);
+  CHECK_THAT(report.warnings.at(0), Catch::Contains(cause));
+  CHECK(static_cast<double>(report.used_bytes) == StoredIn(*db).bytes);
+  CHECK(report.worst_files.empty());
+  db.Close();
+  const std::string log = ContentsOf(db.path() + "/LOG");
+  CHECK(log.find(cause, log.find("cannot resize filters")) !=
+        std::string::npos);
+}
+
+TEST_CASE("Without its listener, a budget writes the average") {
+  Database db;
+  REQUIRE_OK(UseBudget(NewBudget("bloomline.budget:7"), &db.options));
   db.options.listeners.clear();
-  db.Open("bloomline.auto:10");
-  CHECK(db.CheckReads(kAllKeys) < 0.015);
-  db.Open(NewBudget("bloomline.budget:3"));
-  CHECK(db.CheckReads(kAllKeys) < 0.015);
+  db.OpenAsConfigured();
+  db.AddFile(0, kKeysPerFile);
+  CHECK(StoredIn(*db).bits_per_key() == Approx(7).epsilon(0.03));
+  CHECK(db.CheckReads(kKeysPerFile) < 0.015);
 }
 
 }  // namespace

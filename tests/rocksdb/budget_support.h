@@ -1,12 +1,17 @@
 #ifndef BLOOMLINE_TESTS_ROCKSDB_BUDGET_SUPPORT_H_
 #define BLOOMLINE_TESTS_ROCKSDB_BUDGET_SUPPORT_H_
 
+#include <rocksdb/statistics.h>
 #include <rocksdb/table_properties.h>
 
+#include <filesystem>
+#include <fstream>
+#include <iterator>
 #include <memory>
 #include <string>
 #include <vector>
 
+#include "bloomline/internal/budget_memory.h"
 #include "support.h"
 
 namespace bloomline {
@@ -19,42 +24,30 @@ inline std::shared_ptr<FilterBudget> NewBudget(const std::string& spec) {
   return budget;
 }
 
+// It also waits for the budget's thread, so what follows does not depend on it.
 inline BudgetReport ReportOf(FilterBudget& budget, rocksdb::DB& db) {
   BudgetReport report;
   REQUIRE_OK(GetBudgetReport(budget, db, &report));
   return report;
 }
 
-// Of each file at `level`, in RocksDB's order. They come from the files' own
-// properties, and so do not depend on the budget's books.
-inline std::vector<double> BitsAt(
-    rocksdb::DB& db, int level, rocksdb::ColumnFamilyHandle* family = nullptr) {
-  if (family == nullptr) family = db.DefaultColumnFamily();
-  rocksdb::ColumnFamilyMetaData tree;
-  db.GetColumnFamilyMetaData(family, &tree);
-  rocksdb::TablePropertiesCollection tables;
-  REQUIRE_OK(db.GetPropertiesOfAllTables(family, &tables));
-  std::vector<double> bits;
-  for (const rocksdb::SstFileMetaData& file : tree.levels.at(level).files) {
-    const auto& table =
-        *tables.at(file.directory + "/" + file.relative_filename);
-    bits.push_back(8.0 * static_cast<double>(table.filter_size) /
-                   static_cast<double>(table.num_filter_entries));
-  }
-  return bits;
+inline void RequireWithinLimit(FilterBudget& budget) {
+  const internal::BudgetMemory memory = internal::MemoryOf(budget);
+  REQUIRE(static_cast<double>(memory.used) <=
+          1.02 * static_cast<double>(memory.limit));
 }
 
-struct FilterTotals {
+struct StoredFilters {
   double bits_per_key() const { return 8 * bytes / keys; }
 
   double bytes = 0;
   double keys = 0;
 };
 
-inline FilterTotals TotalsOf(rocksdb::DB& db) {
+inline StoredFilters StoredIn(rocksdb::DB& db) {
   rocksdb::TablePropertiesCollection tables;
   REQUIRE_OK(db.GetPropertiesOfAllTables(&tables));
-  FilterTotals totals;
+  StoredFilters totals;
   for (const auto& [path, table] : tables) {
     totals.bytes += static_cast<double>(table->filter_size);
     totals.keys += static_cast<double>(table->num_filter_entries);
@@ -62,23 +55,27 @@ inline FilterTotals TotalsOf(rocksdb::DB& db) {
   return totals;
 }
 
-// Makes `count` different lookups, for absent keys between `first` and `end`.
-inline void Miss(rocksdb::DB& db, int first, int end, int count = 30'000,
-                 rocksdb::ColumnFamilyHandle* family = nullptr) {
-  if (family == nullptr) family = db.DefaultColumnFamily();
-  int found = 0;
-  std::string value;
-  for (int i = 0; i < count; ++i) {
-    const std::string key =
-        AbsentKey(first + i * 7 % (end - first)) + std::to_string(i);
-    found += !db.Get({}, family, key, &value).IsNotFound();
-  }
-  REQUIRE(found == 0);
+inline std::string ContentsOf(const std::filesystem::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  return {std::istreambuf_iterator<char>(file), {}};
 }
 
-// Eight files of 2,000 present keys at level 6.
-inline constexpr int kKeysPerFile = 2000;
-inline constexpr int kFiles = 8;
+// The data blocks that `work` touches on this thread, in the cache or not.
+template <typename Work>
+double DataBlocksTouched(Database& db, const Work& work) {
+  const auto count = [&counts = *db.options.statistics] {
+    return static_cast<double>(
+        counts.getTickerCount(rocksdb::BLOCK_CACHE_DATA_HIT) +
+        counts.getTickerCount(rocksdb::BLOCK_CACHE_DATA_MISS));
+  };
+  const double before = count();
+  work();
+  return count() - before;
+}
+
+// Four files of 8,000 present keys at level 6.
+inline constexpr int kKeysPerFile = 8000;
+inline constexpr int kFiles = 4;
 inline constexpr int kAllKeys = kFiles * kKeysPerFile;
 
 inline void FillLastLevel(Database& db) {
@@ -88,11 +85,43 @@ inline void FillLastLevel(Database& db) {
   }
 }
 
-// The file at `hot` must have far more than the others.
-inline void RequireHotFile(const std::vector<double>& bits, size_t hot) {
-  CAPTURE(bits);
-  for (size_t file = 0; file < bits.size(); ++file) {
-    if (file != hot) REQUIRE(bits.at(hot) > bits[file] + 4);
+// Looks up absent keys in the range of one such file, and returns the wasted
+// reads per lookup.
+inline double MissIn(Database& db, int file, int count = 2000,
+                     const rocksdb::ReadOptions& read = {},
+                     rocksdb::ColumnFamilyHandle* family = nullptr) {
+  if (family == nullptr) family = db->DefaultColumnFamily();
+  int found = 0;
+  const double blocks = DataBlocksTouched(db, [&] {
+    std::string value;
+    for (int i = 0; i < count; ++i) {
+      const int key = file * kKeysPerFile + i * 37 % (kKeysPerFile - 1);
+      found += !db->Get(read, family, AbsentKey(key), &value).IsNotFound();
+    }
+  });
+  REQUIRE(found == 0);
+  return blocks / count;
+}
+
+// At an average of 4 bits per key, a filter wastes a tenth of its misses or
+// more. `miss` must bring that under a fiftieth within a few rounds.
+template <typename Miss>
+void RequireRecovery(FilterBudget& budget, Database& db, const Miss& miss) {
+  double wasted_reads = 1;
+  for (int round = 0; round < 20 && wasted_reads >= 0.02; ++round) {
+    ReportOf(budget, *db);
+    wasted_reads = miss();
+    RequireWithinLimit(budget);
+  }
+  REQUIRE(wasted_reads < 0.02);
+}
+
+inline void RequireMemoryToFollow(FilterBudget& budget, Database& db,
+                                  const rocksdb::ReadOptions& read = {}) {
+  for (const int hot_file : {1, 3}) {
+    CAPTURE(hot_file);
+    RequireRecovery(budget, db,
+                    [&] { return MissIn(db, hot_file, 4000, read); });
   }
 }
 

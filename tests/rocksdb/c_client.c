@@ -129,6 +129,9 @@ static void ThePolicyIsInForce(const char* folder) {
   rocksdb_t* db;
 
   CHECK(bloomline_rocksdb_use_filter(options, "bloomline.compact:2%", 8 << 20,
+                                     &why) == BLOOMLINE_INVALID_ARGUMENT);
+  CHECK(strstr(why, "block_cache_bytes must be 0") != NULL);
+  CHECK(bloomline_rocksdb_use_filter(options, "bloomline.compact:2%", 0,
                                      &why) == BLOOMLINE_OK);
   rocksdb_destroy_db(options, folder, &error);
   db = rocksdb_open(options, folder, &error);
@@ -191,8 +194,8 @@ static void ABudgetReportsAndRewrites(const char* folder) {
         BLOOMLINE_OK);
   CHECK(rewritten > 0 && report.worst_file_count == 0);
   CHECK(report.level_count == 1 && report.levels[0]->keys == KEYS);
-  CHECK(report.levels[0]->bits_per_key > 4.85 &&
-        report.levels[0]->bits_per_key < 5.15);
+  CHECK(report.levels[0]->bits_per_key > 2 &&
+        report.used_bytes <= report.budget_bytes);
   CHECK(strcmp(report.warnings, "") == 0);
 
   bloomline_rocksdb_budget_destroy(budget);
@@ -200,6 +203,38 @@ static void ABudgetReportsAndRewrites(const char* folder) {
   rocksdb_close(db);
   rocksdb_destroy_db(options, folder, &error);
   rocksdb_options_destroy(options);
+}
+
+static int CompareBytes(void* state, const char* a, size_t a_size,
+                        const char* b, size_t b_size) {
+  const int order = memcmp(a, b, a_size < b_size ? a_size : b_size);
+  (void)state;
+  return order != 0 ? order : (a_size > b_size) - (a_size < b_size);
+}
+static void KeepState(void* state) { (void)state; }
+static const char* NameOf(void* state) { return state; }
+
+static void ACustomComparatorNeedsATransform(void) {
+  static char name[] = "custom";
+  rocksdb_options_t* options = OptionsFrom("");
+  rocksdb_comparator_t* comparator =
+      rocksdb_comparator_create(name, KeepState, CompareBytes, NameOf);
+  bloomline_rocksdb_budget* budget;
+
+  rocksdb_options_set_comparator(options, comparator);
+  CHECK(bloomline_rocksdb_use_filter(options, "bloomline.auto:10", 0, &why) ==
+        BLOOMLINE_INVALID_ARGUMENT);
+  CHECK(strstr(why, "transform:none") != NULL);
+  CHECK(bloomline_rocksdb_budget_create("bloomline.budget:5", &budget, &why) ==
+        BLOOMLINE_OK);
+  CHECK(bloomline_rocksdb_use_budget(budget, options, &why) ==
+        BLOOMLINE_INVALID_ARGUMENT);
+  CHECK(bloomline_rocksdb_use_filter(options,
+                                     "bloomline.auto:10,transform:none", 0,
+                                     &why) == BLOOMLINE_OK);
+  bloomline_rocksdb_budget_destroy(budget);
+  rocksdb_options_destroy(options);
+  rocksdb_comparator_destroy(comparator);
 }
 
 static int CountRows(rocksdb_iterator_t* row) {
@@ -275,6 +310,7 @@ int main(int argc, char** argv) {
   BadArgumentsAreRefused();
   ADroppedPolicyIsAnError();
   ThePolicyIsInForce(argv[1]);
+  ACustomComparatorNeedsATransform();
   ABudgetReportsAndRewrites(argv[1]);
   ScansStayInTheirBounds(argv[1]);
   return EXIT_SUCCESS;

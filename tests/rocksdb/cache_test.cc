@@ -8,7 +8,7 @@
 #include <thread>
 #include <utility>
 
-#include "size_class.h"
+#include "memory/size_class.h"
 #include "support.h"
 
 namespace bloomline {
@@ -41,11 +41,16 @@ class AlignmentWitness : public rocksdb::FilterPolicy {
   const std::shared_ptr<const FilterPolicy> inner_;
 };
 
-TEST_CASE("Under UseFilter's cache every filter block starts on a cache line") {
+TEST_CASE(
+    "With the aligning allocator every filter block starts on a cache line") {
   Database db;
   db.table.cache_index_and_filter_blocks = GENERATE(false, true);
   if (GENERATE(false, true)) db.PartitionFilters(256);
-  REQUIRE_OK(UseFilter("bloomline.bloom:10", 8 << 20, &db.table));
+  rocksdb::LRUCacheOptions cache;
+  cache.capacity = 8 << 20;
+  cache.memory_allocator = NewAlignedAllocator();
+  db.table.block_cache = rocksdb::NewLRUCache(cache);
+  REQUIRE_OK(UseFilter("bloomline.bloom:10", &db.table));
   const auto witness =
       std::make_shared<AlignmentWitness>(db.table.filter_policy);
   db.table.filter_policy = witness;
@@ -93,7 +98,7 @@ TEST_CASE("optimize_filters_for_memory fills the size class", "[allocator]") {
   const std::string filled = filters.Build(keys);
 
   // glibc may hand out a free chunk that is 16 bytes longer than it must.
-  const size_t room = internal::LargestBlockInSizeClass(plain.size());
+  const size_t room = internal::SizeClassOf(plain.size() + 5) - 5;
   CHECK(filled.size() <= room + 16);
   CHECK(filled.size() + 80 >= room);
   CHECK(filters.CountMatches(filled, PresentKey, keys) == keys);
@@ -146,7 +151,8 @@ TEST_CASE("A reader outlives its policy, and serves many threads") {
 TEST_CASE("Cached filters still serve after the database is reopened") {
   Database db;
   db.table.cache_index_and_filter_blocks = true;
-  REQUIRE_OK(UseFilter("bloomline.compact:10", 8 << 20, &db.table));
+  db.table.block_cache = rocksdb::NewLRUCache(8 << 20);
+  REQUIRE_OK(UseFilter("bloomline.compact:10", &db.table));
   db.Open();
   db.AddFile(0, 2000);
   CHECK(db.CheckReads(2000) < 0.02);

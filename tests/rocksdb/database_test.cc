@@ -143,7 +143,7 @@ TEST_CASE("A key is found at any later timestamp") {
   Database db;
   db.options.comparator = &comparator;
   if (GENERATE(false, true)) db.PartitionFilters(256);
-  db.Open("bloomline.auto:10");
+  db.Open("bloomline.auto:10,transform:none");
   for (int i = 0; i < 1000; ++i) {
     db->Put({}, PresentKey(i), "00000001", "old");
     db->Put({}, PresentKey(i), "00000005", "new");

@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "bits_builder.h"
 #include "bloomline/internal/stored_hashes.h"
+#include "policy/bits_builder.h"
 #include "support.h"
 #include "support/failing_new.h"
 

@@ -103,7 +103,7 @@ TEST_CASE("A bad spec is refused with its cause") {
   for (const auto& [spec, cause] : cases) {
     INFO(spec);
     rocksdb::BlockBasedTableOptions table;
-    const rocksdb::Status status = UseFilter(spec, 1 << 20, &table);
+    const rocksdb::Status status = UseFilter(spec, &table);
     CHECK(status.IsInvalidArgument());
     CHECK_THAT(status.ToString(), HasSubstring(cause));
     CHECK((table.filter_policy == nullptr && table.block_cache == nullptr));
@@ -136,19 +136,6 @@ TEST_CASE("VerifyFilterPolicy says what is in force instead") {
   const rocksdb::Status status = VerifyFilterPolicy(options);
   CHECK(status.IsNotFound());
   CHECK_THAT(status.ToString(), HasSubstring(cause));
-}
-
-TEST_CASE("UseFilter replaces the block cache only if given a size") {
-  rocksdb::BlockBasedTableOptions table;
-  table.no_block_cache = true;
-  REQUIRE_OK(UseFilter("bloomline.auto:10", 3 << 20, &table));
-  CHECK_FALSE(table.no_block_cache);
-  const auto cache = table.block_cache;
-  CHECK(cache->GetCapacity() == 3 << 20);
-
-  REQUIRE_OK(UseFilter("bloomline.bloom:12", 0, &table));
-  CHECK(table.block_cache == cache);
-  CHECK(table.filter_policy->GetId() == "bloomline.bloom:12");
 }
 
 TEST_CASE("Column families keep the cache that they share") {

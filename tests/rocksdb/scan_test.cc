@@ -9,7 +9,7 @@
 
 #include "bloomline/internal/scan_properties.h"
 #include "bloomline/rocksdb_scan.h"
-#include "support.h"
+#include "budget_support.h"
 #include "support/failing_new.h"
 #include "support/timestamps.h"
 
@@ -266,6 +266,56 @@ TEST_CASE("The OPTIONS file brings a scan rule back") {
   REQUIRE_OK(rocksdb::GetColumnFamilyOptionsFromString(
       config, {}, "table_properties_collectors=" + name, &stock));
   CHECK(stock.table_properties_collector_factories.empty());
+}
+
+TEST_CASE(
+    "A damaged scan filter loses no row, even without RocksDB's checksums") {
+  Database db;
+  db.table.checksum = rocksdb::kNoChecksum;
+  REQUIRE_OK(UseScanFilter("lengths:10,rate:1%", &db.options));
+  db.Open();
+  constexpr int kRows = 150;
+  db.AddFile(0, kRows);
+  rocksdb::TablePropertiesCollection tables;
+  REQUIRE_OK(db->GetPropertiesOfAllTables(&tables));
+  const std::string path = tables.begin()->first;
+  const std::string filter(internal::ScanFilterOf(*tables.begin()->second));
+  const std::string sound = ContentsOf(path);
+  const size_t start = sound.find(filter);
+  REQUIRE(start != std::string::npos);
+
+  db.read_only = true;
+  for (size_t byte = 0; byte < filter.size(); byte += 5) {
+    db.Close();
+    std::string damaged = sound;
+    damaged[start + byte] = static_cast<char>(~damaged[start + byte]);
+    std::ofstream(path, std::ios::binary) << damaged;
+    db.Open();
+    int rows = 0;
+    for (int i = 0; i < kRows; ++i)
+      rows += !WithPrefix(db, PresentKey(i)).empty();
+    REQUIRE(rows == kRows);
+  }
+}
+
+TEST_CASE("A listener gets the scan filter that the file has") {
+  struct Witness : rocksdb::EventListener {
+    void OnTableFileCreated(
+        const rocksdb::TableFileCreationInfo& file) override {
+      filter = internal::ScanFilterOf(file.table_properties);
+    }
+    std::string filter;
+  };
+  const auto witness = std::make_shared<Witness>();
+  Database db;
+  db.options.listeners.push_back(witness);
+  REQUIRE_OK(UseScanFilter(kKeyRule, &db.options));
+  db.Open();
+  db.AddFile(0, 100);
+  rocksdb::TablePropertiesCollection tables;
+  REQUIRE_OK(db->GetPropertiesOfAllTables(&tables));
+  CHECK(witness->filter.size() > 100);
+  CHECK((witness->filter == internal::ScanFilterOf(*tables.begin()->second)));
 }
 
 TEST_CASE("Deciding on a file allocates nothing") {

@@ -106,8 +106,12 @@ void Database::OpenAsConfigured() {
 #else
   rocksdb::DB* db = nullptr;
 #endif
-  REQUIRE_OK(read_only ? rocksdb::DB::OpenForReadOnly(options, path_, &db)
-                       : rocksdb::DB::Open(options, path_, &db));
+  if (!primary_path.empty()) {
+    REQUIRE_OK(rocksdb::DB::OpenAsSecondary(options, primary_path, path_, &db));
+  } else {
+    REQUIRE_OK(read_only ? rocksdb::DB::OpenForReadOnly(options, path_, &db)
+                         : rocksdb::DB::Open(options, path_, &db));
+  }
   db_ = std::unique_ptr<rocksdb::DB>(std::exchange(db, nullptr));
 }
 
@@ -154,10 +158,10 @@ void Database::AwaitCompactions() {
   }
 }
 
-int Database::CountFound(std::string (*key)(int), int keys) {
+int Database::CountFound(std::string (*key)(int), int keys, int step) {
   std::vector<std::string> texts;
   texts.reserve(keys);
-  for (int i = 0; i < keys; ++i) texts.push_back(key(i));
+  for (int i = 0; i < keys; ++i) texts.push_back(key(i * step));
   const std::vector<rocksdb::Slice> slices(texts.begin(), texts.end());
   std::vector<rocksdb::PinnableSlice> values(keys);
   std::vector<rocksdb::Status> statuses(keys);
@@ -177,10 +181,11 @@ int Database::CountFound(std::string (*key)(int), int keys) {
   return found;
 }
 
-double Database::CheckReads(int keys) {
-  REQUIRE(CountFound(PresentKey, keys) == keys);
+double Database::CheckReads(int keys, int step) {
+  keys /= step;
+  REQUIRE(CountFound(PresentKey, keys, step) == keys);
   REQUIRE_OK(options.statistics->Reset());
-  REQUIRE(CountFound(AbsentKey, keys) == 0);
+  REQUIRE(CountFound(AbsentKey, keys, step) == 0);
   const auto count = [this](rocksdb::Tickers ticker) {
     return static_cast<double>(options.statistics->getTickerCount(ticker));
   };

@@ -66,6 +66,7 @@ class Database {
   void Open();
   void Open(const std::string& spec);
   void Open(const std::shared_ptr<FilterBudget>& budget);
+  void OpenAsConfigured();  // With `options` alone.
   void Close() { db_.reset(); }
 
   void PartitionFilters(size_t partition_bytes);
@@ -78,10 +79,10 @@ class Database {
 
   void AwaitCompactions();
 
-  // Requires that Get and MultiGet find the first `keys` present keys and no
-  // absent one. Returns the share of filter probes for the absent ones that
-  // passed, or 1 if there was no probe.
-  double CheckReads(int keys);
+  // Requires that Get and MultiGet find every `step`-th of the first `keys`
+  // present keys, and no absent one. Returns the share of filter probes for the
+  // absent ones that passed, or 1 if there was no probe.
+  double CheckReads(int keys, int step = 1);
 
   FilterReport Report();
 
@@ -92,10 +93,10 @@ class Database {
   rocksdb::Options options;
   rocksdb::BlockBasedTableOptions table;
   bool read_only = false;
+  std::string primary_path;  // If set, it opens as a secondary instance.
 
  private:
-  void OpenAsConfigured();
-  int CountFound(std::string (*key)(int), int keys);
+  int CountFound(std::string (*key)(int), int keys, int step);
 
   std::string path_;
   std::unique_ptr<rocksdb::DB> db_;

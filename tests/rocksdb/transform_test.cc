@@ -6,7 +6,8 @@
 #include <utility>
 
 #include "bloomline/reader.h"
-#include "support.h"
+#include "budget_support.h"
+#include "support/timestamps.h"
 
 namespace bloomline {
 namespace {
@@ -58,6 +59,72 @@ TEST_CASE("A case-blind comparator finds keys written in another case") {
   it->Seek("kEy1000500");
   REQUIRE(it->Valid());
   CHECK(it->key().ToString() == "KEY1000500");
+}
+
+TEST_CASE("A comparator that may equate different bytes needs a transform") {
+  const CaseBlindComparator comparator;
+  const auto is_refused = [](const rocksdb::Status& status) {
+    return status.IsInvalidArgument() &&
+           status.ToString().find("transform:none") != std::string::npos;
+  };
+  Database db;
+  db.options.comparator = &comparator;
+  CHECK(is_refused(UseFilter("bloomline.auto:10", &db.options)));
+  CHECK(is_refused(UseBudget(NewBudget("bloomline.budget:6"), &db.options)));
+  CHECK(db.options.listeners.empty());
+
+  // These see no comparator, so the database does not open.
+  rocksdb::Options late;
+  late.create_if_missing = true;
+  SECTION("A budget") {
+    REQUIRE_OK(UseBudget(NewBudget("bloomline.budget:6"), &late));
+  }
+  SECTION("A policy") {
+    REQUIRE_OK(UseFilter("bloomline.auto:10", &db.table));
+    late.table_factory.reset(rocksdb::NewBlockBasedTableFactory(db.table));
+  }
+  late.comparator = &comparator;
+  CHECK(is_refused(VerifyFilterPolicy(late)));
+#if BLOOMLINE_ROCKSDB_SINCE(11, 0)
+  std::unique_ptr<rocksdb::DB> opened;
+#else
+  rocksdb::DB* opened = nullptr;
+#endif
+  CHECK(is_refused(rocksdb::DB::Open(late, db.path(), &opened)));
+}
+
+TEST_CASE("RocksDB's own comparators need no transform, and none is a choice") {
+  rocksdb::Options options;
+  for (const rocksdb::Comparator* comparator :
+       {rocksdb::BytewiseComparator(), rocksdb::ReverseBytewiseComparator(),
+        rocksdb::BytewiseComparatorWithU64Ts()}) {
+    options.comparator = comparator;
+    REQUIRE_OK(UseFilter("bloomline.auto:10", &options));
+  }
+  const CaseBlindComparator comparator;
+  options.comparator = &comparator;
+  REQUIRE_OK(UseFilter("bloomline.auto:10,transform:none", &options));
+  CHECK(Filters("bloomline.auto:10,transform:none")
+            .CountMatches(Filters("bloomline.auto:10").Build(1000), AbsentKey,
+                          100) < 10);
+  CHECK(RegisterKeyTransform("none", [](std::string_view, std::string*) {
+        }).IsInvalidArgument());
+}
+
+TEST_CASE("A transform is never dropped or bypassed in silence") {
+  rocksdb::Options options;
+  REQUIRE_OK(UseFilter(kLowercaseSpec, &options));
+  CHECK_THAT(UseBudget(NewBudget("bloomline.budget:6"), &options).ToString(),
+             Catch::Contains("add ,transform:ascii-lowercase"));
+  CHECK(UseFilter("bloomline.auto:10", &options).IsInvalidArgument());
+  REQUIRE_OK(VerifyFilterPolicy(options, kLowercaseSpec));
+
+  const CaseBlindComparator comparator;
+  options.comparator = &comparator;
+  options.memtable_prefix_bloom_size_ratio = 0.1;
+  options.memtable_whole_key_filtering = true;
+  CHECK_THAT(UseFilter(kLowercaseSpec, &options).ToString(),
+             Catch::Contains("memtable"));
 }
 
 TEST_CASE("Any mismatch of transforms answers maybe") {

@@ -7,16 +7,17 @@ add_library(stress_objects OBJECT main.cc scan_session.cc session.cc settings.cc
 target_include_directories(stress_objects PRIVATE ..)
 bloomline_configure_target(stress_objects)
 target_link_libraries(stress_objects PUBLIC bloomline::rocksdb CLI11::CLI11 Threads::Threads)
-add_executable(stress)
+add_executable(stress resizer.cc)
 bloomline_configure_target(stress)
-target_link_libraries(stress PRIVATE stress_objects)
+target_include_directories(stress PRIVATE "${PROJECT_SOURCE_DIR}/integration/rocksdb/src")
+target_link_libraries(stress PRIVATE stress_objects bloomline_internal bloomline_rocksdb_private)
 # These subclass RocksDB's classes, which may have no RTTI.
 set_source_files_properties(scan_session.cc session.cc settings.cc PROPERTIES COMPILE_OPTIONS "-O1;-fno-rtti")
 set_source_files_properties(main.cc PROPERTIES COMPILE_OPTIONS -O0)
 
 add_test(NAME stress COMMAND stress --operations 600000)
 set_tests_properties(stress PROPERTIES PASS_REGULAR_EXPRESSION
-  "No difference.* [1-9][0-9]* kills in a flush and [1-9][0-9]* in a compaction. Filters saved [1-9].*rewrote [1-9]")
+  "No difference.* [1-9][0-9]* kills in a flush and [1-9][0-9]* in a compaction. Filters saved [1-9].*rewrote [1-9].*reload [1-9]")
 add_test(NAME stress_finds_lost_key COMMAND stress --operations 2000000 --plant-lost-key)
 set_tests_properties(stress_finds_lost_key PROPERTIES PASS_REGULAR_EXPRESSION
   "DIFFERENCE: [A-Za-z]*Get of 0x6261616178 ")
@@ -36,12 +37,12 @@ endif()
 # The policy is compiled again under ThreadSanitizer. RocksDB is not, so what it
 # copies and frees is ignored: the atomics that make that safe are invisible.
 bloomline_sources(policy_sources rocksdb)
-add_library(stress_sanitized_policy OBJECT ${policy_sources})
+add_library(stress_sanitized_policy OBJECT ${policy_sources} resizer.cc)
 bloomline_configure_target(stress_sanitized_policy)
 set_target_properties(stress_sanitized_policy PROPERTIES
   UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 EXPORT_COMPILE_COMMANDS OFF)
 target_include_directories(stress_sanitized_policy PRIVATE
-  "${PROJECT_SOURCE_DIR}/integration/rocksdb/include")
+  "${PROJECT_SOURCE_DIR}/integration/rocksdb/include" "${PROJECT_SOURCE_DIR}/integration/rocksdb/src")
 target_link_libraries(stress_sanitized_policy PRIVATE
   bloomline::bloomline bloomline_internal bloomline_rocksdb_private)
 target_compile_options(stress_sanitized_policy PRIVATE -fsanitize=thread -O0 -g1)
@@ -53,4 +54,4 @@ target_link_options(stress_threads PRIVATE -fsanitize=thread)
 add_test(NAME stress_threads COMMAND stress_threads --operations 100000 --only-budgets)
 set_tests_properties(stress_threads PROPERTIES
   ENVIRONMENT "TSAN_OPTIONS=halt_on_error=1:atexit_sleep_ms=0:ignore_interceptors_accesses=1"
-  PASS_REGULAR_EXPRESSION "No difference.*rewrote [1-9]")
+  PASS_REGULAR_EXPRESSION "No difference.*rewrote [1-9].*reload [1-9]")

@@ -82,7 +82,9 @@ bool Run(const Arguments& arguments, const std::string& folder,
             << ledger->kills_in_compaction << " in a compaction. Filters saved "
             << ledger->filtered << " table reads.\n"
             << ledger->budgets << " openings had a budget, which rewrote "
-            << ledger->rewritten_bytes << " bytes on request.\n"
+            << ledger->rewritten_bytes
+            << " bytes on request and was made to reload " << ledger->reloads
+            << " filters.\n"
             << ledger->ingested
             << " files were ingested. A hundredth of the scans skipped "
             << ledger->skipped << " tables.\n";

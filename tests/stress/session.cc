@@ -9,6 +9,7 @@
 
 #include "databases.h"
 #include "killer.h"
+#include "resizer.h"
 #include "steward.h"
 
 namespace bloomline::stress {
@@ -66,6 +67,7 @@ class Session {
       ++ledger->budgets;
       steward_.emplace(*settings_.budget, *subject_, life, random_.Next(),
                        ledger);
+      resizer_.emplace(*settings_.budget, random_.Next(), &ledger->reloads);
     }
   }
 
@@ -161,6 +163,7 @@ class Session {
   std::unique_ptr<DB> reference_;
   std::unique_ptr<DB> subject_;
   std::optional<Steward> steward_;
+  std::optional<Resizer> resizer_;
 };
 
 }  // namespace

@@ -32,6 +32,7 @@ struct Ledger {
   std::atomic<uint64_t> option_changes = 0;
   std::atomic<uint64_t> budgets = 0;
   std::atomic<uint64_t> rewritten_bytes = 0;
+  uint64_t reloads = 0;
   std::atomic<uint64_t> kills_in_flush = 0;
   std::atomic<uint64_t> kills_in_compaction = 0;
 

@@ -194,7 +194,12 @@ Settings Settings::Choose(const Life& life, Random& random) {
   subject.compression =
       random.Of({rocksdb::kNoCompression, rocksdb::kLZ4Compression});
   subject.compression_opts.parallel_threads = random.Of({1, 1, 3});
-  subject.allow_mmap_reads = random.OneIn(4);
+  subject.allow_mmap_reads = random.OneIn(6);
+  // FIFO compaction drops a file whose age it cannot see, as its table is
+  // closed.
+  if (random.OneIn(3) && life.style != rocksdb::kCompactionStyleFIFO) {
+    subject.max_open_files = 25;
+  }
   subject.optimize_filters_for_hits = random.OneIn(4);
   if (!life.is_case_blind) subject.prefix_extractor = ChoosePrefix(random);
   settings.policy = ChoosePolicy(life, random);

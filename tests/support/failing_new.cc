@@ -1,5 +1,7 @@
 #include "support/failing_new.h"
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <cstddef>
 #include <cstdlib>
@@ -19,7 +21,14 @@ void* TryNew(size_t size, align_val_t alignment = kUsual) {
   const int error =
       posix_memalign(&memory, static_cast<size_t>(std::max(alignment, kUsual)),
                      std::max<size_t>(size, 1));
-  return error == 0 ? memory : nullptr;
+  if (error != 0) return nullptr;
+  bloomline::heap_bytes += static_cast<int64_t>(malloc_usable_size(memory));
+  return memory;
+}
+
+void Free(void* memory) {
+  bloomline::heap_bytes -= static_cast<int64_t>(malloc_usable_size(memory));
+  std::free(memory);
 }
 
 void* New(size_t size, align_val_t alignment = kUsual) {
@@ -47,11 +56,11 @@ void* operator new(size_t size, align_val_t to, const nothrow_t&) noexcept {
 void* operator new[](size_t size, align_val_t to, const nothrow_t&) noexcept {
   return TryNew(size, to);
 }
-void operator delete(void* p) noexcept { std::free(p); }
-void operator delete[](void* p) noexcept { std::free(p); }
-void operator delete(void* p, size_t) noexcept { std::free(p); }
-void operator delete[](void* p, size_t) noexcept { std::free(p); }
-void operator delete(void* p, align_val_t) noexcept { std::free(p); }
-void operator delete[](void* p, align_val_t) noexcept { std::free(p); }
-void operator delete(void* p, size_t, align_val_t) noexcept { std::free(p); }
-void operator delete[](void* p, size_t, align_val_t) noexcept { std::free(p); }
+void operator delete(void* p) noexcept { Free(p); }
+void operator delete[](void* p) noexcept { Free(p); }
+void operator delete(void* p, size_t) noexcept { Free(p); }
+void operator delete[](void* p, size_t) noexcept { Free(p); }
+void operator delete(void* p, align_val_t) noexcept { Free(p); }
+void operator delete[](void* p, align_val_t) noexcept { Free(p); }
+void operator delete(void* p, size_t, align_val_t) noexcept { Free(p); }
+void operator delete[](void* p, size_t, align_val_t) noexcept { Free(p); }

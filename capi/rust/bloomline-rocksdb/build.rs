@@ -49,7 +49,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 fn joined_sources() -> Result<PathBuf, Box<dyn Error>> {
     let folder = format!("{POLICY}/src");
     let mut text = String::new();
-    for source in glob::glob(&format!("{folder}/*.cc"))? {
+    for source in glob::glob(&format!("{folder}/*/*.cc"))? {
         text += &format!(
             "#include \"{}\"\n",
             source?.strip_prefix(&folder)?.display()

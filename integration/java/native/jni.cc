@@ -10,9 +10,10 @@
 #include <string>
 
 #include "bloomline/rocksdb_budget.h"
-#include "budget_listener.h"
-#include "policy.h"
-#include "use_budget.h"
+#include "budget/budget_report.h"
+#include "budget/budget_table_factory.h"
+#include "budget/family.h"
+#include "budget/listener.h"
 
 namespace bloomline::java {
 namespace {
@@ -81,11 +82,12 @@ struct JavaListener final : JavaCallback, internal::BudgetListener {
 rocksdb::Status VerifyDatabase(const rocksdb::Options& options,
                                const std::string& spec) {
   rocksdb::Status status = VerifyFilterPolicy(options, spec);
-  const FilterBudget* const budget = internal::BudgetOf(options);
-  if (!status.ok() || budget == nullptr ||
+  const internal::Family* const family = internal::FamilyOf(options);
+  if (!status.ok() || family == nullptr ||
       std::any_of(options.listeners.begin(), options.listeners.end(),
                   [&](const ListenerHandle& listener) {
-                    return internal::AsListenerOf(*budget, listener);
+                    return internal::BudgetListener::Serving(family->budget(),
+                                                             listener);
                   })) {
     return status;
   }
@@ -130,27 +132,33 @@ JNIEXPORT jlong Java_bloomline_Native_newListener(JNIEnv* java, jclass /*type*/,
   });
 }
 
-// Kafka Streams hides its real options, so the policy is made for a likeness of
-// them, and Java installs it.
-JNIEXPORT jlong Java_bloomline_Native_newBudgetFilter(JNIEnv* java,
-                                                      jclass /*type*/,
-                                                      jlong budget,
-                                                      jboolean is_universal,
-                                                      jboolean has_partitions) {
+// These two have no DBOptions at hand. The budget sees them when the database
+// opens.
+JNIEXPORT void Java_bloomline_Native_useBudget(JNIEnv* java, jclass /*type*/,
+                                               jlong budget, jlong options,
+                                               jboolean is_whole_database) {
+  Guard(java, kBadArgument, [&](jlong* /*result*/) {
+    return internal::PutUnderBudget(
+        At<BudgetHandle>(budget), {}, rocksdb::kDefaultColumnFamilyName,
+        is_whole_database == JNI_TRUE
+            ? &At<rocksdb::Options>(options)
+            : &At<rocksdb::ColumnFamilyOptions>(options));
+  });
+}
+
+// Takes over `factory`, and the caller takes over the result.
+JNIEXPORT jlong Java_bloomline_Native_wrapTableFactory(JNIEnv* java,
+                                                       jclass /*type*/,
+                                                       jlong budget,
+                                                       jlong factory) {
   return Guard(java, kBadArgument, [&](jlong* result) {
-    rocksdb::BlockBasedTableOptions table;
-    table.index_type = rocksdb::BlockBasedTableOptions::kTwoLevelIndexSearch;
-    table.partition_filters = has_partitions == JNI_TRUE;
-    rocksdb::Options likeness;
-    likeness.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
-    if (is_universal == JNI_TRUE) {
-      likeness.compaction_style = rocksdb::kCompactionStyleUniversal;
-    }
-    rocksdb::Status status = UseBudget(At<BudgetHandle>(budget), &likeness);
-    if (status.ok()) {
-      *result =
-          NewHandle(internal::BlockBasedOptionsOf(likeness)->filter_policy);
-    }
+    rocksdb::ColumnFamilyOptions options;
+    options.table_factory.reset(&At<rocksdb::TableFactory>(factory));
+    std::unique_ptr<rocksdb::TableFactory> wrapped;
+    rocksdb::Status status = internal::NewBudgetTableFactory(
+        At<BudgetHandle>(budget), {}, rocksdb::kDefaultColumnFamilyName,
+        options, &wrapped);
+    *result = reinterpret_cast<jlong>(wrapped.release());
     return status;
   });
 }
@@ -159,7 +167,7 @@ JNIEXPORT jlong Java_bloomline_Native_budgetBytes(JNIEnv* java, jclass /*type*/,
                                                   jlong budget) {
   return Guard(java, kBadState, [&](jlong* result) {
     *result = static_cast<jlong>(
-        internal::LatestReport(*At<BudgetHandle>(budget)).budget_bytes);
+        internal::ReportOn(*At<BudgetHandle>(budget), nullptr).budget_bytes);
     return rocksdb::Status::OK();
   });
 }
@@ -168,7 +176,7 @@ JNIEXPORT jlong Java_bloomline_Native_usedBytes(JNIEnv* java, jclass /*type*/,
                                                 jlong budget) {
   return Guard(java, kBadState, [&](jlong* result) {
     *result = static_cast<jlong>(
-        internal::LatestReport(*At<BudgetHandle>(budget)).used_bytes);
+        internal::ReportOn(*At<BudgetHandle>(budget), nullptr).used_bytes);
     return rocksdb::Status::OK();
   });
 }

@@ -35,8 +35,7 @@ extern "C" {
 
 /* Sets the filter policy of `options` and keeps its other table options. Call
  * it after rocksdb_options_set_block_based_table_factory(), which would undo
- * it. A `block_cache_bytes` of 0 leaves the block cache alone; any other
- * replaces it with a new LRU cache that aligns blocks to cache lines. After an
+ * it, and after setting the comparator. `block_cache_bytes` must be 0. After an
  * error, `options` is unchanged. */
 int32_t bloomline_rocksdb_use_filter(rocksdb_options_t* options,
                                      const char* spec, size_t block_cache_bytes,
@@ -117,7 +116,7 @@ int32_t bloomline_rocksdb_budget_create(const char* spec,
 void bloomline_rocksdb_budget_destroy(bloomline_rocksdb_budget* budget);
 
 /* Puts the default column family under `budget`. Call it after setting the
- * table factory, the comparator and the prefix extractor. */
+ * table factory, the comparator and the Env. */
 int32_t bloomline_rocksdb_use_budget(const bloomline_rocksdb_budget* budget,
                                      rocksdb_options_t* options,
                                      const char** message);
@@ -175,9 +174,9 @@ int32_t bloomline_rocksdb_get_budget_report(
     const bloomline_rocksdb_budget* budget, rocksdb_t* db,
     bloomline_rocksdb_budget_report* report, const char** message);
 
-/* Rewrites the files that are furthest from their right size, up to `max_bytes`
- * of them. No `families` means the default one. `rewritten_bytes` may be NULL.
- */
+/* Rewrites the files whose stored filter is stock, missing or too thin, up to
+ * `max_bytes` of them. No `families` means the default one. `rewritten_bytes`
+ * may be NULL. */
 int32_t bloomline_rocksdb_rewrite_worst_files(
     const bloomline_rocksdb_budget* budget, rocksdb_t* db,
     rocksdb_column_family_handle_t* const* families, size_t family_count,

@@ -15,7 +15,8 @@ endforeach()
 set(bloomline_SOURCES ${sources} PARENT_SCOPE)
 
 set(flags "")
-foreach(folder include lib lib/internal integration/rocksdb/include integration/rocksdb/private)
+foreach(folder include lib lib/internal integration/rocksdb/include integration/rocksdb/private
+        integration/rocksdb/src)
   string(APPEND flags " -iquote \"${root}/${folder}\"")
 endforeach()
 set(bloomline_COMPILE_FLAGS "${flags}" PARENT_SCOPE)

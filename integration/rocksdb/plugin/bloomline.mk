@@ -11,4 +11,5 @@ bloomline_files := $(wildcard $(addprefix $(bloomline_root)/,$(bloomline_pattern
 
 bloomline_SOURCES := plugin.cc $(bloomline_files:$(bloomline_root)/%=../../../%)
 bloomline_CXXFLAGS := $(addprefix -iquote $(bloomline_root)/,\
-  include lib lib/internal integration/rocksdb/include integration/rocksdb/private)
+  include lib lib/internal integration/rocksdb/include integration/rocksdb/private \
+  integration/rocksdb/src)

@@ -1,6 +1,6 @@
 #include <string>
 
-#include "../src/registration.h"
+#include "../src/api/registration.h"
 
 // RocksDB calls this while it makes its default registry, if it was built with
 // ROCKSDB_PLUGINS=bloomline. The result is the number of factories added.

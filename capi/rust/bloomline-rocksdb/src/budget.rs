@@ -30,7 +30,7 @@ impl Budget {
     }
 
     /// Puts the default column family under the budget. Call it after setting
-    /// the table factory, the comparator and the prefix extractor.
+    /// the table factory, the comparator and the `Env`.
     pub fn apply(&self, options: &mut Options) -> Result<()> {
         // SAFETY: The options are ours alone during the call.
         check_options(options, |options, message| unsafe {
@@ -53,7 +53,7 @@ impl Budget {
         })
     }
 
-    /// Reports on the whole budget, with a fresh look at the files of `db`.
+    /// Reports on the whole budget, which `db` must use.
     pub fn report(&self, db: &DB) -> Result<BudgetReport> {
         // SAFETY: Zero is a valid number and a valid raw pointer.
         let mut report: sys::bloomline_rocksdb_budget_report = unsafe { mem::zeroed() };
@@ -66,14 +66,13 @@ impl Budget {
         Ok(unsafe { BudgetReport::copy_of(&report) })
     }
 
-    /// Rewrites the default column family's files that are furthest from their
-    /// right size, up to `max_bytes` of them. Returns the bytes rewritten.
+    /// Rewrites the default column family's files whose stored filter is stock,
+    /// missing or too thin, up to `max_bytes` of them. Returns the bytes rewritten.
     pub fn rewrite_worst_files(&self, db: &DB, max_bytes: u64) -> Result<u64> {
         self.rewrite(db, &[], max_bytes)
     }
 
-    /// The same for these column families of `db`. Pass all of them where you
-    /// can, as the memory that one needs may lie in another.
+    /// The same for these column families of `db`.
     pub fn rewrite_worst_files_cf(
         &self,
         db: &DB,

@@ -12,13 +12,13 @@ pub struct BudgetLevel {
     pub column_family: String,
     /// The level's number.
     pub level: i32,
-    /// Its live files.
+    /// Its open files.
     pub files: u64,
     /// The keys and prefixes in their filters.
     pub keys: u64,
-    /// What those filters take.
+    /// What those filters take in memory.
     pub bits_per_key: f64,
-    /// What they would take if every file were written again now.
+    /// What their misses earn.
     pub right_bits_per_key: f64,
     /// Probes for a key that the file lacks, per recent lookup in the budget.
     pub misses: f64,
@@ -26,7 +26,7 @@ pub struct BudgetLevel {
     pub wasted_reads: f64,
 }
 
-/// A file whose filter is far from its right size.
+/// A file whose stored filter is stock, missing or too thin.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct BudgetFile {
@@ -38,9 +38,9 @@ pub struct BudgetFile {
     pub level: i32,
     /// The number in its name.
     pub file_number: u64,
-    /// What its filter takes.
+    /// What its stored filter takes.
     pub bits_per_key: f64,
-    /// What it would take if every file were written again now.
+    /// What a rewrite would store.
     pub right_bits_per_key: f64,
 }
 
@@ -50,9 +50,9 @@ pub struct BudgetFile {
 pub struct BudgetReport {
     /// The budget, for the keys that there are now.
     pub budget_bytes: u64,
-    /// What the filters of all live files take.
+    /// What all filters take in memory, with their bookkeeping.
     pub used_bytes: u64,
-    /// The part of that in files that were not written under this spec.
+    /// The part of that which cannot be resized, such as stock filters.
     pub earlier_bytes: u64,
     /// About how many recent lookups the estimates rest on.
     pub lookups: u64,

@@ -40,11 +40,11 @@ pub use verify::{
 
 /// Sets the filter policy of `options`, and keeps its other table options. Call
 /// it after [`Options::set_block_based_table_factory`] and
-/// [`Options::optimize_for_point_lookup`], which would undo it.
+/// [`Options::optimize_for_point_lookup`], which would undo it, and after
+/// setting the comparator. A custom one needs `,transform:NAME` in the spec, or
+/// `,transform:none` if equal keys always have equal bytes.
 ///
-/// A `block_cache_bytes` of 0 leaves the block cache alone. Any other replaces
-/// it with a new LRU cache that aligns blocks to cache lines. After an error,
-/// `options` is unchanged.
+/// `block_cache_bytes` must be 0. After an error, `options` is unchanged.
 pub fn use_filter(options: &mut Options, spec: &str, block_cache_bytes: usize) -> Result<()> {
     let spec = c_spec(spec)?;
     // SAFETY: The options are ours alone during the call.

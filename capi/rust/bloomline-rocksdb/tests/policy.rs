@@ -21,7 +21,7 @@ fn new_options() -> Options {
 
 fn options_with(spec: &str) -> Options {
     let mut options = new_options();
-    use_filter(&mut options, spec, 1 << 20).unwrap();
+    use_filter(&mut options, spec, 0).unwrap();
     options
 }
 
@@ -92,7 +92,22 @@ fn a_faulty_spec_is_refused_and_changes_nothing() {
         assert_eq!(error.kind(), ErrorKind::InvalidArgument);
         assert!(error.to_string().contains(cause), "{error}");
     }
+    let error = use_filter(&mut options, "bloomline.auto:10", 1 << 20).unwrap_err();
+    assert!(error.to_string().contains("must be 0"), "{error}");
     verify_options(&options).unwrap();
+}
+
+#[test]
+fn a_custom_comparator_needs_a_transform() {
+    let folder = tempdir().unwrap();
+    let mut options = options_with("bloomline.auto:10");
+    options.set_comparator("custom", Box::new(<[u8]>::cmp));
+    let error = DB::open(&options, &folder).unwrap_err();
+    assert!(error.to_string().contains("transform:none"), "{error}");
+    let budget = Budget::new("bloomline.budget:6").unwrap();
+    assert!(budget.apply(&mut options).is_err());
+    use_filter(&mut options, "bloomline.auto:10,transform:none", 0).unwrap();
+    DB::open(&options, &folder).unwrap();
 }
 
 #[test]
@@ -187,14 +202,13 @@ fn a_budget_moves_memory_to_the_family_that_misses() {
         assert_eq!(db.get_cf(&handles[1], absent).unwrap(), None);
     }
 
-    assert_eq!(budget.report(&db).unwrap().worst_files.len(), 2);
     let rewritten = budget.rewrite_worst_files_cf(&db, &handles, u64::MAX);
-    assert!(rewritten.unwrap() > 0);
+    assert_eq!(rewritten.unwrap(), 0);
     let report = budget.report(&db).unwrap();
     let (cold, hot) = (&report.levels[0], &report.levels[1]);
     assert_eq!((hot.column_family.as_str(), hot.keys), ("hot", KEYS));
     assert!(hot.bits_per_key > cold.bits_per_key + 3.0);
-    assert!(report.used_bytes < report.budget_bytes * 11 / 10);
+    assert!(report.used_bytes <= report.budget_bytes);
     assert_eq!(report.warnings, [""; 0]);
 
     let not_under_it = budget.rewrite_worst_files(&db, 1).unwrap_err();

@@ -14,10 +14,10 @@
 
 #include <rocksdb/filter_policy.h>
 #include <rocksdb/memory_allocator.h>
+#include <rocksdb/options.h>
 #include <rocksdb/status.h>
 #include <rocksdb/table.h>
 
-#include <cstddef>
 #include <functional>
 #include <memory>
 #include <string>
@@ -31,14 +31,17 @@ namespace bloomline {
 // that was built under another namespace.
 namespace rocksdb = ::ROCKSDB_NAMESPACE;
 
-// Sets the policy of `*options`, and nothing else. After an error, `*options`
-// is unchanged.
+// Sets the filter policy of `*options`, and keeps its other table options. Call
+// it after setting the table factory and the comparator. After an error,
+// `*options` is unchanged.
+//
+// Returns InvalidArgument if the spec names no key transform, and either the
+// comparator may find different bytes equal or the present policy has one.
 rocksdb::Status UseFilter(const std::string& spec,
-                          rocksdb::BlockBasedTableOptions* options);
+                          rocksdb::ColumnFamilyOptions* options);
 
-// The same, but unless `block_cache_bytes` is 0 it also replaces the block
-// cache with a new LRU cache that uses NewAlignedAllocator().
-rocksdb::Status UseFilter(const std::string& spec, size_t block_cache_bytes,
+// The same for table options alone. DB::Open() then checks the comparator.
+rocksdb::Status UseFilter(const std::string& spec,
                           rocksdb::BlockBasedTableOptions* options);
 
 // Makes the policy alone. Its Name() and GetId() are `spec`. It also reads the
@@ -62,7 +65,8 @@ rocksdb::Status RegisterFilterPolicies();
 // RocksDB drops a mistyped or unregistered policy from an option string, an
 // OPTIONS file or SetOptions() without an error, and may keep the earlier one.
 // This returns NotFound unless `options` holds the policy with exactly this
-// `spec`. For an open database, pass db->GetOptions(column_family).
+// `spec`, and InvalidArgument if its comparator needs a key transform. For an
+// open database, pass db->GetOptions(column_family).
 rocksdb::Status VerifyFilterPolicy(const rocksdb::ColumnFamilyOptions& options,
                                    const std::string& spec);
 
@@ -80,6 +84,7 @@ using KeyTransform =
 // filter records a hash of the name, so rename a transform whenever its
 // function changes, or old filters will miss keys. "ascii-lowercase" is built
 // in, and names that start with "bloomline." are reserved for future built-ins.
+// "transform:none" says that equal keys always have equal bytes.
 rocksdb::Status RegisterKeyTransform(const std::string& name,
                                      KeyTransform transform);
 

@@ -1,8 +1,9 @@
 #ifndef BLOOMLINE_ROCKSDB_BUDGET_H_
 #define BLOOMLINE_ROCKSDB_BUDGET_H_
 
-// One budget of filter memory, spent where lookups miss. Every call is
-// thread-safe. docs/budget.md has the method and its limits.
+// One budget of filter memory, spent where lookups miss. Files store wide
+// filters, and a thread of the budget resizes their copies in memory while the
+// database runs. Every call is thread-safe. docs/budget.md has the method.
 //
 //   std::shared_ptr<bloomline::FilterBudget> budget;
 //   rocksdb::Status status =
@@ -41,73 +42,72 @@ namespace bloomline {
 rocksdb::Status NewFilterBudget(const std::string& spec,
                                 std::shared_ptr<FilterBudget>* budget);
 
-// Puts the default column family under `budget`: sets its filter policy, keeps
-// its other table options, and adds an event listener. Call it after setting
-// the table factory, the comparator and the prefix extractor. After an error,
-// `*options` is unchanged.
+// Puts the default column family under `budget`: sets its filter policy, wraps
+// its table factory, turns optimize_filters_for_hits off, and adds an event
+// listener. Call it after setting the table factory, the comparator and the
+// Env. It refuses what UseFilter() does. After an error, `*options` is
+// unchanged.
 rocksdb::Status UseBudget(const std::shared_ptr<FilterBudget>& budget,
                           rocksdb::Options* options);
 
-// The same for any column family. Call it for each, in each database: the
-// lookups of families whose options are copies of one another are counted
-// together.
+// The same for any column family. The database must be opened with
+// `*db_options`, even if the family is created later.
 rocksdb::Status UseBudget(const std::shared_ptr<FilterBudget>& budget,
                           rocksdb::DBOptions* db_options,
                           rocksdb::ColumnFamilyDescriptor* family);
 
-// The SST files at one level of one column family. `misses` and `wasted_reads`
-// are estimates, averaged over the recent lookups of the whole budget.
-//
-// A file's "right size" is the bits per key that it would get if every file
-// were written again now.
+// The open SST files at one level of one column family. `misses` and
+// `wasted_reads` are estimates for the filters that can be resized, per recent
+// lookup of the whole budget.
 struct BudgetLevel {
   std::string database;
   std::string column_family;
   int level = 0;
   uint64_t files = 0;
   uint64_t keys = 0;
-  double bits_per_key = 0;
-  double right_bits_per_key = 0;  // The mean right size.
+  double bits_per_key = 0;        // In memory.
+  double right_bits_per_key = 0;  // What their misses earn.
   double misses = 0;
   double wasted_reads = 0;
 };
 
+// A file whose stored filter is stock, missing or too thin.
 struct BudgetFile {
   std::string database;
   std::string column_family;
   int level = 0;
   uint64_t file_number = 0;
-  double bits_per_key = 0;
-  double right_bits_per_key = 0;
+  double bits_per_key = 0;        // As stored.
+  double right_bits_per_key = 0;  // What a rewrite would store.
 };
 
 struct BudgetReport {
   uint64_t budget_bytes = 0;  // For the keys that there are now.
-  uint64_t used_bytes = 0;    // By the filters of all live files.
-  // The part of `used_bytes` in files that were not written under this spec.
+  uint64_t used_bytes = 0;    // By all filters, with their bookkeeping.
+  // The part of `used_bytes` that cannot be resized, such as stock filters. It
+  // is counted as stored, and the budget does not limit it.
   uint64_t earlier_bytes = 0;
-  // About how many recent lookups the estimates rest on. With few or none, they
-  // come from the files' present sizes, or assume uniform misses.
-  uint64_t lookups = 0;
+  uint64_t lookups = 0;  // About how many the estimates rest on.
 
   std::vector<BudgetLevel> levels;  // By database, family and level.
-  // Up to 16 files that are at least one bit per key from their right size, the
-  // worst first.
+  // Up to 16 files of this database for RewriteWorstFiles(), the worst first.
   std::vector<BudgetFile> worst_files;
   std::vector<std::string> warnings;  // Empty if all is well.
 };
 
-// Reports on the whole budget. `db` must use the budget, and its files are
-// examined now. The figures for other databases date from their last flush,
-// compaction or report.
+// Reports on the whole budget, after waiting for the filters that it is
+// loading. `db` must use the budget. A file of another database is listed at
+// the level where it was written or last reported, or else at -1.
 rocksdb::Status GetBudgetReport(FilterBudget& budget, rocksdb::DB& db,
                                 BudgetReport* report);
 
-// Rewrites the files of `families` whose filters are furthest from their right
-// size, up to `max_bytes` of files, and returns when that is done. Each file is
-// compacted alone, within its level. Empty `families` means the default one.
-// Pass all of them where you can: filters in one family may have to shrink
-// before those in another can grow.
+// Rewrites the files of `families` whose stored filter is stock, missing or too
+// thin, the most read first, and returns when that is done. It takes at most
+// `max_bytes` of files, and keeps each at its level. Empty `families` means the
+// default one.
+//
+// It leaves alone what a rewrite could harm: all files under FIFO compaction,
+// and before RocksDB 10.8 those whose temperature would change.
 rocksdb::Status RewriteWorstFiles(
     FilterBudget& budget, rocksdb::DB& db,
     const std::vector<rocksdb::ColumnFamilyHandle*>& families,

@@ -14,11 +14,10 @@ namespace bloomline::internal {
 // for its memory. This header is not installed.
 class StoredHashes {
  public:
-  // Builder::Prepare() under `sizing`, which the builder keeps. Unless
-  // `room_for` is null, the block then grows into its room, for a lower rate.
-  // A builder that was made for Layout::kBloom must stay with that layout.
-  static Status PrepareAs(Builder& builder, const Sizing& sizing,
-                          RoomFor room_for, size_t* size) noexcept;
+  // Builder::Prepare(). Unless `room_for` is null, the block then grows into
+  // its room, for a lower rate.
+  static Status Prepare(Builder& builder, RoomFor room_for,
+                        size_t* size) noexcept;
 
   // Builder::Finish() without the reset.
   static Status FinishAndKeep(Builder& builder, void* buffer, size_t capacity,

@@ -16,6 +16,7 @@ namespace bloomline::internal {
 std::string_view ScanFilterOf(const rocksdb::TableProperties& table);
 
 // Whether a scan from `low` up to `high` may skip the file: only if kAbsent.
+// This takes the filter's payload on trust.
 ScanAnswer AskFile(const rocksdb::TableProperties& table, std::string_view low,
                    std::string_view high);
 

@@ -11,7 +11,6 @@ import java.util.function.Consumer;
 import org.rocksdb.AbstractEventListener;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.ColumnFamilyOptions;
-import org.rocksdb.CompactionStyle;
 import org.rocksdb.DBOptions;
 import org.rocksdb.Options;
 
@@ -61,17 +60,22 @@ public final class BloomlineBudget {
   }
 
   /**
-   * Puts a database under the budget: sets the filter policy of {@code table}, calls {@code
-   * options.setTableFormatConfig(table)}, and adds a listener. Call it after setting the compaction
-   * style and your own listeners.
+   * Puts a database under the budget, in place of {@code options.setTableFormatConfig(table)}. It
+   * turns {@code optimizeFiltersForHits} off, and adds a listener. Call it after setting the
+   * comparator and your own listeners.
    *
    * @param options of the database
    * @param table your other table options
+   * @throws IllegalArgumentException if the comparator needs a key transform
    */
   public void apply(Options options, BlockBasedTableConfig table) {
     Native.requireOpen(options, "options");
     addListener(options, options.listeners(), options::setListeners);
-    options.setTableFormatConfig(withFilter(table, options.compactionStyle()));
+    // Kafka Streams needs to get back the very object that it gave out.
+    options.setTableFormatConfig(table);
+    final ColumnFamilyOptions inner = BloomlineFilter.innerOptions(options);
+    Native.useBudget(handle, (inner == null ? options : inner).getNativeHandle(), inner == null);
+    Reference.reachabilityFence(this);
   }
 
   /**
@@ -92,13 +96,16 @@ public final class BloomlineBudget {
    */
   public void apply(ColumnFamilyOptions options, BlockBasedTableConfig table) {
     Native.requireOpen(options, "options");
-    options.setTableFormatConfig(withFilter(table, options.compactionStyle()));
+    options.setTableFormatConfig(new BudgetTableConfig(this, table));
+    // The factory alone knows nothing of the comparator or the other options.
+    Native.useBudget(handle, options.getNativeHandle(), false);
+    Reference.reachabilityFence(this);
   }
 
   /**
    * What the filters may take, for the keys that there are now.
    *
-   * @return bytes, as of each database's last flush or compaction
+   * @return bytes
    */
   public long budgetBytes() {
     try {
@@ -109,9 +116,9 @@ public final class BloomlineBudget {
   }
 
   /**
-   * What the filters of all live files take.
+   * What the filters of all open files take in memory.
    *
-   * @return bytes, as of each database's last flush or compaction
+   * @return bytes
    */
   public long usedBytes() {
     try {
@@ -134,10 +141,7 @@ public final class BloomlineBudget {
     LISTENERS_OF_OPTIONS.put(options, all);
   }
 
-  private BlockBasedTableConfig withFilter(BlockBasedTableConfig table, CompactionStyle style) {
-    final long filter = Native.newBudgetFilter(
-        handle, style == CompactionStyle.UNIVERSAL, table.partitionFilters());
-    Reference.reachabilityFence(this);
-    return table.setFilterPolicy(new BloomlineFilter(filter));
+  long handle() {
+    return handle;
   }
 }

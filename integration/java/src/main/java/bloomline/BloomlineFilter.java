@@ -24,7 +24,7 @@ public final class BloomlineFilter extends Filter {
     this(newHandle(spec));
   }
 
-  BloomlineFilter(long handle) {
+  private BloomlineFilter(long handle) {
     super(handle);
     Native.freeWhenUnreachable(this, handle, Native::freeFilter);
   }
@@ -86,7 +86,7 @@ public final class BloomlineFilter extends Filter {
   }
 
   /** Kafka Streams' subclass of Options passes every setting on to a field. Otherwise null. */
-  private static ColumnFamilyOptions innerOptions(Options options) {
+  static ColumnFamilyOptions innerOptions(Options options) {
     for (final Field field : options.getClass().getDeclaredFields()) {
       if (field.getType() == ColumnFamilyOptions.class) {
         try {

@@ -31,7 +31,9 @@ final class Native {
 
   static native long newListener(long budget, AbstractEventListener listener);
 
-  static native long newBudgetFilter(long budget, boolean isUniversal, boolean hasPartitions);
+  static native void useBudget(long budget, long options, boolean isWholeDatabase);
+
+  static native long wrapTableFactory(long budget, long factory);
 
   static native long budgetBytes(long budget);
 

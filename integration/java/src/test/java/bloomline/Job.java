@@ -20,7 +20,7 @@ public final class Job implements ToDoubleFunction<String> {
       try (RocksDB db = RocksDB.open(options, folder)) {
         Rows.write(db, db.getDefaultColumnFamily());
         Rows.readAll(db, db.getDefaultColumnFamily());
-        return Rows.bitsPerKey(db, db.getDefaultColumnFamily());
+        return 8.0 * budget.usedBytes() / Rows.COUNT;
       }
     } catch (RocksDBException error) {
       throw new IllegalStateException(error);

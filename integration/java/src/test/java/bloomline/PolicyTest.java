@@ -1,6 +1,7 @@
 package bloomline;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -19,15 +20,17 @@ import org.rocksdb.BloomFilter;
 import org.rocksdb.ColumnFamilyDescriptor;
 import org.rocksdb.ColumnFamilyHandle;
 import org.rocksdb.ColumnFamilyOptions;
-import org.rocksdb.CompactionStyle;
+import org.rocksdb.ComparatorOptions;
 import org.rocksdb.DBOptions;
 import org.rocksdb.Filter;
 import org.rocksdb.FlushJobInfo;
+import org.rocksdb.LRUCache;
 import org.rocksdb.Options;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.Statistics;
 import org.rocksdb.TickerType;
+import org.rocksdb.util.IntComparator;
 
 /** pom.xml runs this on each supported jar. */
 class PolicyTest {
@@ -104,25 +107,24 @@ class PolicyTest {
   @Test
   void oneBudgetGoesToTheDatabaseThatMisses() throws RocksDBException {
     final BloomlineBudget budget = new BloomlineBudget(BUDGET);
-    try (Options hotOptions = newOptions(); Options coldOptions = newOptions()) {
-      for (final Options options : List.of(hotOptions, coldOptions)) {
-        budget.apply(options.setCompactionStyle(CompactionStyle.UNIVERSAL), newTable());
-      }
+    try (Statistics counts = new Statistics(); Options hotOptions = newOptions();
+         Options coldOptions = newOptions()) {
+      budget.apply(hotOptions.setStatistics(counts).setOptimizeFiltersForHits(true), newTable());
+      budget.apply(coldOptions, newTable());
+      assertFalse(hotOptions.optimizeFiltersForHits());
       try (RocksDB hot = open(hotOptions, "hot"); RocksDB cold = open(coldOptions, "cold")) {
-        for (int round = 0; round < 4; ++round) {
-          for (final RocksDB db : List.of(cold, hot)) {
-            Rows.write(db, db.getDefaultColumnFamily());
-            db.compactRange();
-          }
-          Rows.readAll(hot, hot.getDefaultColumnFamily());
-        }
+        Rows.write(hot, hot.getDefaultColumnFamily());
+        Rows.write(cold, cold.getDefaultColumnFamily());
         BloomlineFilter.verify(hot, hot.getDefaultColumnFamily(), BUDGET);
-        final double hotBits = Rows.bitsPerKey(hot, hot.getDefaultColumnFamily());
-        final double coldBits = Rows.bitsPerKey(cold, cold.getDefaultColumnFamily());
-        assertTrue(hotBits > coldBits + 3, hotBits + " and " + coldBits);
-        assertEquals(12, hotBits + coldBits, 1.5);
+        long saved = 0;
+        for (int round = 0; round < 3; ++round) {
+          assertTrue(budget.usedBytes() <= budget.budgetBytes());
+          Rows.readAll(hot, hot.getDefaultColumnFamily());
+          saved = counts.getAndResetTickerCount(TickerType.BLOOM_FILTER_USEFUL);
+        }
+        // At the average of 6 bits per key, it would save 98% of the reads.
+        assertTrue(saved > 0.995 * Rows.COUNT, "saved " + saved);
         assertEquals(2 * Rows.COUNT * 6 / 8, budget.budgetBytes());
-        assertEquals((hotBits + coldBits) * Rows.COUNT / 8, budget.usedBytes(), 1);
       }
     }
     assertEquals(0, budget.usedBytes());
@@ -147,7 +149,7 @@ class PolicyTest {
         BloomlineFilter.verify(db, other, BUDGET);
         Rows.write(db, other);
         Rows.readAll(db, other);
-        assertEquals(6, Rows.bitsPerKey(db, other), 0.3);
+        assertEquals(6, 8.0 * budget.usedBytes() / Rows.COUNT, 0.1);
         other.close();
         assertRefused(
             IllegalStateException.class, "closed", () -> BloomlineFilter.verify(db, other, BUDGET));
@@ -160,6 +162,45 @@ class PolicyTest {
           assertTrue(refusal.getMessage().contains("closed"));
         }
       }
+    }
+  }
+
+  @Test
+  void aBudgetStaysWhenFlinkSetsItsCache() throws RocksDBException {
+    final BloomlineBudget budget = new BloomlineBudget(BUDGET);
+    try (LRUCache cache = new LRUCache(8 << 20);
+         DBOptions options = new DBOptions().setCreateIfMissing(true);
+         ColumnFamilyOptions family = new ColumnFamilyOptions()) {
+      budget.apply(options);
+      budget.apply(family, newTable().setBlockSize(1234));
+      final var table = (BlockBasedTableConfig) family.tableFormatConfig();
+      assertEquals(1234, table.blockSize());
+      family.setTableFormatConfig(table.setBlockCache(cache)
+                                      .setCacheIndexAndFilterBlocks(true)
+                                      .setPinL0FilterAndIndexBlocksInCache(true));
+      final var families =
+          List.of(new ColumnFamilyDescriptor(RocksDB.DEFAULT_COLUMN_FAMILY, family));
+      try (RocksDB db = RocksDB.open(options, folder.toString(), families, new ArrayList<>())) {
+        BloomlineFilter.verify(db, null, BUDGET);
+        Rows.write(db, db.getDefaultColumnFamily());
+        Rows.readAll(db, db.getDefaultColumnFamily());
+        assertEquals(6, 8.0 * budget.usedBytes() / Rows.COUNT, 0.1);
+        assertTrue(cache.getPinnedUsage() > 0.9 * budget.usedBytes());
+      }
+    }
+  }
+
+  @Test
+  void aCustomComparatorNeedsATransform() {
+    try (ComparatorOptions settings = new ComparatorOptions();
+         IntComparator comparator = new IntComparator(settings);
+         Options options = optionsWith(new BloomlineFilter(COMPACT))) {
+      options.setComparator(comparator);
+      assertRefused(RocksDBException.class, "transform:none", () -> open(options, "db"));
+      assertRefused(IllegalArgumentException.class, "transform:none",
+          () -> new BloomlineBudget(BUDGET).apply(options, newTable()));
+      new BloomlineBudget(BUDGET + ",transform:none").apply(options, newTable());
+      BloomlineFilter.verify(options, BUDGET + ",transform:none");
     }
   }
 
@@ -218,7 +259,7 @@ class PolicyTest {
       final ColumnFamilyHandle family = db.getDefaultColumnFamily();
       Rows.write(db, family);
       Rows.readAll(db, family);
-      assertEquals(6.5, Rows.bitsPerKey(db, family), 0.7);
+      assertEquals(db == fixed ? 7 : 16, Rows.bitsPerKey(db, family), 0.3);
       db.close();
       assertRefused(
           IllegalStateException.class, "closed", () -> BloomlineFilter.verify(db, family, COMPACT));

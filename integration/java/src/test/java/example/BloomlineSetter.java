@@ -10,12 +10,10 @@ import org.rocksdb.Options;
 public class BloomlineSetter implements RocksDBConfigSetter {
   private static final String SPEC = "bloomline.budget:7";
   // Static, so that all stores and partitions of this process share it.
-  private static final BloomlineBudget BUDGET = new BloomlineBudget(SPEC);
+  static final BloomlineBudget BUDGET = new BloomlineBudget(SPEC);
 
   @Override
   public void setConfig(String store, Options options, Map<String, Object> configs) {
-    // Kafka Streams turns this on, which leaves most keys without a filter.
-    options.setOptimizeFiltersForHits(false);
     BUDGET.apply(options, (BlockBasedTableConfig) options.tableFormatConfig());
     BloomlineFilter.verify(options, SPEC);
   }

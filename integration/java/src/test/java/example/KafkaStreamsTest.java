@@ -75,7 +75,9 @@ class KafkaStreamsTest {
         }
       }
     }
-    return bits / keys;
+    // The budget holds in memory only a part of what the files store.
+    final long budgeted = BloomlineSetter.BUDGET.usedBytes();
+    return (budgeted > 0 ? 8.0 * budgeted : bits) / keys;
   }
 
   /** The metrics miss a job that is scheduled but has not started, so a file may yet change. */

@@ -1,0 +1,81 @@
+#ifndef BLOOMLINE_BENCH_WATCHED_FILES_H_
+#define BLOOMLINE_BENCH_WATCHED_FILES_H_
+
+#include <pthread.h>
+#include <rocksdb/file_system.h>
+
+#include <atomic>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "bloomline/internal/budget_memory.h"
+#include "stopwatch.h"
+
+namespace bloomline::bench {
+
+// Counts what a budget's thread reads, which is in none of RocksDB's
+// statistics. It can also add a fixed delay to each read, in place of a disk.
+class WatchedFiles final : public rocksdb::FileSystemWrapper {
+ public:
+  WatchedFiles() : FileSystemWrapper(rocksdb::FileSystem::Default()) {}
+
+  const char* Name() const override { return "WatchedFiles"; }
+
+  void SetDelay(double microseconds) { nanoseconds_ = 1e3 * microseconds; }
+
+  // Both count since their last call.
+  uint64_t TakeReloads() { return reloads_.exchange(0); }
+  uint64_t TakeReloadedBytes() { return reloaded_bytes_.exchange(0); }
+
+  rocksdb::IOStatus NewRandomAccessFile(
+      const std::string& path, const rocksdb::FileOptions& options,
+      std::unique_ptr<rocksdb::FSRandomAccessFile>* file,
+      rocksdb::IODebugContext* debug) override {
+    rocksdb::IOStatus status =
+        target()->NewRandomAccessFile(path, options, file, debug);
+    if (!status.ok()) return status;
+    char thread[16] = {};
+    pthread_getname_np(pthread_self(), thread, sizeof(thread));
+    const bool is_reload =
+        std::string_view(thread) == internal::kBudgetThreadName;
+    reloads_ += is_reload ? 1 : 0;
+    *file = std::make_unique<File>(std::move(*file), *this, is_reload);
+    return status;
+  }
+
+ private:
+  class File final : public rocksdb::FSRandomAccessFileOwnerWrapper {
+   public:
+    File(std::unique_ptr<FSRandomAccessFile> file, WatchedFiles& files,
+         bool is_reload)
+        : FSRandomAccessFileOwnerWrapper(std::move(file)),
+          files_(files),
+          is_reload_(is_reload) {}
+
+    rocksdb::IOStatus Read(uint64_t offset, size_t size,
+                           const rocksdb::IOOptions& options,
+                           rocksdb::Slice* result, char* scratch,
+                           rocksdb::IODebugContext* debug) const override {
+      if (is_reload_) files_.reloaded_bytes_ += size;
+      // It spins, as a sleep would add the scheduler's own delay.
+      for (const Stopwatch stopwatch;
+           stopwatch.nanoseconds() < files_.nanoseconds_;) {
+      }
+      return target()->Read(offset, size, options, result, scratch, debug);
+    }
+
+   private:
+    WatchedFiles& files_;
+    const bool is_reload_;
+  };
+
+  std::atomic<double> nanoseconds_{0};
+  std::atomic<uint64_t> reloads_{0};
+  std::atomic<uint64_t> reloaded_bytes_{0};
+};
+
+}  // namespace bloomline::bench
+
+#endif  // BLOOMLINE_BENCH_WATCHED_FILES_H_

@@ -1,0 +1,190 @@
+#include "budget/filter_budget.h"
+
+#include <new>
+#include <utility>
+
+#include "bloomline/internal/budget_memory.h"
+#include "budget/open_table.h"
+
+namespace bloomline {
+namespace {
+
+// The heap memory of an object, with the allocator's header and rounding.
+constexpr size_t HeapBytes(size_t size) { return (size + 8 + 15) / 16 * 16; }
+
+// A roster's array is up to twice as long as it needs to be.
+constexpr size_t kRosterBytes = 2 * sizeof(void*);
+
+// What RocksDB keeps for a file because it has our filter and listener: a
+// filter reader, the policy's name and a list of listeners. Before 9.8 there is
+// also our handle for its index.
+constexpr size_t kEngineBytesPerFile =
+    HeapBytes(64) + HeapBytes(24) + HeapBytes(16) +
+    (BLOOMLINE_ROCKSDB_SINCE(9, 8) ? 0 : HeapBytes(16));
+
+// RocksDB's parsed block with its one byte, and the header of the pool's copy.
+constexpr size_t kEngineBytesPerFilter = HeapBytes(56) + HeapBytes(1) + 8;
+
+constexpr size_t kSharedCountBytes = 16;
+
+constexpr internal::FilterPool::Bookkeeping kBookkeeping = {
+    HeapBytes(kSharedCountBytes + sizeof(internal::OpenTable)) + kRosterBytes +
+        kEngineBytesPerFile,
+    HeapBytes(sizeof(internal::StandIn)) + kRosterBytes +
+        kEngineBytesPerFilter};
+
+template <typename Links>
+void EraseDead(Links& links) {
+  for (auto it = links.begin(); it != links.end();) {
+    it = it->second->is_dead() ? links.erase(it) : std::next(it);
+  }
+}
+
+}  // namespace
+
+FilterBudget::FilterBudget(std::string spec,
+                           const internal::Allowance& allowance)
+    : spec_(std::move(spec)),
+      allowance_(allowance),
+      pool_(allowance, kBookkeeping, *this),
+      worker_({[this] { pool_.Rebalance(); }, [this] { Tend(); },
+               [](internal::OpenTable& table) { table.Load(); }}) {}
+
+// A value that the user has pinned is released through one of our table caches,
+// which may be after its database and budget are gone. So the process keeps
+// those for as long as the user's cache lives.
+FilterBudget::~FilterBudget() {
+  using Links = std::multimap<const rocksdb::Cache*,
+                              std::unique_ptr<internal::CacheLink>>;
+  static std::mutex mutex;
+  // Never destroyed, and not allocated, as a destructor must not fail.
+  alignas(Links) static char storage[sizeof(Links)];
+  static auto* const orphans = new (storage) Links;
+  const std::scoped_lock lock(mutex, links_mutex_);
+  orphans->merge(links_);
+  EraseDead(*orphans);
+}
+
+internal::CacheLink& FilterBudget::LinkTo(
+    const std::shared_ptr<rocksdb::Cache>& cache) {
+  const std::lock_guard<std::mutex> lock(links_mutex_);
+  const auto found = links_.find(cache.get());
+  if (found != links_.end() && !found->second->is_dead()) return *found->second;
+  EraseDead(links_);
+  return *links_
+              .emplace(cache.get(),
+                       std::make_unique<internal::CacheLink>(cache))
+              .first->second;
+}
+
+void FilterBudget::Join(internal::CacheLink& link, bool is_charged) {
+  {
+    const std::lock_guard<std::mutex> lock(links_mutex_);
+    if (is_charged) {
+      std::set<internal::CacheLink*> added = {&link};
+      if (!link.StartCharging()) return;
+      charged_links_.merge(added);
+    } else if (++uncharged_users_ > 1) {
+      return;
+    }
+  }
+  FollowCaches();
+}
+
+void FilterBudget::Leave(internal::CacheLink& link, bool is_charged) noexcept {
+  const std::lock_guard<std::mutex> lock(links_mutex_);
+  if (!is_charged) {
+    --uncharged_users_;
+  } else if (link.StopCharging()) {
+    charged_links_.erase(&link);
+  }
+}
+
+void FilterBudget::Tend() {
+  // An iterator can keep the inputs of a compaction open for any time.
+  if (Clock::now() - overlap_start_.load() > std::chrono::seconds(1)) {
+    pool_.EndOverlap();
+  }
+  FollowCaches();
+}
+
+// Filters that all count against block caches must also fit in them.
+void FilterBudget::FollowCaches() {
+  const std::lock_guard<std::mutex> lock(links_mutex_);
+  uint64_t ceiling = 0;
+  for (internal::CacheLink* const link : charged_links_) {
+    ceiling += std::min(link->MostFilterBytes(), UINT64_MAX - ceiling);
+    link->UpdateCharge();
+  }
+  const bool has_ceiling = uncharged_users_ == 0 && !charged_links_.empty();
+  pool_.SetCeiling(has_ceiling ? ceiling : UINT64_MAX);
+}
+
+void FilterBudget::NoteNewFile(std::string path,
+                               internal::NewFile file) noexcept try {
+  // A file that fails to be written is never opened, and leaves its entry.
+  constexpr size_t kMostNewFiles = 1 << 16;
+  const std::lock_guard<std::mutex> lock(openings_mutex_);
+  if (new_files_.size() >= kMostNewFiles) new_files_.clear();
+  new_files_[std::move(path)] = file;
+} catch (const std::bad_alloc&) {
+  // The file is then treated like one from before a restart.
+}
+
+internal::NewFile FilterBudget::TakeNewFile(const std::string& path) {
+  const std::lock_guard<std::mutex> lock(openings_mutex_);
+  const auto entry = new_files_.extract(path);
+  return entry ? entry.mapped() : internal::NewFile();
+}
+
+void FilterBudget::ExpectReplacement(uint64_t keys, internal::Cohort& cohort) {
+  if (pool_.ExpectReplacement(keys, cohort)) overlap_start_ = Clock::now();
+}
+
+bool FilterBudget::HasTimeToLoad() {
+  constexpr auto kTimeForLoads = std::chrono::milliseconds(250);
+  constexpr auto kPauseBetweenSeries = std::chrono::seconds(1);
+  const std::lock_guard<std::mutex> lock(openings_mutex_);
+  const Clock::time_point now = Clock::now();
+  if (now - std::exchange(last_opening_, now) > kPauseBetweenSeries) {
+    first_opening_ = now;
+  }
+  return now - first_opening_ < kTimeForLoads;
+}
+
+void FilterBudget::Settle() {
+  tables_.ForEach(mutex_, [this](internal::OpenTable& table) {
+    if (table.number() != 0 && !table.summary().is_known) {
+      worker_.RequestLoad(table, /*is_urgent=*/false);
+    }
+  });
+  worker_.AwaitLoads();
+  pool_.EndOverlap();
+  FollowCaches();
+  pool_.Rebalance();
+  worker_.AwaitLoads();
+  FollowCaches();
+}
+
+internal::BudgetMemory internal::MemoryOf(FilterBudget& budget) {
+  const FilterPool::Totals totals = budget.pool().totals();
+  return {totals.used, totals.limit};
+}
+
+uint64_t FilterBudget::ReloadBytes(const internal::PooledFilter& filter,
+                                   uint64_t stored_bytes) const noexcept {
+  const auto& stand_in = static_cast<const internal::StandIn&>(filter);
+  return stand_in.table().ReloadBytes(stand_in, stored_bytes);
+}
+
+void FilterBudget::OnReloadDue(internal::PooledFilter& filter) {
+  auto& stand_in = static_cast<internal::StandIn&>(filter);
+  stand_in.table().RequestReload(stand_in);
+}
+
+void FilterBudget::OnMemoryChange(internal::PooledFilter& filter,
+                                  int64_t bytes) noexcept {
+  static_cast<internal::StandIn&>(filter).table().Charge(bytes);
+}
+
+}  // namespace bloomline

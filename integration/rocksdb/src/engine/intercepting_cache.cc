@@ -1,0 +1,278 @@
+#include "engine/intercepting_cache.h"
+
+#include <cstdint>
+#include <new>
+#include <unordered_map>
+
+#if !BLOOMLINE_ROCKSDB_SINCE(7, 10)
+namespace ROCKSDB_NAMESPACE {
+// From cache/cache_entry_roles.h, which is not installed.
+std::unordered_map<Cache::DeleterFn, CacheEntryRole> CopyCacheDeleterRoleMap();
+}  // namespace ROCKSDB_NAMESPACE
+#endif
+
+namespace bloomline::internal {
+namespace {
+
+using CacheHandle = rocksdb::Cache::Handle;
+using Helper = rocksdb::Cache::CacheItemHelper;
+using BlockRole = rocksdb::CacheEntryRole;
+
+// Our handles are addresses of a ParsedBlock, with one of these added. The
+// target's handles are aligned, so they have neither.
+constexpr uintptr_t kLent = 1;
+constexpr uintptr_t kGiven = 2;
+
+uintptr_t TagOf(CacheHandle* handle) {
+  return reinterpret_cast<uintptr_t>(handle) & (kLent | kGiven);
+}
+
+CacheHandle* Tagged(const ParsedBlock* block, uintptr_t tag) {
+  return reinterpret_cast<CacheHandle*>(
+      reinterpret_cast<char*>(const_cast<ParsedBlock*>(block)) + tag);
+}
+
+ParsedBlock* BlockOf(CacheHandle* handle) {
+  return reinterpret_cast<ParsedBlock*>(reinterpret_cast<char*>(handle) -
+                                        TagOf(handle));
+}
+
+#if BLOOMLINE_ROCKSDB_SINCE(7, 10)
+
+BlockRole RoleOf(const Helper* helper) {
+  return helper != nullptr ? helper->role : BlockRole::kMisc;
+}
+
+#else
+
+// These releases know a block's role only by its deleter. Their table of them
+// is under a lock, so each thread keeps the few that it has met.
+BlockRole RoleOf(rocksdb::Cache::DeleterFn deleter) try {
+  struct Known {
+    rocksdb::Cache::DeleterFn deleter;
+    BlockRole role;
+  };
+  thread_local Known known[16] = {};
+  for (Known& it : known) {
+    if (it.deleter == nullptr) {
+      const auto roles = rocksdb::CopyCacheDeleterRoleMap();
+      const auto found = roles.find(deleter);
+      it = {deleter, found != roles.end() ? found->second : BlockRole::kMisc};
+    }
+    if (it.deleter == deleter) return it.role;
+  }
+  return BlockRole::kMisc;
+} catch (const std::bad_alloc&) {
+  return BlockRole::kMisc;
+}
+
+BlockRole RoleOf(const Helper* helper) {
+  return helper != nullptr ? RoleOf(helper->del_cb) : BlockRole::kMisc;
+}
+
+#endif
+
+bool IsMetadata(BlockRole role) {
+  return role == BlockRole::kFilterBlock ||
+         role == BlockRole::kFilterMetaBlock ||
+         role == BlockRole::kIndexBlock || role == BlockRole::kOtherBlock;
+}
+
+}  // namespace
+
+void ParsedBlock::Delete() const noexcept {
+#if BLOOMLINE_ROCKSDB_SINCE(7, 10)
+  deleter(object, /*allocator=*/nullptr);
+#else
+  deleter(/*key=*/{}, object);
+#endif
+}
+
+std::string InterceptingCache::Offer::CopyBytes() const {
+  if (helper == nullptr || helper->size_cb == nullptr) return {};
+  std::string bytes(helper->size_cb(object), '\0');
+  if (!bytes.empty() &&
+      !helper->saveto_cb(object, 0, bytes.size(), bytes.data()).ok()) {
+    bytes.clear();
+  }
+  return bytes;
+}
+
+CacheHandle* InterceptingCache::Lend(const ParsedBlock& block) {
+  return Tagged(&block, kLent);
+}
+
+CacheHandle* InterceptingCache::Give(const ParsedBlock& block) {
+  const auto* const kept = new (std::nothrow) ParsedBlock(block);
+  if (kept != nullptr) return Tagged(kept, kGiven);
+  block.Delete();
+  return nullptr;
+}
+
+template <typename ForwardCall, typename ParseCall>
+CacheHandle* InterceptingCache::Intercept(const rocksdb::Slice& key, Role role,
+                                          const ForwardCall& forward,
+                                          const ParseCall& parse) {
+  struct Calls final : Request {
+    Calls(const ForwardCall& forward_call, const ParseCall& parse_call)
+        : forward(forward_call), parse(parse_call) {}
+    Handle* Forward() const override { return forward(); }
+    ParsedBlock Parse(std::string_view bytes) const override {
+      return parse(bytes);
+    }
+    const ForwardCall& forward;
+    const ParseCall& parse;
+  };
+  if (!IsMetadata(role)) return forward();
+  try {
+    Calls request(forward, parse);
+    request.key = key;
+    request.role = role;
+    return Find(request);
+  } catch (const std::bad_alloc&) {
+    return forward();
+  }
+}
+
+// RocksDB's parsers fail only by throwing std::bad_alloc, so their status is
+// ignored.
+#if BLOOMLINE_ROCKSDB_SINCE(7, 10)
+
+CacheHandle* InterceptingCache::Lookup(const rocksdb::Slice& key,
+                                       const Helper* helper,
+                                       CreateContext* context,
+                                       Priority priority,
+#if !BLOOMLINE_ROCKSDB_SINCE(8, 1)
+                                       bool wait,
+#endif
+                                       rocksdb::Statistics* statistics) {
+  const auto forward = [&] {
+#if BLOOMLINE_ROCKSDB_SINCE(8, 1)
+    return target().Lookup(key, helper, context, priority, statistics);
+#else
+    return target().Lookup(key, helper, context, priority, wait, statistics);
+#endif
+  };
+  const auto parse = [&](std::string_view bytes) {
+    ParsedBlock block = {nullptr, helper->del_cb};
+    size_t charge = 0;
+#if BLOOMLINE_ROCKSDB_SINCE(8, 7)
+    (void)helper->create_cb(bytes, rocksdb::kNoCompression,
+                            rocksdb::CacheTier::kVolatileTier, context,
+                            /*allocator=*/nullptr, &block.object, &charge);
+#else
+    (void)helper->create_cb(bytes, context, /*allocator=*/nullptr,
+                            &block.object, &charge);
+#endif
+    return block;
+  };
+  return Intercept(key, RoleOf(helper), forward, parse);
+}
+
+#else
+
+CacheHandle* InterceptingCache::Lookup(const rocksdb::Slice& key,
+                                       const Helper* helper,
+                                       const CreateCallback& create,
+                                       Priority priority, bool wait,
+                                       rocksdb::Statistics* statistics) {
+  const auto forward = [&] {
+    return target().Lookup(key, helper, create, priority, wait, statistics);
+  };
+  const auto parse = [&](std::string_view bytes) {
+    ParsedBlock block = {nullptr, helper->del_cb};
+    size_t charge = 0;
+    (void)create(bytes.data(), bytes.size(), &block.object, &charge);
+    return block;
+  };
+  return Intercept(key, RoleOf(helper), forward, parse);
+}
+
+CacheHandle* InterceptingCache::Lookup(const rocksdb::Slice& key,
+                                       rocksdb::Statistics* statistics) {
+  return target().Lookup(key, statistics);
+}
+
+rocksdb::Status InterceptingCache::Insert(const rocksdb::Slice& key,
+                                          void* object, size_t charge,
+                                          DeleterFn deleter, Handle** handle,
+                                          Priority priority) {
+  if (TakeOver({key, RoleOf(deleter), object, nullptr}, deleter, handle)) {
+    return rocksdb::Status::OK();
+  }
+  return target().Insert(key, object, charge, deleter, handle, priority);
+}
+
+#endif
+
+rocksdb::Status InterceptingCache::Insert(const rocksdb::Slice& key,
+                                          void* object, const Helper* helper,
+                                          size_t charge, Handle** handle,
+#if BLOOMLINE_ROCKSDB_SINCE(8, 7)
+                                          Priority priority,
+                                          const rocksdb::Slice& compressed,
+                                          rocksdb::CompressionType compression
+#else
+                                          Priority priority
+#endif
+) {
+  if (TakeOver({key, RoleOf(helper), object, helper}, helper->del_cb, handle)) {
+    return rocksdb::Status::OK();
+  }
+#if BLOOMLINE_ROCKSDB_SINCE(8, 7)
+  return target().Insert(key, object, helper, charge, handle, priority,
+                         compressed, compression);
+#else
+  return target().Insert(key, object, helper, charge, handle, priority);
+#endif
+}
+
+// RocksDB goes on using the object that it inserted, so that must live until
+// the handle is released.
+bool InterceptingCache::TakeOver(const Offer& offer, DeleterFn deleter,
+                                 Handle** handle) try {
+  if (!IsMetadata(offer.role) || handle == nullptr || !Withholds(offer)) {
+    return false;
+  }
+  *handle = Tagged(new ParsedBlock{offer.object, deleter}, kGiven);
+  return true;
+} catch (const std::bad_alloc&) {
+  return false;
+}
+
+bool InterceptingCache::ReleaseOwn(Handle* handle) {
+  const ParsedBlock* const block = BlockOf(handle);
+  if (TagOf(handle) == kLent) {
+    OnReturn(*block);
+    return false;
+  }
+  block->Delete();
+  delete block;
+  return true;
+}
+
+bool InterceptingCache::Release(Handle* handle, bool erase_if_last_ref) {
+  return TagOf(handle) != 0 ? ReleaseOwn(handle)
+                            : target().Release(handle, erase_if_last_ref);
+}
+
+bool InterceptingCache::Release(Handle* handle, bool useful,
+                                bool erase_if_last_ref) {
+  return TagOf(handle) != 0
+             ? ReleaseOwn(handle)
+             : target().Release(handle, useful, erase_if_last_ref);
+}
+
+void* InterceptingCache::Value(Handle* handle) {
+  return TagOf(handle) != 0 ? BlockOf(handle)->object : target().Value(handle);
+}
+
+size_t InterceptingCache::GetUsage(Handle* handle) const {
+  return TagOf(handle) != 0 ? 0 : target().GetUsage(handle);
+}
+
+size_t InterceptingCache::GetCharge(Handle* handle) const {
+  return TagOf(handle) != 0 ? 0 : target().GetCharge(handle);
+}
+
+}  // namespace bloomline::internal

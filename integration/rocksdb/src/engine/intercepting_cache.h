@@ -1,0 +1,124 @@
+#ifndef BLOOMLINE_ROCKSDB_SRC_ENGINE_INTERCEPTING_CACHE_H_
+#define BLOOMLINE_ROCKSDB_SRC_ENGINE_INTERCEPTING_CACHE_H_
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "engine/forwarding_cache.h"
+
+namespace bloomline::internal {
+
+// A block in the form that RocksDB's table reader uses, which is private.
+struct ParsedBlock {
+  void Delete() const noexcept;
+
+  void* object = nullptr;
+  rocksdb::Cache::DeleterFn deleter = nullptr;
+};
+
+// A block cache that lets a subclass supply and keep blocks other than data
+// blocks, and passes all else to its target. It is built on the callbacks that
+// RocksDB provides for secondary caches, and hides how they differ between
+// releases.
+class InterceptingCache : public ForwardingCache {
+ public:
+  using Role = rocksdb::CacheEntryRole;
+
+  // RocksDB's request for one block.
+  class Request {
+   public:
+    // Asks the target. Null is a miss.
+    virtual Handle* Forward() const = 0;
+    // Makes a block of the requested kind from a copy of `bytes`.
+    virtual ParsedBlock Parse(std::string_view bytes) const = 0;
+
+    rocksdb::Slice key;
+    Role role = Role::kMisc;
+
+   protected:
+    ~Request() = default;
+  };
+
+  // A block that RocksDB has just read from its file, after a miss.
+  struct Offer {
+    // Empty under lowest_used_cache_tier = kVolatileTier.
+    std::string CopyBytes() const;
+
+    rocksdb::Slice key;
+    Role role;
+    void* object;
+    const CacheItemHelper* helper;
+  };
+
+  using ForwardingCache::ForwardingCache;
+
+  // A handle to a block that the caller keeps for as long as RocksDB may use
+  // it.
+  static Handle* Lend(const ParsedBlock& block);
+  // A handle that deletes the block when it is released.
+  static Handle* Give(const ParsedBlock& block);
+
+  const char* Name() const override { return "bloomline"; }
+
+#if BLOOMLINE_ROCKSDB_SINCE(8, 1)
+  Handle* Lookup(const rocksdb::Slice& key, const CacheItemHelper* helper,
+                 CreateContext* context, Priority priority,
+                 rocksdb::Statistics* statistics) final;
+#elif BLOOMLINE_ROCKSDB_SINCE(7, 10)
+  Handle* Lookup(const rocksdb::Slice& key, const CacheItemHelper* helper,
+                 CreateContext* context, Priority priority, bool wait,
+                 rocksdb::Statistics* statistics) final;
+#else
+  Handle* Lookup(const rocksdb::Slice& key, const CacheItemHelper* helper,
+                 const CreateCallback& create, Priority priority, bool wait,
+                 rocksdb::Statistics* statistics) final;
+  Handle* Lookup(const rocksdb::Slice& key,
+                 rocksdb::Statistics* statistics) final;
+  rocksdb::Status Insert(const rocksdb::Slice& key, void* object, size_t charge,
+                         DeleterFn deleter, Handle** handle,
+                         Priority priority) final;
+#endif
+
+#if BLOOMLINE_ROCKSDB_SINCE(8, 7)
+  rocksdb::Status Insert(const rocksdb::Slice& key, void* object,
+                         const CacheItemHelper* helper, size_t charge,
+                         Handle** handle, Priority priority,
+                         const rocksdb::Slice& compressed,
+                         rocksdb::CompressionType compression) final;
+#else
+  rocksdb::Status Insert(const rocksdb::Slice& key, void* object,
+                         const CacheItemHelper* helper, size_t charge,
+                         Handle** handle, Priority priority) final;
+#endif
+
+  bool Release(Handle* handle, bool erase_if_last_ref) final;
+  bool Release(Handle* handle, bool useful, bool erase_if_last_ref) final;
+  void* Value(Handle* handle) final;
+  using ForwardingCache::GetUsage;
+  size_t GetUsage(Handle* handle) const final;
+  size_t GetCharge(Handle* handle) const final;
+
+ protected:
+  // Null is a miss, after which RocksDB may read the block and offer it. After
+  // std::bad_alloc, the target is asked instead.
+  virtual Handle* Find(const Request& request) = 0;
+
+  // Whether to keep the block out of the target. It is then deleted as soon as
+  // RocksDB releases it. std::bad_alloc counts as false.
+  virtual bool Withholds(const Offer& offer) = 0;
+
+  // RocksDB has released a handle from Lend().
+  virtual void OnReturn(const ParsedBlock& /*block*/) noexcept {}
+
+ private:
+  template <typename ForwardCall, typename ParseCall>
+  Handle* Intercept(const rocksdb::Slice& key, Role role,
+                    const ForwardCall& forward, const ParseCall& parse);
+  bool TakeOver(const Offer& offer, DeleterFn deleter, Handle** handle);
+  bool ReleaseOwn(Handle* handle);
+};
+
+}  // namespace bloomline::internal
+
+#endif  // BLOOMLINE_ROCKSDB_SRC_ENGINE_INTERCEPTING_CACHE_H_

@@ -1,0 +1,74 @@
+#ifndef BLOOMLINE_ROCKSDB_SRC_MEMORY_PROBER_H_
+#define BLOOMLINE_ROCKSDB_SRC_MEMORY_PROBER_H_
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+
+namespace bloomline::internal {
+
+// What one thread keeps while it probes filters that another may replace.
+//
+// A probe takes no lock. It announces itself in its own thread's Prober, and
+// whoever replaces a filter waits for the probes in progress before freeing the
+// old one.
+class alignas(64) Prober {
+ public:
+  // Null if memory runs out.
+  static Prober* OfThisThread() noexcept {
+    return __builtin_expect(own_ != nullptr, 1) ? own_ : Claim();
+  }
+
+  // Returns once each probe that began before this call has ended.
+  static void AwaitProbes() noexcept;
+
+  void Begin() noexcept {
+    steps_.store(steps_.load(std::memory_order_relaxed) + 1);
+  }
+  void End() noexcept {
+    steps_.store(steps_.load(std::memory_order_relaxed) + 1,
+                 std::memory_order_release);
+  }
+
+  // A lookup probes one file after another with the same hash, so a new hash
+  // marks a new lookup.
+  void NoteHash(uint64_t hash) noexcept {
+    lookups += hash != last_hash_;
+    last_hash_ = hash;
+  }
+
+  // The same for a batch, whose keys reach each file together.
+  void NoteHashInBatch(uint64_t hash) noexcept {
+    uint8_t& tag = recent_tags_[hash % recent_tags_.size()];
+    lookups += tag != static_cast<uint8_t>(hash >> 56);
+    tag = static_cast<uint8_t>(hash >> 56);
+  }
+
+  // True once in `kOdds` calls, at random.
+  template <uint32_t kOdds>
+  bool Draw() noexcept {
+    random_ = random_ * 1664525 + 1013904223;
+    return random_ < UINT32_MAX / kOdds;
+  }
+
+  // Not yet added to any pool's counts.
+  uint32_t lookups = 0;
+  uint32_t probes = 0;
+  float wasted_reads = 0;
+
+ private:
+  static Prober* Claim() noexcept;
+
+  static inline thread_local Prober* own_ = nullptr;
+
+  uint32_t random_ = 0;
+  std::atomic<uint64_t> steps_{0};  // Odd during a probe.
+  uint64_t last_hash_ = 0;
+  std::atomic<bool> is_claimed_{true};
+  Prober* next_ = nullptr;
+  std::array<uint8_t, 256> recent_tags_ = {};
+};
+
+}  // namespace bloomline::internal
+
+#endif  // BLOOMLINE_ROCKSDB_SRC_MEMORY_PROBER_H_

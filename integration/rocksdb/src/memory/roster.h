@@ -1,0 +1,59 @@
+#ifndef BLOOMLINE_ROCKSDB_SRC_MEMORY_ROSTER_H_
+#define BLOOMLINE_ROCKSDB_SRC_MEMORY_ROSTER_H_
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+namespace bloomline::internal {
+
+// A set of objects, with removal and random access in constant time. Each
+// object keeps its own place in its member `roster_index_`.
+template <typename Member>
+class Roster {
+ public:
+  static constexpr uint32_t kAbsent = UINT32_MAX;
+
+  void Add(Member& member) {
+    members_.push_back(&member);
+    member.roster_index_ = static_cast<uint32_t>(members_.size() - 1);
+  }
+
+  // Does nothing if `member` was never added.
+  void Remove(Member& member) noexcept {
+    if (member.roster_index_ == kAbsent) return;
+    members_.back()->roster_index_ = member.roster_index_;
+    members_[member.roster_index_] = members_.back();
+    members_.pop_back();
+    member.roster_index_ = kAbsent;
+  }
+
+  size_t size() const { return members_.size(); }
+  Member& operator[](size_t index) const { return *members_[index]; }
+
+  // Holds `mutex`, which guards the roster, for only a few members at a time,
+  // so that no other thread waits for the whole pass. If members are removed
+  // meanwhile, a few others may be visited twice.
+  template <typename Visit>
+  void ForEach(std::mutex& mutex, const Visit& visit) const {
+    constexpr size_t kVisitsPerLock = 256;
+    for (size_t left = SIZE_MAX;; std::this_thread::yield()) {
+      const std::lock_guard<std::mutex> lock(mutex);
+      left = std::min(left, size());
+      for (size_t i = 0; i < kVisitsPerLock && left > 0; ++i) {
+        visit(*members_[--left]);
+      }
+      if (left == 0) return;
+    }
+  }
+
+ private:
+  std::vector<Member*> members_;
+};
+
+}  // namespace bloomline::internal
+
+#endif  // BLOOMLINE_ROCKSDB_SRC_MEMORY_ROSTER_H_

@@ -1,0 +1,115 @@
+// What a database under a budget holds in memory, seen from outside the budget.
+
+#include <rocksdb/cache.h>
+
+#include "budget_support.h"
+#include "support/failing_new.h"
+
+namespace bloomline {
+namespace {
+
+// The heap that a read-only database holds after lookups that cache no block.
+double HeapAfterLookups(Database& db, FilterBudget* budget) {
+  rocksdb::ReadOptions read;
+  read.fill_cache = false;
+  for (int round = 0; round < 4; ++round)
+    MissIn(db, 3 * (round / 2), 2000, read);
+  if (budget != nullptr) ReportOf(*budget, *db);
+  const int64_t open_bytes = heap_bytes;
+  db.Close();
+  // What stays after closing, such as the options, is no memory of filters.
+  return static_cast<double>(open_bytes - heap_bytes);
+}
+
+TEST_CASE("A budget limits the real heap, bookkeeping included",
+          "[allocator]") {
+  constexpr int kManyFiles = 40;
+  constexpr int kKeys = 4000;
+  Database db;
+  db.table.block_cache = rocksdb::NewLRUCache(1 << 20);
+  db.Open(NewBudget("bloomline.budget:5"));
+  for (int file = 0; file < kManyFiles; ++file) {
+    db.AddFile(file * kKeys, (file + 1) * kKeys);
+  }
+  db.read_only = true;
+  const auto budget = NewBudget("bloomline.budget:5");
+  db.Open(budget);
+  const double with_budget = HeapAfterLookups(db, budget.get());
+  db.options.listeners.clear();
+  db.Open();
+  const double without_filters = HeapAfterLookups(db, nullptr);
+  const double share =
+      (with_budget - without_filters) / (kManyFiles * kKeys * 5.0 / 8);
+  CHECK(share < 1.02);
+  CHECK(share > 0.85);
+}
+
+uint64_t IndexReads(Database& db) {
+  return db.options.statistics->getAndResetTickerCount(
+      rocksdb::BLOCK_CACHE_INDEX_MISS);
+}
+
+TEST_CASE("Resident indexes stay resident, and out of the block cache") {
+  Database db;
+  const auto cache = db.table.block_cache = rocksdb::NewLRUCache(8 << 20);
+  const auto budget = NewBudget("bloomline.budget:6");
+  db.Open(budget);
+  FillLastLevel(db);
+  cache->EraseUnRefEntries();
+  // RocksDB keeps an entry of its own there, for the cache's statistics.
+  CHECK(cache->GetUsage() < 1000);
+  IndexReads(db);
+  db.CheckReads(kAllKeys, /*step=*/97);
+  CHECK(IndexReads(db) == 0);
+}
+
+TEST_CASE(
+    "Cached indexes stay evictable, and filters count against the cache") {
+  Database db;
+  rocksdb::LRUCacheOptions lru;
+  lru.capacity = 1 << 20;
+  lru.num_shard_bits = 0;
+  lru.metadata_charge_policy = rocksdb::kDontChargeCacheMetadata;
+  const auto cache = db.table.block_cache = rocksdb::NewLRUCache(lru);
+  db.table.cache_index_and_filter_blocks = true;
+  const auto budget = NewBudget("bloomline.budget:10");
+  db.Open(budget);
+  FillLastLevel(db);
+  const auto used = static_cast<double>(ReportOf(*budget, *db).used_bytes);
+  cache->EraseUnRefEntries();
+  CHECK(cache->GetUsage() == Approx(used).margin(4096));
+  IndexReads(db);
+  std::string value;
+  REQUIRE_OK(db->Get({}, PresentKey(0), &value));
+  CHECK(IndexReads(db) == 1);
+
+  cache->SetCapacity(32 << 10);
+  ReportOf(*budget, *db);
+  CHECK(internal::MemoryOf(*budget).used <= 24 << 10);
+  CHECK(cache->GetPinnedUsage() <= 24 << 10);
+  db.CheckReads(kAllKeys, /*step=*/97);
+  db.Close();
+  CHECK(cache->GetPinnedUsage() == 0);
+}
+
+TEST_CASE("A pinned value and the cache outlive a budget") {
+  Database db;
+  db.table.block_cache = rocksdb::NewLRUCache(8 << 20);
+  db.table.cache_index_and_filter_blocks = true;
+  db.Open(NewBudget("bloomline.budget:8"));
+  db.AddFile(0, kKeysPerFile);
+  {
+    rocksdb::PinnableSlice value;
+    REQUIRE_OK(db->Get({}, db->DefaultColumnFamily(), PresentKey(1), &value));
+    db.Compact(0, 6);
+    db.options.listeners.clear();
+    db.Open("bloomline.auto:10");
+    CHECK(value.ToString() == "value");
+  }
+  CHECK(db.CheckReads(kKeysPerFile) < 0.002);
+  db.Open(NewBudget("bloomline.budget:8"));
+  CHECK(db.CheckReads(kKeysPerFile) < 0.02);
+}
+
+}  // namespace
+}  // namespace bloomline
