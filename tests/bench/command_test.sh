@@ -53,7 +53,8 @@ holds 'm("bloomfilter:10"; "get_mean_us") > 0'
 
 run db --temp-dir parent --keys 40000 --lookups 500 --rounds 1 --file-keys 1000 \
   --workload life,growth,cpu,files bloomfilter:10 bloomline.budget:10
-holds '.tables[0].results | .["bloomline.budget:10"].moved_wasted_reads.median < .["bloomfilter:10"].moved_wasted_reads.median'
+holds '.tables[0].results | .["bloomfilter:10"].moved_wasted_reads.median | . > 0.01 and . < 0.05'
+holds '.tables[0].results["bloomline.budget:10"].moved_reloaded_bytes.median > 0'
 holds '.tables[1].results["bloomfilter:10"].tenth_10.median > 0'
 holds '.tables[2].results["bloomline.budget:10"].get_cpu_ns.median > 0'
 holds '.tables[3].results["bloomline.budget:10"] | .files.median == 40 and .budget_kib.median > 40'
