@@ -14,22 +14,24 @@ add_library(bloomline_bench_runs STATIC
   cost_runs.cc
   database.cc
   database_run.cc
+  disk_run.cc
   engine.cc
   filter_shelf.cc
   filters_run.cc
+  gnuplot.cc
+  hashed_store.cc
   heap_meter.cc
   key_set.cc
   live_database.cc
   lookups.cc
+  memory_run.cc
   policies.cc
   progress.cc
   report.cc
   scan_workload.cc
   scans_run.cc
   stage_runs.cc
-  svg.cc
   trial.cc
-  waste_chart.cc
   workload_run.cc)
 bloomline_configure_target(bloomline_bench_runs)
 target_include_directories(bloomline_bench_runs PUBLIC .)

@@ -22,13 +22,25 @@ CLI::Validator InUnits(std::optional<uint64_t> (*parse)(const std::string&)) {
           ""};
 }
 
+void AddSeedAndJson(CLI::App& command, uint64_t& seed, Arguments& arguments) {
+  command.add_option("--seed", seed, "Of the generated keys and the lookups");
+  command.add_option("--json-file", arguments.json_path,
+                     "Also write the results to this file");
+}
+
 void AddCommonOptions(CLI::App& command, size_t& rounds, uint64_t& seed,
                       Arguments& arguments) {
   command.add_option("--rounds", rounds, "Times to measure each figure")
       ->check(Between(1, 1000));
-  command.add_option("--seed", seed, "Of the generated keys and the lookups");
-  command.add_option("--json-file", arguments.json_path,
-                     "Also write the results to this file");
+  AddSeedAndJson(command, seed, arguments);
+}
+
+void AddFolderOption(CLI::App& command, std::string& folder) {
+  command
+      .add_option(
+          "--temp-dir", folder,
+          "Work in new folders inside this one (default: $TMPDIR or /tmp)")
+      ->check(CLI::ExistingDirectory);
 }
 
 // Returns the option for the key file.
@@ -138,11 +150,7 @@ void SetWorkloadDefaults(const CLI::App& command, Arguments& arguments) {
 
 // Returns the option for the cache.
 CLI::Option* AddStorageOptions(CLI::App& command, DatabaseOptions& options) {
-  command
-      .add_option(
-          "--temp-dir", options.folder,
-          "Work in new folders inside this one (default: $TMPDIR or /tmp)")
-      ->check(CLI::ExistingDirectory);
+  AddFolderOption(command, options.folder);
   return command
       .add_option("--cache-bytes", options.cache_bytes,
                   "Of each database's block cache, such as 64MiB")
@@ -185,6 +193,82 @@ CLI::App& AddDatabaseCommand(CLI::App& app, Arguments& arguments) {
       ->excludes(cache);
   AddWorkloadOptions(command, arguments);
   AddCommonOptions(command, options.rounds, options.seed, arguments);
+  return command;
+}
+
+// `Options` is MemoryOptions or DiskOptions.
+template <typename Options>
+void AddStoreOptions(CLI::App& command, Options& options,
+                     Arguments& arguments) {
+  std::map<std::string, const GetMix*> mixes;
+  for (const GetMix& mix : kGetMixes) {
+    options.mixes.push_back(mixes[mix.name] = &mix);
+  }
+  command
+      .add_option_function<std::vector<std::string>>(
+          "--workload",
+          [&options, mixes](const std::vector<std::string>& names) {
+            options.mixes.clear();
+            for (const std::string& name : names) {
+              options.mixes.push_back(mixes.at(name));
+            }
+          },
+          "Which Gets (default: each in turn)")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(CLI::IsMember(mixes));
+  command.add_option("--keys", options.keys, "Keys in each store")
+      ->transform(InUnits(ParseCount))
+      ->check(Between(10'000, 10'000'000'000));
+  AddFolderOption(command, options.folder);
+  AddSeedAndJson(command, options.seed, arguments);
+}
+
+CLI::App& AddMemoryCommand(CLI::App& app, Arguments& arguments) {
+  MemoryOptions& options = arguments.memory;
+  CLI::App& command = *app.add_subcommand(
+      "memory",
+      "All reads in a fixed total memory, beside the best stock setting");
+  command
+      .add_option(
+          "--memory", options.memories,
+          "Such as 8MiB,20MiB (default: 5, 7, 10, 17 and 50 bits per key)")
+      ->default_str("")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->transform(InUnits(ParseBytes))
+      ->check(Between(16 << 10, INT64_MAX).description(""));
+  command.add_option("--lookups", options.lookups, "Gets in each count")
+      ->transform(InUnits(ParseCount))
+      ->check(Between(1, 100'000'000));
+  command.add_flag("--check-share", options.checks_share,
+                   "Also try fixed shares, and a change of workload");
+  command.add_option("--svg-file", arguments.svg_path,
+                     "Also draw reads against memory in this file");
+  AddStoreOptions(command, options, arguments);
+  return command;
+}
+
+CLI::App& AddDiskCommand(CLI::App& app, Arguments& arguments) {
+  DiskOptions& options = arguments.disk;
+  CLI::App& command = *app.add_subcommand(
+      "disk",
+      "Throughput and latency in a fixed total memory, with direct reads");
+  command.add_option("policies", options.specs,
+                     "Filter policies, as RocksDB's option strings name them");
+  command
+      .add_option("--memory", options.memory,
+                  "Such as 80MiB (default: 7 bits per key)")
+      ->default_str("")
+      ->transform(InUnits(ParseBytes))
+      ->check(Between(16 << 10, INT64_MAX).description(""));
+  command.add_option("--threads", options.threads, "That make Gets")
+      ->check(Between(1, 1024));
+  command
+      .add_option("--seconds", options.seconds,
+                  "After the restart, and under writes; half as many between")
+      ->check(CLI::Range(0.1, 3600.0));
+  AddStoreOptions(command, options, arguments);
   return command;
 }
 
@@ -240,6 +324,8 @@ std::optional<int> ParseArguments(int argc, char** argv, Arguments& arguments) {
                        std::string("bloomline-bench ") + Version());
   AddFiltersCommand(app, arguments);
   const CLI::App& database = AddDatabaseCommand(app, arguments);
+  const CLI::App& memory = AddMemoryCommand(app, arguments);
+  const CLI::App& disk = AddDiskCommand(app, arguments);
   const CLI::App& scans = AddScansCommand(app, arguments);
   const CLI::App& blocked = AddBlockedCommand(app, arguments);
   try {
@@ -261,6 +347,8 @@ std::optional<int> ParseArguments(int argc, char** argv, Arguments& arguments) {
   }
   if (!arguments.workloads.empty()) SetWorkloadDefaults(database, arguments);
   if (database.parsed()) arguments.command = Command::kDatabase;
+  if (memory.parsed()) arguments.command = Command::kMemory;
+  if (disk.parsed()) arguments.command = Command::kDisk;
   if (scans.parsed()) arguments.command = Command::kScans;
   if (blocked.parsed()) arguments.command = Command::kBlocked;
   return std::nullopt;

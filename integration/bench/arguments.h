@@ -7,7 +7,9 @@
 
 #include "blocked_run.h"
 #include "database_run.h"
+#include "disk_run.h"
 #include "filters_run.h"
+#include "memory_run.h"
 #include "workloads.h"
 
 namespace bloomline::bench {
@@ -18,7 +20,7 @@ struct KeyArguments {
   size_t size = 24;
 };
 
-enum class Command { kFilters, kDatabase, kScans, kBlocked };
+enum class Command { kFilters, kDatabase, kMemory, kDisk, kScans, kBlocked };
 
 struct Arguments {
   Command command = Command::kFilters;
@@ -38,6 +40,8 @@ struct Arguments {
   FiltersOptions filters;
   DatabaseOptions database;
   DatabaseOptions scans;
+  MemoryOptions memory;
+  DiskOptions disk;
   BlockedOptions blocked;
   std::string json_path;
   std::string svg_path;

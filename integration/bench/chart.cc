@@ -1,87 +1,98 @@
 #include "chart.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <cmath>
-#include <iterator>
-#include <string_view>
 
 #include "filters_run.h"
-#include "svg.h"
+#include "memory_run.h"
+#include "trial.h"
 
 namespace bloomline::bench {
 namespace {
 
-constexpr double kLineHeight = 15;
-constexpr double kLetterWidth = 6.6;
-
-// Above the dot, or failing that on the nearest free line below it. The result
-// is the label's centre.
-Point PlaceLabel(Point dot, double width,
-                 std::vector<std::pair<Point, double>>* taken) {
-  Point label{std::clamp(dot.x, width / 2, std::max(kWidth, width) - width / 2),
-              dot.y - 10};
-  const auto collides = [&](const std::pair<Point, double>& other) {
-    return std::abs(other.first.x - label.x) < (other.second + width) / 2 &&
-           std::abs(other.first.y - label.y) < kLineHeight - 1;
-  };
-  while (std::any_of(taken->begin(), taken->end(), collides)) ++label.y;
-  taken->emplace_back(label, width);
-  return label;
+std::pair<double, double> PointOf(const Table& table,
+                                  const std::string& subject,
+                                  const Metric& across, const Metric& up) {
+  return {table.Find(subject, across)->median(),
+          table.Find(subject, up)->median()};
 }
 
-std::string Panel(const Table& table, const Metric& time,
-                  std::string_view time_label) {
-  std::vector<Point> values;
-  Point high{1, 0};
-  double fewest_bits = HUGE_VAL;
-  for (const std::string& subject : table.subjects()) {
-    const Point& value =
-        values.emplace_back(Point{table.Find(subject, time)->median(),
-                                  table.Find(subject, kBitsPerKey)->median()});
-    high = {std::max(high.x, value.x), std::max(high.y, value.y)};
-    fewest_bits = std::min(fewest_bits, value.y);
-  }
-  const Axis across(0, high.x * 1.05);
-  const Axis up(fewest_bits * 0.9, high.y * 1.05);
+std::string ShortTitle(const Table& table) {
+  return table.title().substr(0, table.title().find(':'));
+}
 
-  std::string svg = Grid(across, time_label, up, "Bits per key");
-
-  std::vector<std::pair<Point, double>> taken;
-  for (Point& value : values) {
-    value = {kWidth * across.Share(value.x), kHeight * (1 - up.Share(value.y))};
-    taken.emplace_back(Point{value.x, value.y + 4}, 10);
-  }
-  for (size_t i = 0; i < values.size(); ++i) {
-    const std::string& name = table.subjects()[i];
-    const char* const color = kColors[i % std::size(kColors)];
-    svg += fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="5" fill="{}"/>)",
-                       values[i].x, values[i].y, color);
-    svg += Text(
-        PlaceLabel(values[i], kLetterWidth * static_cast<double>(name.size()),
-                   &taken),
-        fmt::format(R"(text-anchor="middle" fill="{}")", color), name);
-  }
-  return svg;
+// "bloomfilter:10+hits" is of the kind "bloomfilter+hits".
+std::string KindOf(const std::string& spec) {
+  const size_t plus = std::min(spec.rfind('+'), spec.size());
+  return spec.substr(0, std::min(spec.find(':'), plus)) + spec.substr(plus);
 }
 
 }  // namespace
 
-std::string ToSvg(const std::vector<Table>& tables) {
-  std::string body;
-  double top = 0;
+std::vector<Panel> SizeAndSpeedPanels(const std::vector<Table>& tables) {
+  std::vector<Panel> panels;
   for (const Table& table : tables) {
-    body += Text({kLeft, top + 24}, R"(font-size="14" font-weight="bold")",
-                 table.title());
-    body += Moved({kLeft, top + kTop},
-                  Panel(table, kBuildTime, "Build time, ns per key"));
-    body +=
-        Moved({kLeft + kPanelWidth, top + kTop},
-              Panel(table, kCachedProbeTime, "Probe time on one filter, ns"));
-    top += kRowHeight;
+    for (const auto& [time, label] :
+         {std::pair(kBuildTime, "Build time, ns per key"),
+          std::pair(kCachedProbeTime, "Probe time on one filter, ns")}) {
+      Panel& panel =
+          panels.emplace_back(Panel{std::to_string(table.keys()) + " keys",
+                                    label,
+                                    "Bits per key",
+                                    "set xrange [0:]; set offsets 0, 2, 1, 1",
+                                    {}});
+      for (const std::string& subject : table.subjects()) {
+        panel.series.push_back(
+            {subject, {PointOf(table, subject, time, kBitsPerKey)}});
+      }
+    }
   }
-  return Page(body, top);
+  return panels;
+}
+
+std::vector<Panel> WastePanels(const std::vector<Table>& tables) {
+  std::vector<Panel> panels;
+  for (const Table& table : tables) {
+    std::map<std::string, Series> by_kind;
+    for (const std::string& subject : table.subjects()) {
+      auto point = PointOf(table, subject, kMeanBits, kWastedPerGet);
+      // A logarithmic axis has no zero, so none is drawn as one wasted read.
+      point.second =
+          std::max(point.second, 1 / static_cast<double>(table.keys()));
+      by_kind[KindOf(subject)].points.push_back(point);
+    }
+    Panel& panel = panels.emplace_back(
+        Panel{ShortTitle(table),
+              "Filter bits per key",
+              "Wasted block reads per Get",
+              "set xrange [0:]; set logscale y; set key bottom left",
+              {}});
+    for (const auto& [kind, series] : by_kind) {
+      panel.series.push_back({kind, series.points});
+    }
+  }
+  return panels;
+}
+
+std::vector<Panel> MemoryPanels(const std::vector<Table>& tables) {
+  std::vector<Panel> panels;
+  for (const Table& table : tables) {
+    Panel& panel = panels.emplace_back(
+        Panel{ShortTitle(table),
+              "Memory for filters, indexes and data, MiB",
+              "Reads per Get",
+              "set yrange [0:]; set logscale x 2; set autoscale xfix",
+              {}});
+    for (const auto& [reads, name] :
+         {std::pair(kDefaultReads, "default Bloom"),
+          std::pair(kPeerReads, "best stock setting"),
+          std::pair(kOurReads, "bloomline.budget")}) {
+      Series& series = panel.series.emplace_back(Series{name, {}});
+      for (const std::string& subject : table.subjects()) {
+        series.points.push_back(PointOf(table, subject, kTotalMemory, reads));
+      }
+    }
+  }
+  return panels;
 }
 
 }  // namespace bloomline::bench

@@ -1,19 +1,21 @@
 #ifndef BLOOMLINE_BENCH_CHART_H_
 #define BLOOMLINE_BENCH_CHART_H_
 
-#include <string>
 #include <vector>
 
+#include "gnuplot.h"
 #include "report.h"
 
 namespace bloomline::bench {
 
-// For each table of RunFilters(), size against build time and against probe
-// time.
-std::string ToSvg(const std::vector<Table>& tables);
+// For the tables of RunFilters(): size against build time and probe time.
+std::vector<Panel> SizeAndSpeedPanels(const std::vector<Table>& tables);
 
-// For each table of RunWorkload(), memory against wasted reads.
-std::string WasteToSvg(const std::vector<Table>& tables);
+// For those of RunWorkload(): wasted reads against filter memory.
+std::vector<Panel> WastePanels(const std::vector<Table>& tables);
+
+// For those of RunInFixedMemory(): all reads against all memory.
+std::vector<Panel> MemoryPanels(const std::vector<Table>& tables);
 
 }  // namespace bloomline::bench
 

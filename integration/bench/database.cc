@@ -51,7 +51,7 @@ Database::Database(const Policy& policy, const KeySet& keys,
                    const DatabaseOptions& options)
     : keys_(keys),
       options_(options),
-      folder_(ParentFolder(options)),
+      folder_(ParentFolder(options.folder)),
       statistics_(rocksdb::CreateDBStatistics()),
       budget_(NewBudgetFor(policy)) {
   rocksdb::Options open = OpenOptions(policy, keys, options);

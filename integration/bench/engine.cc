@@ -51,9 +51,9 @@ rocksdb::Options BaseOptions(const Policy& policy, const KeySet& keys,
   return open;
 }
 
-std::filesystem::path ParentFolder(const DatabaseOptions& options) {
-  return options.folder.empty() ? std::filesystem::temp_directory_path()
-                                : std::filesystem::path(options.folder);
+std::filesystem::path ParentFolder(const std::string& chosen) {
+  return chosen.empty() ? std::filesystem::temp_directory_path()
+                        : std::filesystem::path(chosen);
 }
 
 // Pausing waits for the jobs that are scheduled, and continuing schedules the

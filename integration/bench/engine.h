@@ -19,7 +19,7 @@ namespace bloomline::bench {
 rocksdb::Options BaseOptions(const Policy& policy, const KeySet& keys,
                              const DatabaseOptions& options);
 
-std::filesystem::path ParentFolder(const DatabaseOptions& options);
+std::filesystem::path ParentFolder(const std::string& chosen);
 
 // `open` passes its argument to DB::Open(), whose type varies by release.
 template <typename Open>

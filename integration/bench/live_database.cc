@@ -34,7 +34,7 @@ LiveDatabase::LiveDatabase(const Workload& workload, const Policy& policy,
       policy_(policy),
       keys_(keys),
       options_(options),
-      folder_(ParentFolder(options)),
+      folder_(ParentFolder(options.folder)),
       statistics_(rocksdb::CreateDBStatistics()),
       env_(rocksdb::NewCompositeEnv(files_)) {
   statistics_->set_stats_level(rocksdb::kDisableAll);

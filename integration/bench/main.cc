@@ -127,14 +127,22 @@ int Main(int argc, char** argv) {
       FullPath(arguments.json_path) == FullPath(arguments.svg_path)) {
     throw std::runtime_error("--json-file and --svg-file are the same");
   }
+  if (!arguments.svg_path.empty()) RequireGnuplot();
   StopCleanlyOnSignals();
   std::vector<Table> tables;
+  const auto publish = [&](Table table) { Publish(std::move(table), &tables); };
   switch (arguments.command) {
     case Command::kFilters:
       CompareFilters(arguments, &tables);
       break;
     case Command::kDatabase:
       CompareDatabases(arguments, &tables);
+      break;
+    case Command::kMemory:
+      RunInFixedMemory(arguments.memory, publish);
+      break;
+    case Command::kDisk:
+      RunOnDisk(arguments.disk, publish);
       break;
     case Command::kScans:
       Publish(RunScans(MakePolicies(arguments.scan_specs, Setting::kScans),
@@ -146,7 +154,8 @@ int Main(int argc, char** argv) {
       break;
   }
   std::cout << "\nNo key was lost.";
-  if (arguments.workloads.empty() || arguments.database.read_delay > 0) {
+  if (std::any_of(tables.begin(), tables.end(),
+                  std::mem_fn(&Table::has_rounds))) {
     std::cout << " A figure is the median of its rounds, ± half their range.";
   }
   std::cout << '\n';
@@ -155,8 +164,10 @@ int Main(int argc, char** argv) {
     WriteFile(arguments.json_path, ToJson({argv + 1, argv + argc}, tables));
   }
   if (!arguments.svg_path.empty()) {
-    WriteFile(arguments.svg_path,
-              arguments.workloads.empty() ? ToSvg(tables) : WasteToSvg(tables));
+    Draw(arguments.command == Command::kMemory     ? MemoryPanels(tables)
+         : arguments.command == Command::kDatabase ? WastePanels(tables)
+                                                   : SizeAndSpeedPanels(tables),
+         arguments.svg_path);
   }
   if (!std::cout.flush())
     throw std::runtime_error("cannot write to standard output");

@@ -18,10 +18,6 @@ bool RemoveSuffix(std::string_view suffix, std::string* spec) {
   return true;
 }
 
-bool NamesABudget(const std::string& spec) {
-  return spec.rfind("bloomline.budget", 0) == 0;
-}
-
 // Takes "none", "prefix:8" or a scan rule.
 Policy MakeScanPolicy(const std::string& spec) {
   Policy policy{spec, nullptr};
@@ -46,7 +42,7 @@ Policy MakePolicy(std::string spec, Setting setting) {
   if (setting == Setting::kScans) return MakeScanPolicy(spec);
   const bool alone = setting == Setting::kFiltersAlone;
   Policy policy{spec, nullptr};
-  if (alone && NamesABudget(spec)) {
+  if (alone && policy.is_budget()) {
     throw std::runtime_error("a budget runs only in 'db'");
   }
   policy.caches_filters = !alone && RemoveSuffix("+cached", &spec);
@@ -104,7 +100,7 @@ rocksdb::BlockBasedTableOptions TableOptionsFor(const Policy& policy) {
 
 std::shared_ptr<FilterBudget> NewBudgetFor(const Policy& policy) {
   std::shared_ptr<FilterBudget> budget;
-  if (NamesABudget(policy.spec)) {
+  if (policy.is_budget()) {
     Require(NewFilterBudget(policy.filter->Name(), &budget),
             "cannot make a budget");
   }

@@ -16,6 +16,8 @@ namespace bloomline::bench {
 
 // What is being compared.
 struct Policy {
+  bool is_budget() const { return spec.rfind("bloomline.budget", 0) == 0; }
+
   std::string spec;
   std::shared_ptr<const rocksdb::FilterPolicy> filter;  // Null for "none".
   bool optimizes_for_hits = false;

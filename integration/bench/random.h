@@ -29,13 +29,14 @@ class Random {
   // In [0, 1).
   double Fraction() { return static_cast<double>(Next() >> 11) * 0x1p-53; }
 
-  // Below `limit`, with rank r about as likely as 1 / (r + 1)^0.99. It inverts
-  // the continuous distribution, with each rank taking the unit around it.
-  uint64_t ZipfianRank(uint64_t limit) {
-    constexpr double kPower = 1 - 0.99;
-    const double low = std::pow(0.5, kPower);
-    const double high = std::pow(static_cast<double>(limit) + 0.5, kPower);
-    const double point = std::pow(low + Fraction() * (high - low), 1 / kPower);
+  // Below `limit`, with rank r about as likely as 1 / (r + 1)^exponent, for an
+  // exponent under 1. It inverts the continuous distribution, with each rank
+  // taking the unit around it.
+  uint64_t ZipfianRank(uint64_t limit, double exponent = 0.99) {
+    const double power = 1 - exponent;
+    const double low = std::pow(0.5, power);
+    const double high = std::pow(static_cast<double>(limit) + 0.5, power);
+    const double point = std::pow(low + Fraction() * (high - low), 1 / power);
     return static_cast<uint64_t>(std::fmax(point - 0.5, 0)) % limit;
   }
 

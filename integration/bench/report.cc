@@ -73,6 +73,12 @@ const Samples* Table::Find(const std::string& subject,
   return cell == cells_.end() ? nullptr : &cell->second;
 }
 
+bool Table::has_rounds() const {
+  return std::any_of(cells_.begin(), cells_.end(), [](const auto& cell) {
+    return cell.second.values().size() > 1;
+  });
+}
+
 std::string DescribeMachine() {
   return fmt::format("{}, {} cores; Bloomline {} on {}; RocksDB {}, {}",
                      CpuName(), std::thread::hardware_concurrency(), Version(),
@@ -104,6 +110,7 @@ std::string ToText(const Table& table) {
     }
     text.erase(text.find_last_not_of(' ') + 1);
   }
+  for (const std::string& note : table.notes()) text += '\n' + note;
   return text + '\n';
 }
 
@@ -132,6 +139,7 @@ std::string ToJson(const std::vector<std::string>& arguments,
     report["tables"].push_back({{"id", table.id()},
                                 {"keys", table.keys()},
                                 {"title", table.title()},
+                                {"notes", table.notes()},
                                 {"results", results}});
   }
   // A file name among the arguments need not be UTF-8.

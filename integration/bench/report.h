@@ -40,14 +40,21 @@ class Table {
 
   void Add(const std::string& subject, const Metric& metric, double value);
 
+  // A line of text, for what is no number.
+  void Note(std::string line) { notes_.push_back(std::move(line)); }
+
   // Null if `subject` has no such figure.
   const Samples* Find(const std::string& subject, const Metric& metric) const;
+
+  // Whether any figure was measured more than once.
+  bool has_rounds() const;
 
   const char* id() const { return id_; }  // Names it in JSON.
   uint64_t keys() const { return keys_; }
   const std::string& title() const { return title_; }
   const std::vector<std::string>& subjects() const { return subjects_; }
   const std::vector<Metric>& metrics() const { return metrics_; }
+  const std::vector<std::string>& notes() const { return notes_; }
 
  private:
   const char* id_;
@@ -55,6 +62,7 @@ class Table {
   std::string title_;
   std::vector<std::string> subjects_;
   std::vector<Metric> metrics_;
+  std::vector<std::string> notes_;
   std::map<std::pair<std::string, std::string_view>, Samples> cells_;
 };
 

@@ -15,8 +15,9 @@
 
 namespace bloomline::bench {
 
-// Counts what a budget's thread reads, which is in none of RocksDB's
-// statistics. It can also add a fixed delay to each read, in place of a disk.
+// Counts the reads of table files, and apart those of a budget's thread, which
+// are in none of RocksDB's statistics. It can also add a fixed delay to each
+// read, in place of a disk.
 class WatchedFiles final : public rocksdb::FileSystemWrapper {
  public:
   WatchedFiles() : FileSystemWrapper(rocksdb::FileSystem::Default()) {}
@@ -24,6 +25,9 @@ class WatchedFiles final : public rocksdb::FileSystemWrapper {
   const char* Name() const override { return "WatchedFiles"; }
 
   void SetDelay(double microseconds) { nanoseconds_ = 1e3 * microseconds; }
+
+  uint64_t reads() const { return reads_.load(); }
+  uint64_t bytes() const { return bytes_.load(); }
 
   // Both count since their last call.
   uint64_t TakeReloads() { return reloads_.exchange(0); }
@@ -58,6 +62,8 @@ class WatchedFiles final : public rocksdb::FileSystemWrapper {
                            const rocksdb::IOOptions& options,
                            rocksdb::Slice* result, char* scratch,
                            rocksdb::IODebugContext* debug) const override {
+      ++files_.reads_;
+      files_.bytes_ += size;
       if (is_reload_) files_.reloaded_bytes_ += size;
       // It spins, as a sleep would add the scheduler's own delay.
       for (const Stopwatch stopwatch;
@@ -72,6 +78,8 @@ class WatchedFiles final : public rocksdb::FileSystemWrapper {
   };
 
   std::atomic<double> nanoseconds_{0};
+  std::atomic<uint64_t> reads_{0};
+  std::atomic<uint64_t> bytes_{0};
   std::atomic<uint64_t> reloads_{0};
   std::atomic<uint64_t> reloaded_bytes_{0};
 };

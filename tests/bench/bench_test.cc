@@ -4,9 +4,9 @@
 #include <set>
 
 #include "bloomline/internal/filter_bits.h"
-#include "chart.h"
 #include "database_run.h"
 #include "filters_run.h"
+#include "gnuplot.h"
 #include "heap_meter.h"
 #include "random.h"
 #include "scratch_folder.h"
@@ -109,13 +109,13 @@ TEST_CASE("The heap meter gives the peak, not the total") {
 }
 
 TEST_CASE("A policy's name stays text in a chart") {
-  Table table("filters", 1, "<title>");
-  for (const Metric& metric : {kBitsPerKey, kBuildTime, kCachedProbeTime}) {
-    table.Add("<a&b>", metric, 10);
-  }
-  const std::string svg = ToSvg({table});
-  REQUIRE_THAT(svg,
-               HasSubstring("&lt;a&amp;b&gt;") && !HasSubstring("<title>"));
+  const ScratchFolder folder(std::filesystem::temp_directory_path());
+  const std::string path = folder.path() + "/it's.svg";
+  Draw({{"title", "x", "y", "", {{"<a&b>'`echo`\nc", {{1, 1}, {2, 2}}}}}},
+       path);
+  std::ifstream file(path);
+  const std::string svg(std::istreambuf_iterator<char>(file), {});
+  REQUIRE_THAT(svg, HasSubstring("&lt;a&amp;b>'`echo` c"));
 }
 
 #if BLOOMLINE_BENCH_HAS_BOOST

@@ -42,14 +42,23 @@ holds 'm("bloomline.compact:10"; "bits_per_key") < 7.2 and m("bloomfilter:10"; "
 holds 'm("bloomline.compact:10"; "rate_percent") | . > 0.85 and . < 1.1'
 holds 'm("bloomfilter:10"; "build_bytes_per_key") | . > 8 and . < 12'
 holds '.tables[0].results["bloomfilter:10"].ram_batch_ns.samples | length == 2'
-[[ $(grep -c '<circle' out.svg) == 8 ]] || fail "the chart lacks points"
+[[ $(grep -c '>bloomline.compact:10</text>' out.svg) == 4 ]] || fail "the chart lacks points"
 
 run db --rounds 1 --temp-dir parent --keys 200000 --workload ingested,fifo --read-delay 20 --lookups 1000 \
   --svg-file out.svg bloomfilter:10 bloomline.budget:10
 holds '[.tables[].id] == ["ingested", "fifo"] and m("bloomline.budget:10"; "sorted_runs") > 19.9'
 holds 'm("bloomline.budget:10"; "times_fewer") > 4 and m("bloomline.budget:10"; "peak_bits_per_key") < 11'
 holds 'm("bloomfilter:10"; "get_mean_us") > 0'
-[[ $(grep -c '<circle' out.svg) == 4 ]] || fail "the chart lacks points"
+[[ $(grep -c '>bloomline.budget</text>' out.svg) == 2 ]] || fail "the chart lacks points"
+
+run memory --temp-dir parent --keys 100k --memory 128KiB --lookups 4k --workload new-keys --check-share \
+  --svg-file out.svg
+holds 'm("0.125 MiB"; "best_stock_reads") <= m("0.125 MiB"; "default_reads") and m("0.125 MiB"; "budget_reads") > 0.1'
+holds 'm("0.125 MiB"; "filter_mib") <= 0.125 and (.tables[0].notes[0] | contains("high_pri_pool_ratio"))'
+grep -q '>best stock setting</text>' out.svg || fail "the chart lacks the peer"
+run disk --temp-dir parent --keys 20k --memory 1MiB --seconds 0.2 --threads 2 --workload mixed
+holds 'm("bloomline.budget"; "restart_reads") > 0 and m("ribbonfilter:10:-1"; "writing_p999_us") > 0'
+refuses --workload memory --workload skewed
 
 run db --temp-dir parent --keys 40000 --lookups 500 --rounds 1 --file-keys 1000 \
   --workload life,growth,cpu,files bloomfilter:10 bloomline.budget:10

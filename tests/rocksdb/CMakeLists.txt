@@ -2,11 +2,13 @@ set(policy_dir "${PROJECT_SOURCE_DIR}/integration/rocksdb")
 
 bloomline_add_test(rocksdb_test
   SOURCES
+    automatic_budget_test.cc
     bits_test.cc
     budget_files_test.cc
     budget_memory_test.cc
     budget_options_test.cc
     budget_test.cc
+    cache_share_test.cc
     cache_test.cc
     database_test.cc
     failure_test.cc

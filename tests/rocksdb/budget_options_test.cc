@@ -16,7 +16,7 @@ namespace {
 TEST_CASE("A faulty budget is refused by its cause") {
   const auto [spec, cause] = GENERATE(table<std::string, std::string>({
       {"bloomline.auto:10", "expected a budget"},
-      {"bloomline.budget", "budget:BITS"},
+      {"bloomline.budget:", "budget:BITS"},
       {"bloomline.budgets:5", "budget:BITS"},
       {"bloomline.budget:0.5", "1 to 24"},
       {"bloomline.budget:25", "1 to 24"},
@@ -63,32 +63,6 @@ TEST_CASE("UseBudget keeps the other table options, and refuses misuse") {
   BudgetReport report;
   CHECK(GetBudgetReport(*budget, *other, &report).IsInvalidArgument());
   CHECK(RewriteWorstFiles(*budget, *other, {}, 1).IsInvalidArgument());
-}
-
-TEST_CASE("An OPTIONS file that names a budget loads without it") {
-  const std::string spec =
-      GENERATE("bloomline.budget:7,floor:2", "bloomline.budget:1MiB");
-  Database db;
-  db.Open(NewBudget(spec));
-  db.AddFile(0, kAllKeys);
-  db.Close();
-
-  rocksdb::DBOptions loaded;
-  std::vector<rocksdb::ColumnFamilyDescriptor> families;
-  REQUIRE_OK(rocksdb::LoadLatestOptions({}, db.path(), &loaded, &families));
-  CHECK(loaded.listeners.empty());
-  CHECK_THAT(VerifyFilterPolicy(families[0].options, spec).ToString(),
-             Catch::Contains("UseBudget"));
-
-  db.options.listeners.clear();
-  db.table = *families[0]
-                  .options.table_factory
-                  ->GetOptions<rocksdb::BlockBasedTableOptions>();
-  db.Open();
-  db.Compact(0, 6);
-  CHECK(db.Report().groups.at(0).policy == spec);
-  CHECK(StoredIn(*db).bits_per_key() == Approx(7).epsilon(0.02));
-  CHECK(db.CheckReads(kAllKeys) < 0.015);
 }
 
 std::string TableSection(const std::string& folder) {

@@ -64,5 +64,21 @@ TEST_CASE("A prediction is close to a real rewrite") {
   CHECK(family.by_spec.at(3).bytes == Approx(report.used_bytes).epsilon(0.05));
 }
 
+TEST_CASE(
+    "A prediction is for a filter in every file, whatever today's options") {
+  Database db;
+  db.options.optimize_filters_for_hits = true;
+  db.Open("bloomfilter:10");
+  FillLastLevel(db);
+  std::vector<internal::FamilyPredictions> predictions;
+  REQUIRE_OK(internal::PredictFilters(*db, {db->DefaultColumnFamily()},
+                                      {"bloomfilter:10", "bloomline.budget"},
+                                      &predictions));
+  CHECK(predictions.at(0).today.wasted_reads == Approx(1).epsilon(0.05));
+  for (const internal::Prediction& under_spec : predictions.at(0).by_spec) {
+    CHECK(under_spec.wasted_reads < 0.011);
+  }
+}
+
 }  // namespace
 }  // namespace bloomline

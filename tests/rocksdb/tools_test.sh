@@ -72,3 +72,26 @@ stock ldb "$db" put new-key newer-value >/dev/null
 stock ldb "$db" compact
 skipped=$(skipped_reads preloaded --options_file="$work/options")
 ((skipped == 0)) || fail "stock ldb kept a filter"
+
+# A budget by configuration alone.
+rm -r "$work/db"
+cat >"$work/options" <<END
+[Version]
+  rocksdb_version=7.8.3
+  options_file_version=1.1
+[DBOptions]
+  listeners=bloomline
+[CFOptions "default"]
+  table_factory={id=bloomline.budget;block_cache=1M;cache_index_and_filter_blocks=true}
+END
+bench preloaded --options_file="$work/options" --benchmarks=fillseq,flush
+! grep -F '[WARN]' "$work/db/LOG" | grep bloomline || fail "the budget is half in force"
+stock sst_dump --file="$work/db" --show_properties --command=none >"$work/log"
+awk -v keys=$keys '/filter block size/ { bytes += $NF } END { exit bytes < 2 * keys }' "$work/log" ||
+  fail "the budget's filters are not stored wide"
+require_filtering "under a budget"
+bench preloaded --options_file="$work/options" --use_existing_db --benchmarks=mixgraph --reads=$keys \
+  --mix_get_ratio=0.8 --mix_put_ratio=0.15 --mix_seek_ratio=0.05
+grep -Eq '^rocksdb.bloom.filter.full.true.positive COUNT : [1-9]' "$work/log" ||
+  fail "mixgraph asked no filter"
+[[ $(stock ldb "$db" --hex scan --max_keys=1) == 0x* ]] || fail "stock ldb cannot open a budget's database"

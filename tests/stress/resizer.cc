@@ -10,12 +10,13 @@ namespace {
 
 void ResizeOnce(FilterBudget& budget, std::mt19937_64& random,
                 uint64_t* reloads) {
-  internal::FilterPool& pool = budget.pool();
-  pool.SetCeiling(random() % (pool.totals().used + 1));
-  pool.Rebalance();
-  pool.SetCeiling(UINT64_MAX);
+  for (const auto& pool : budget.Pools()) {
+    pool->SetCeiling(random() % (pool->totals().used + 1));
+    pool->Rebalance();
+    pool->SetCeiling(UINT64_MAX);
+  }
 
-  const std::lock_guard<std::mutex> lock(budget.mutex());
+  const std::lock_guard lock(budget.mutex());
   for (int i = 0; i < 3 && budget.tables().size() > 0; ++i) {
     internal::OpenTable& table =
         budget.tables()[random() % budget.tables().size()];

@@ -61,9 +61,9 @@ std::string ChooseOurs(Random& random) {
 }
 
 std::string ChooseBudget(const Life& life, Random& random) {
-  std::string spec = "bloomline.budget:";
-  spec +=
-      random.Of({"1", "2.5", "5", "10,floor:4", "24", "1KiB", "32KiB", "1GiB"});
+  std::string spec = "bloomline.budget";
+  spec += random.Of({"", "", "", ":1", ":2.5", ":5", ":10,floor:4", ":24",
+                     ":1KiB", ":32KiB", ":1GiB"});
   return life.is_case_blind || random.OneIn(10)
              ? spec + ",transform:ascii-lowercase"
              : spec;

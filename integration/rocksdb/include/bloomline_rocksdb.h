@@ -36,7 +36,10 @@ extern "C" {
 /* Sets the filter policy of `options` and keeps its other table options. Call
  * it after rocksdb_options_set_block_based_table_factory(), which would undo
  * it, and after setting the comparator. `block_cache_bytes` must be 0. After an
- * error, `options` is unchanged. */
+ * error, `options` is unchanged.
+ *
+ * For a budget, such as "bloomline.budget", call it on the database's options
+ * as well as on each column family's. All that name one spec share a budget. */
 int32_t bloomline_rocksdb_use_filter(rocksdb_options_t* options,
                                      const char* spec, size_t block_cache_bytes,
                                      const char** message);
@@ -162,14 +165,23 @@ typedef struct {
   const bloomline_rocksdb_budget_file* const* worst_files;
   size_t worst_file_count;
   const char* warnings; /* A line for each, or "". */
+  /* Since 1.2. */
+  uint64_t files;
+  uint64_t resized_files;
+  double wasted_reads;
+  double wasted_reads_in_twice;
+  double wasted_reads_in_half;
+  double reloads;
+  double reloaded_bytes;
 } bloomline_rocksdb_budget_report;
 
 /* Zeroes `*report` and records its size. Pass sizeof *report. */
 void bloomline_rocksdb_budget_report_init(
     bloomline_rocksdb_budget_report* report, size_t struct_size);
 
-/* Fills an initialised `*report`. This call and the next give
- * BLOOMLINE_ROCKSDB_NOT_IN_FORCE if `db` does not use `budget`. */
+/* Fills an initialised `*report`. A NULL `budget` means that of the default
+ * column family. This call and the next give BLOOMLINE_ROCKSDB_NOT_IN_FORCE if
+ * `db` does not use `budget`. */
 int32_t bloomline_rocksdb_get_budget_report(
     const bloomline_rocksdb_budget* budget, rocksdb_t* db,
     bloomline_rocksdb_budget_report* report, const char** message);

@@ -7,5 +7,5 @@
 extern "C" int bloomline_rocksdb_plugin(
     ROCKSDB_NAMESPACE::ObjectLibrary& library, const std::string& /*name*/) {
   bloomline::internal::AddFactories(library);
-  return 2;
+  return 4;
 }

@@ -1,12 +1,15 @@
 #ifndef BLOOMLINE_ROCKSDB_H_
 #define BLOOMLINE_ROCKSDB_H_
 
-// Bloomline's fixed filter policies for RocksDB; rocksdb_budget.h has the one
-// that adapts. Every call is thread-safe.
+// Bloomline's filter policies for RocksDB. Every call is thread-safe.
+//
+//   rocksdb::Status status =
+//       bloomline::UseFilter("bloomline.budget", &options);
 //
 // A policy is described by a `spec`, the same text that option strings and
 // OPTIONS files hold. docs/rocksdb.md has the grammar.
 //
+//   bloomline.budget        Sizes itself as the database runs.
 //   bloomline.auto:10       Sized by level.
 //   bloomline.compact:10    The rate of a 10-bit Bloom filter, in less memory.
 //   bloomline.bloom:0.1%    A Bloom filter with a false-positive rate of 0.1%.
@@ -37,10 +40,21 @@ namespace rocksdb = ::ROCKSDB_NAMESPACE;
 //
 // Returns InvalidArgument if the spec names no key transform, and either the
 // comparator may find different bytes equal or the present policy has one.
+//
+// For a budget, it does what UseBudget() does. All families and databases of
+// the process that name the same spec share that budget.
+rocksdb::Status UseFilter(const std::string& spec, rocksdb::Options* options);
+
+// The same for any column family. The database must be opened with
+// `*db_options`, even if the family is created later.
 rocksdb::Status UseFilter(const std::string& spec,
+                          rocksdb::DBOptions* db_options,
                           rocksdb::ColumnFamilyOptions* options);
 
-// The same for table options alone. DB::Open() then checks the comparator.
+// These two take no budget. With table options alone, DB::Open() checks the
+// comparator.
+rocksdb::Status UseFilter(const std::string& spec,
+                          rocksdb::ColumnFamilyOptions* options);
 rocksdb::Status UseFilter(const std::string& spec,
                           rocksdb::BlockBasedTableOptions* options);
 

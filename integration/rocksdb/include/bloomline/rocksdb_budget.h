@@ -5,10 +5,8 @@
 // filters, and a thread of the budget resizes their copies in memory while the
 // database runs. Every call is thread-safe. docs/budget.md has the method.
 //
-//   std::shared_ptr<bloomline::FilterBudget> budget;
-//   rocksdb::Status status =
-//       bloomline::NewFilterBudget("bloomline.budget:5", &budget);
-//   if (status.ok()) status = bloomline::UseBudget(budget, &options);
+// UseFilter() in rocksdb.h is all that most programs need. This header has the
+// report, and budgets that only chosen databases share.
 //
 // A "miss" is a lookup that reaches a file for a key that the file lacks. If
 // the filter answers "maybe" all the same, a block read is wasted.
@@ -37,9 +35,17 @@ namespace bloomline {
 // `spec` is one of these, and may go on with ",floor:BITS", the least that any
 // file gets, and ",transform:NAME":
 //
+//   bloomline.budget          For each block cache, the share of it that gives
+//                             the fewest reads. Without
+//                             cache_index_and_filter_blocks, 7.5 bits per key.
 //   bloomline.budget:5        An average of 5 bits per key, from 1 to 24.
 //   bloomline.budget:512MiB   That much in all, in KiB, MiB, GiB or TiB.
 rocksdb::Status NewFilterBudget(const std::string& spec,
+                                std::shared_ptr<FilterBudget>* budget);
+
+// The budget that UseFilter(), option strings and OPTIONS files give to all in
+// this process who name `spec`.
+rocksdb::Status GetSharedBudget(const std::string& spec,
                                 std::shared_ptr<FilterBudget>* budget);
 
 // Puts the default column family under `budget`: sets its filter policy, wraps
@@ -87,7 +93,16 @@ struct BudgetReport {
   // The part of `used_bytes` that cannot be resized, such as stock filters. It
   // is counted as stored, and the budget does not limit it.
   uint64_t earlier_bytes = 0;
-  uint64_t lookups = 0;  // About how many the estimates rest on.
+  uint64_t files = 0;          // Those that are open.
+  uint64_t resized_files = 0;  // Of those, with a filter under the budget.
+
+  // Estimates per recent lookup, and about how many lookups they rest on.
+  double wasted_reads = 0;
+  double wasted_reads_in_twice = 0;  // With twice the filters' memory.
+  double wasted_reads_in_half = 0;
+  double reloads = 0;  // Of filters that were read before.
+  double reloaded_bytes = 0;
+  uint64_t lookups = 0;
 
   std::vector<BudgetLevel> levels;  // By database, family and level.
   // Up to 16 files of this database for RewriteWorstFiles(), the worst first.
@@ -96,10 +111,14 @@ struct BudgetReport {
 };
 
 // Reports on the whole budget, after waiting for the filters that it is
-// loading. `db` must use the budget. A file of another database is listed at
-// the level where it was written or last reported, or else at -1.
+// loading. Without a number, that is all which shares a block cache with `db`.
+// `db` must use the budget. A file of another database is listed at the level
+// where it was written or last reported, or else at -1.
 rocksdb::Status GetBudgetReport(FilterBudget& budget, rocksdb::DB& db,
                                 BudgetReport* report);
+
+// The same for the budget of the default column family.
+rocksdb::Status GetBudgetReport(rocksdb::DB& db, BudgetReport* report);
 
 // Rewrites the files of `families` whose stored filter is stock, missing or too
 // thin, the most read first, and returns when that is done. It takes at most

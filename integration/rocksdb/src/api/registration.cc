@@ -4,6 +4,7 @@
 #include <mutex>
 #include <string>
 
+#include "budget/budget_table_factory.h"
 #include "engine/release.h"
 #include "policy/policy.h"
 #include "scans/scan_collector.h"
@@ -11,17 +12,40 @@
 namespace bloomline {
 namespace internal {
 
+namespace {
+
+// Every name that starts with "bloomline", so that a mistyped spec reaches our
+// parser and gets an error message. If no pattern matched, RocksDB would drop
+// the policy silently.
+rocksdb::ObjectLibrary::PatternEntry AnySpec() {
+  return rocksdb::ObjectLibrary::PatternEntry("bloomline")
+      .AddSeparator("", /*at_least_one=*/false);
+}
+
+// Serves "table_factory=SPEC".
+rocksdb::TableFactory* MakeTableFactory(
+    const std::string& spec, std::unique_ptr<rocksdb::TableFactory>* factory,
+    std::string* error) {
+  std::unique_ptr<const Policy> policy;
+  const rocksdb::Status status = Policy::Make(spec, &policy);
+  if (status.ok()) {
+    *factory = NewBudgetTableFactory(std::move(policy));
+  } else {
+    *error = status.getState();
+  }
+  return factory->get();
+}
+
+}  // namespace
+
 void AddFactories(rocksdb::ObjectLibrary& library) {
   AddScanCollectorFactory(library);
-  // Match every name that starts with "bloomline", so that a mistyped spec
-  // reaches our parser and gets an error message. If no pattern matched,
-  // RocksDB would drop the policy silently.
+  library.AddFactory<rocksdb::TableFactory>(AnySpec(), MakeTableFactory);
+  AddListenerFactory<BudgetListener>(library);
   library.AddFactory<const rocksdb::FilterPolicy>(
-      rocksdb::ObjectLibrary::PatternEntry("bloomline")
-          .AddSeparator("", /*at_least_one=*/false),
-      [](const std::string& spec,
-         std::unique_ptr<const rocksdb::FilterPolicy>* policy,
-         std::string* error) {
+      AnySpec(), [](const std::string& spec,
+                    std::unique_ptr<const rocksdb::FilterPolicy>* policy,
+                    std::string* error) {
         std::unique_ptr<const Policy> made;
         const rocksdb::Status status = Policy::Make(spec, &made);
         *policy = std::move(made);

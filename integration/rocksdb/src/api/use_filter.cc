@@ -14,7 +14,9 @@ rocksdb::Status NewFixedPolicy(
     const std::string& spec, std::unique_ptr<const internal::Policy>* policy) {
   if (internal::Spec::NamesABudget(spec)) {
     return rocksdb::Status::InvalidArgument(
-        "'" + spec + "' is a budget", "use NewFilterBudget() and UseBudget()");
+        "'" + spec + "' is a budget",
+        "it needs the database's options too: pass them to UseFilter(), or "
+        "call UseBudget()");
   }
   rocksdb::Status status = RegisterFilterPolicies();
   return status.ok() ? internal::Policy::Make(spec, policy) : status;

@@ -6,7 +6,9 @@
 #include <tuple>
 #include <vector>
 
+#include "budget/budget_table_factory.h"
 #include "budget/open_table.h"
+#include "budget/outlook.h"
 
 namespace bloomline {
 namespace internal {
@@ -22,21 +24,21 @@ double PerKey(double bytes, uint64_t keys) {
 class ReportMaker {
  public:
   ReportMaker(FilterBudget& budget, rocksdb::DB* db) : budget_(budget) {
-    if (db == nullptr) return;
-    database_ = db->GetName();
-    db->GetLiveFilesMetaData(&live_files_);
-    for (const rocksdb::LiveFileMetaData& file : live_files_) {
-      by_place_[{file.directory, file.file_number}] = &file;
-      folders_.insert(file.directory);
+    if (db != nullptr) ListFiles(*db);
+    ChoosePools();
+    double lookups = 0;
+    for (const auto& pool : pools_) {
+      lookups += weights_[pool.get()] =
+          static_cast<double>(pool->lookups() + 1);
     }
-    folders_.insert(database_);
+    for (auto& [pool, weight] : weights_) weight /= lookups;
   }
 
   // Needs the budget's mutex.
   void Add(OpenTable& table) {
     const Folder& folder = table.folder();
     const OpenTable::Summary summary = table.summary();
-    if (table.number() == 0) return;
+    if (table.number() == 0 || weights_.count(&folder.pool) == 0) return;
     if (!table.is_resized()) {
       report_.earlier_bytes += summary.filter_bytes;
       report_.budget_bytes += budget_.allowance().BytesForFile(summary.keys);
@@ -51,6 +53,8 @@ class ReportMaker {
     const std::string& database = live ? database_ : folder.path;
     const std::string& family =
         live ? live->column_family_name : folder.family->name();
+    ++report_.files;
+    if (table.is_resized()) ++report_.resized_files;
     AddToLevel(table, levels_[{database, family, table.level}]);
 
     const std::string place = family + " of " + database;
@@ -58,6 +62,9 @@ class ReportMaker {
       warnings_.insert(
           place +
           " cannot resize filters, so each has the average size: " + obstacle);
+    }
+    if (folder.family->optimizes_for_hits()) {
+      warnings_.insert(place + ": " + kOptimizesForHits);
     }
     if (!summary.is_known) {
       warnings_.insert(place +
@@ -78,10 +85,11 @@ class ReportMaker {
   }
 
   BudgetReport Finish() {
-    const FilterPool::Totals totals = budget_.pool().totals();
-    report_.budget_bytes += totals.limit;
-    report_.used_bytes = totals.used + report_.earlier_bytes;
-    report_.lookups = totals.recent_lookups;
+    report_.used_bytes = report_.earlier_bytes;
+    for (const auto& pool : pools_) {
+      AddOutlook(*pool, weights_[pool.get()], &report_);
+    }
+    report_.warnings = WarningsAbout(report_);
     for (auto& [place, level] : levels_) {
       std::tie(level.database, level.column_family, level.level) = place;
       level.bits_per_key = PerKey(level.bits_per_key, level.keys);
@@ -91,7 +99,9 @@ class ReportMaker {
     for (auto& entry : worst_) {
       report_.worst_files.push_back(std::move(entry.second));
     }
-    if (!totals.affords_floor) {
+    if (std::any_of(pools_.begin(), pools_.end(), [](const auto& pool) {
+          return !pool->totals().affords_floor;
+        })) {
       report_.warnings.emplace_back(
           "the budget is too small to give every key the floor: raise it");
     }
@@ -101,6 +111,34 @@ class ReportMaker {
   }
 
  private:
+  void ListFiles(rocksdb::DB& db) {
+    database_ = db.GetName();
+    db.GetLiveFilesMetaData(&live_files_);
+    for (const rocksdb::LiveFileMetaData& file : live_files_) {
+      by_place_[{file.directory, file.file_number}] = &file;
+      folders_.insert(file.directory);
+    }
+    folders_.insert(database_);
+  }
+
+  // An automatic budget has pools for each cache, and only those that the
+  // database uses are reported.
+  void ChoosePools() {
+    pools_ = budget_.Pools();
+    if (folders_.empty() || !budget_.allowance().is_automatic) return;
+    std::set<const FilterPool*> used;
+    budget_.tables().ForEach(budget_.mutex(), [&](const OpenTable& table) {
+      if (folders_.count(table.folder().path) > 0) {
+        used.insert(&table.folder().pool);
+      }
+    });
+    pools_.erase(std::remove_if(pools_.begin(), pools_.end(),
+                                [&](const auto& pool) {
+                                  return used.count(pool.get()) == 0;
+                                }),
+                 pools_.end());
+  }
+
   // Until Finish(), the level's two sizes are sums in bytes.
   void AddToLevel(const OpenTable& table, BudgetLevel& level) const {
     const OpenTable::Summary summary = table.summary();
@@ -110,12 +148,14 @@ class ReportMaker {
       level.bits_per_key += static_cast<double>(summary.filter_bytes);
       level.right_bits_per_key += static_cast<double>(summary.filter_bytes);
     }
+    const FilterPool& pool = table.folder().pool;
+    const double weight = weights_.at(&pool);
     table.stand_ins().ForEach([&](const StandIn& stand_in) {
-      const FilterPool::Figures figures = budget_.pool().FiguresOf(stand_in);
+      const FilterPool::Figures figures = pool.FiguresOf(stand_in);
       level.bits_per_key += figures.bytes;
       level.right_bits_per_key += figures.right_bits_per_key * figures.keys / 8;
-      level.misses += figures.misses;
-      level.wasted_reads += figures.wasted_reads;
+      level.misses += weight * figures.misses;
+      level.wasted_reads += weight * figures.wasted_reads;
     });
   }
 
@@ -126,6 +166,8 @@ class ReportMaker {
            const rocksdb::LiveFileMetaData*>
       by_place_;
   std::set<std::string_view> folders_;
+  std::vector<std::shared_ptr<FilterPool>> pools_;
+  std::map<const FilterPool*, double> weights_;  // Shares of the lookups.
 
   BudgetReport report_;
   std::map<std::tuple<std::string, std::string, int>, BudgetLevel> levels_;
@@ -135,13 +177,11 @@ class ReportMaker {
 
 }  // namespace
 
-rocksdb::Status CheckDatabase(const FilterBudget& budget, rocksdb::DB& db) {
-  for (const auto& listener : db.GetDBOptions().listeners) {
-    if (BudgetListener::Serving(budget, listener)) return rocksdb::Status::OK();
-  }
+rocksdb::Status CheckDatabase(rocksdb::DB& db) {
+  if (BudgetListener::In(db.GetDBOptions())) return rocksdb::Status::OK();
   return rocksdb::Status::InvalidArgument(
       "the database was not opened with this budget",
-      "pass its options to UseBudget() first");
+      "pass its options to UseFilter() or UseBudget() first");
 }
 
 BudgetReport ReportOn(FilterBudget& budget, rocksdb::DB* db) {
@@ -156,9 +196,17 @@ BudgetReport ReportOn(FilterBudget& budget, rocksdb::DB* db) {
 
 rocksdb::Status GetBudgetReport(FilterBudget& budget, rocksdb::DB& db,
                                 BudgetReport* report) {
-  rocksdb::Status status = internal::CheckDatabase(budget, db);
+  rocksdb::Status status = internal::CheckDatabase(db);
   if (status.ok()) *report = internal::ReportOn(budget, &db);
   return status;
+}
+
+rocksdb::Status GetBudgetReport(rocksdb::DB& db, BudgetReport* report) {
+  const auto family = internal::FamilyOf(db.GetOptions());
+  if (family != nullptr) return GetBudgetReport(family->budget(), db, report);
+  return rocksdb::Status::InvalidArgument(
+      "the default column family has no budget",
+      "pass its options to UseFilter() or UseBudget() first");
 }
 
 }  // namespace bloomline

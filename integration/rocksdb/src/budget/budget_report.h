@@ -10,8 +10,8 @@
 
 namespace bloomline::internal {
 
-// InvalidArgument unless `db` was opened with `budget`.
-rocksdb::Status CheckDatabase(const FilterBudget& budget, rocksdb::DB& db);
+// InvalidArgument unless `db` was opened with a budget's listener.
+rocksdb::Status CheckDatabase(rocksdb::DB& db);
 
 // GetBudgetReport(), where `db` may be null.
 BudgetReport ReportOn(FilterBudget& budget, rocksdb::DB* db);

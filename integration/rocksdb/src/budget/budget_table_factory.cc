@@ -23,18 +23,31 @@ FactoryPointer NewFactory(const rocksdb::BlockBasedTableOptions& options) {
 // the user's.
 class BudgetTableFactory final : public ForwardingTableFactory {
  public:
+  // Without a `family`, it joins the shared budget that its policy names.
   BudgetTableFactory(FactoryPointer users, std::shared_ptr<Family> family)
       : ForwardingTableFactory(std::move(users)), family_(std::move(family)) {}
 
   const char* NickName() const override { return kClassName(); }
-  static const char* kClassName() { return "bloomline.budget"; }
+  static const char* kClassName() { return "bloomline.resizing"; }
 
-  // Null once SetOptions() has replaced the policy.
-  const Family* family() const {
-    const auto& policy = table_options().filter_policy;
-    return policy != nullptr && family_->budget().spec() == policy->Name()
-               ? family_.get()
-               : nullptr;
+  // Null if the policy is no budget, as after SetOptions() has replaced it, or
+  // if the budget cannot be started. RocksDB loads each OPTIONS file that it
+  // writes, so a budget starts only here, when it is needed.
+  std::shared_ptr<Family> family() const noexcept try {
+    const rocksdb::BlockBasedTableOptions& table = table_options();
+    const Policy* const policy = Policy::Of(&table);
+    if (policy == nullptr || !policy->spec().allowance) return nullptr;
+    const std::lock_guard lock(mutex_);
+    if (family_ == nullptr || family_->budget().spec() != policy->Name()) {
+      family_ = std::make_shared<Family>(
+          FilterBudget::Shared(policy->Name(), *policy->spec().allowance),
+          rocksdb::kDefaultColumnFamilyName,
+          std::shared_ptr<const Policy>(table.filter_policy, policy));
+      family_->Follow(table);
+    }
+    return family_;
+  } catch (const std::exception&) {
+    return nullptr;
   }
 
   // DB::Open() calls this, with options that may have changed since
@@ -42,12 +55,9 @@ class BudgetTableFactory final : public ForwardingTableFactory {
   rocksdb::Status ValidateOptions(
       const rocksdb::DBOptions& database,
       const rocksdb::ColumnFamilyOptions& options) const override {
-    family_->Follow(database, options);
-    for (const auto& listener : database.listeners) {
-      if (auto* ours = BudgetListener::Serving(family_->budget(), listener)) {
-        ours->Follow(database);
-      }
-    }
+    if (const auto own = family()) own->Follow(database, options);
+    if (auto* listener = BudgetListener::In(database))
+      listener->Follow(database);
     return ForwardingTableFactory::ValidateOptions(database, options);
   }
 
@@ -58,11 +68,12 @@ class BudgetTableFactory final : public ForwardingTableFactory {
       std::unique_ptr<rocksdb::RandomAccessFileReader>&& file, uint64_t size,
       std::unique_ptr<rocksdb::TableReader>* reader,
       bool prefetch) const override {
-    if (family() == nullptr) {
+    const std::shared_ptr<Family> own = family();
+    if (own == nullptr) {
       return inner().NewTableReader(read, options, std::move(file), size,
                                     reader, prefetch);
     }
-    Opening opening(family_, table_options(), size);
+    Opening opening(own, table_options(), size);
     FactoryPointer opener = TakeOpener();
     auto& table = *opener->GetOptions<rocksdb::BlockBasedTableOptions>();
     rocksdb::ReadOptions adapted_read = read;
@@ -73,7 +84,7 @@ class BudgetTableFactory final : public ForwardingTableFactory {
     table.block_cache = nullptr;
     table.filter_policy = nullptr;
     if (status.ok()) opening.Finish();
-    const std::lock_guard<std::mutex> lock(mutex_);
+    const std::lock_guard lock(mutex_);
     openers_.push_back(std::move(opener));
     return status;
   }
@@ -81,17 +92,18 @@ class BudgetTableFactory final : public ForwardingTableFactory {
   rocksdb::TableBuilder* NewTableBuilder(
       const rocksdb::TableBuilderOptions& options,
       rocksdb::WritableFileWriter* file) const override {
-    if (family() == nullptr) return inner().NewTableBuilder(options, file);
+    const std::shared_ptr<Family> own = family();
+    if (own == nullptr) return inner().NewTableBuilder(options, file);
     rocksdb::BlockBasedTableOptions table = table_options();
-    table.filter_policy = {family_, &family_->resizing_policy()};
+    table.filter_policy = {own, &own->resizing_policy()};
     // That fills a block's size class, but the stored block is not kept.
-    if (family_->obstacle() == nullptr)
-      table.optimize_filters_for_memory = false;
+    if (own->obstacle() == nullptr) table.optimize_filters_for_memory = false;
     return NewFactory(table)->NewTableBuilder(options, file);
   }
 
 #if BLOOMLINE_ROCKSDB_SINCE(9, 8)
   FactoryPointer Clone() const override {
+    const std::lock_guard lock(mutex_);
     return std::make_unique<BudgetTableFactory>(inner().Clone(), family_);
   }
 #endif
@@ -101,19 +113,26 @@ class BudgetTableFactory final : public ForwardingTableFactory {
   // charged to the cache for table readers. So they are reused, by one thread
   // at a time.
   FactoryPointer TakeOpener() const {
-    const std::lock_guard<std::mutex> lock(mutex_);
+    const std::lock_guard lock(mutex_);
     if (openers_.empty()) return NewFactory(table_options());
     FactoryPointer opener = std::move(openers_.back());
     openers_.pop_back();
     return opener;
   }
 
-  const std::shared_ptr<Family> family_;
   mutable std::mutex mutex_;
+  mutable std::shared_ptr<Family> family_;
   mutable std::vector<FactoryPointer> openers_;
 };
 
 }  // namespace
+
+FactoryPointer NewBudgetTableFactory(
+    std::shared_ptr<const rocksdb::FilterPolicy> policy) {
+  rocksdb::BlockBasedTableOptions table;
+  table.filter_policy = std::move(policy);
+  return std::make_unique<BudgetTableFactory>(NewFactory(table), nullptr);
+}
 
 rocksdb::Status NewBudgetTableFactory(
     const std::shared_ptr<FilterBudget>& budget,
@@ -150,7 +169,8 @@ rocksdb::Status PutUnderBudget(const std::shared_ptr<FilterBudget>& budget,
   return status;
 }
 
-const Family* FamilyOf(const rocksdb::ColumnFamilyOptions& options) {
+std::shared_ptr<const Family> FamilyOf(
+    const rocksdb::ColumnFamilyOptions& options) {
   const auto* const factory =
       options.table_factory
           ? options.table_factory->CheckedCast<BudgetTableFactory>()

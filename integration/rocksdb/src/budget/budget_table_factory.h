@@ -26,8 +26,14 @@ rocksdb::Status NewBudgetTableFactory(
     const rocksdb::ColumnFamilyOptions& options,
     std::unique_ptr<rocksdb::TableFactory>* factory);
 
-// Null unless `options` has the table factory and policy that it set.
-const Family* FamilyOf(const rocksdb::ColumnFamilyOptions& options);
+// The same factory with default options, to be configured by name. It acts as
+// RocksDB's own for as long as its policy is not a budget.
+std::unique_ptr<rocksdb::TableFactory> NewBudgetTableFactory(
+    std::shared_ptr<const rocksdb::FilterPolicy> policy);
+
+// Null unless `options` has such a factory, and a budget for its policy.
+std::shared_ptr<const Family> FamilyOf(
+    const rocksdb::ColumnFamilyOptions& options);
 
 }  // namespace bloomline::internal
 

@@ -1,13 +1,15 @@
 #include "budget/cache_link.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace bloomline::internal {
 
 TableCache& CacheLink::TakeTableCache(OpenTable& table) {
-  const std::lock_guard<std::mutex> lock(mutex_);
+  const std::lock_guard lock(mutex_);
   if (unused_table_caches_.empty()) {
-    table_caches_.push_back(std::make_unique<TableCache>(cache()));
+    table_caches_.push_back(
+        std::make_unique<TableCache>(shared_.target(), *this));
     // So that Return() never has to allocate.
     unused_table_caches_.reserve(table_caches_.capacity());
     unused_table_caches_.push_back(table_caches_.back().get());
@@ -19,13 +21,13 @@ TableCache& CacheLink::TakeTableCache(OpenTable& table) {
 }
 
 void CacheLink::Return(TableCache& table_cache) noexcept {
-  const std::lock_guard<std::mutex> lock(mutex_);
+  const std::lock_guard lock(mutex_);
   table_cache.table = nullptr;
   unused_table_caches_.push_back(&table_cache);
 }
 
 bool CacheLink::StartCharging() {
-  const std::lock_guard<std::mutex> lock(mutex_);
+  const std::lock_guard lock(mutex_);
   if (charging_users_ == 0) {
     charge_.reset(new CacheCharge(CacheCharge::ForFilters(cache_.lock())));
   }
@@ -33,21 +35,94 @@ bool CacheLink::StartCharging() {
 }
 
 bool CacheLink::StopCharging() noexcept {
-  const std::lock_guard<std::mutex> lock(mutex_);
-  if (--charging_users_ == 0) charge_.reset();
-  return charging_users_ == 0;
+  const std::lock_guard lock(mutex_);
+  if (--charging_users_ > 0) return false;
+  indexes_.SetLimit(0);
+  charge_.reset();
+  return true;
 }
 
 void CacheLink::UpdateCharge() noexcept {
-  const std::lock_guard<std::mutex> lock(mutex_);
+  const std::lock_guard lock(mutex_);
   if (charge_ == nullptr) return;
-  charge_->Set(std::min<uint64_t>(filter_bytes_.load(), MostFilterBytes()));
+  charge_->Set(std::min<uint64_t>(filter_bytes_.load(), most_filter_bytes_));
 }
 
-// The charge cannot be evicted, so it must leave room for indexes and data. In
-// a strict cache, a read fails if its shard has none, so that gets more.
-uint64_t CacheLink::MostFilterBytes() const {
-  return cache().GetCapacity() / 4 * (cache().HasStrictCapacityLimit() ? 2 : 3);
+// Memtables grow and are flushed, and a filter that gave way each time would be
+// read again each time. So this is a recent peak. Needs the mutex.
+uint64_t CacheLink::PinnedByOthers(rocksdb::Cache& cache) {
+  constexpr std::chrono::seconds kHalfLife(30);
+  // HyperClockCache visits all its entries to answer.
+  constexpr int kRestPerCall = 100;
+  if (const Clock::time_point now = Clock::now(); now >= pinned_again_at_) {
+    const double pinned =
+        static_cast<double>(cache.GetPinnedUsage()) -
+        static_cast<double>(charge_->bytes() + indexes_.bytes());
+    const double half_lives =
+        std::chrono::duration<double>(now - std::exchange(pinned_at_, now)) /
+        kHalfLife;
+    pinned_by_others_ =
+        std::max(pinned, pinned_by_others_ * std::exp2(-half_lives));
+    pinned_again_at_ = now + kRestPerCall * (Clock::now() - now);
+  }
+  return static_cast<uint64_t>(pinned_by_others_);
+}
+
+uint64_t CacheLink::Follow() {
+  const std::lock_guard lock(mutex_);
+  if (charge_ == nullptr) return 0;
+  rocksdb::Cache& cache = shared_.target();
+  const uint64_t capacity = cache.GetCapacity();
+  // Others can pin more than the capacity, and to drop all filters then would
+  // only add reads.
+  const uint64_t room =
+      capacity - std::min(PinnedByOthers(cache), capacity - capacity / 16);
+  // The charge cannot be evicted, so it must leave some room for indexes and
+  // data. In a strict cache, a read fails if its shard has none. An automatic
+  // budget knows what those blocks are worth, and needs the least guard.
+  const uint64_t sixteenths = cache.HasStrictCapacityLimit() ? 8
+                              : pools_ != nullptr            ? 15
+                                                             : 12;
+  most_filter_bytes_ = room / 16 * sixteenths;
+  if (pools_ != nullptr) pools_->Fit(capacity, room, most_filter_bytes_);
+  const uint64_t filter_bytes =
+      std::min<uint64_t>(filter_bytes_.load(), most_filter_bytes_);
+  indexes_.SetLimit(
+      std::min(indexes_.limit(), most_filter_bytes_ - filter_bytes));
+
+  // An LRU cache keeps a pool for blocks that were hit, and tries new blocks in
+  // the rest. Pinned memory comes out of that rest. If none is left, no new
+  // block stays long enough to be hit, and the cache keeps the same ones for
+  // ever. So about once for each pass through the cache, its oldest are
+  // evicted.
+  if (inserted_bytes_.load() > room) {
+    inserted_bytes_ = 0;
+    charge_->Set(filter_bytes + room / 32);
+  }
+  charge_->Set(filter_bytes);
+  return most_filter_bytes_;
+}
+
+// RocksDB gives indexes priority in only a part of its cache, by default half.
+// Where they need much of the room, data blocks that save fewer reads would
+// evict them, so they are pinned.
+void CacheLink::Adapt() {
+  const std::optional<uint64_t> index_bytes = pools_->Adapt();
+  const std::lock_guard lock(mutex_);
+  if (!index_bytes || charge_ == nullptr) return;
+  const bool is_tight = *index_bytes > most_filter_bytes_ / 8 &&
+                        !shared_.target().HasStrictCapacityLimit();
+  indexes_.SetLimit(is_tight ? *index_bytes : 0);
+}
+
+void CacheLink::NoteIndexHit(rocksdb::Cache::Handle* handle,
+                             size_t bytes) noexcept {
+  // A whole file's index could take more than its shard of the cache has.
+  constexpr size_t kLargestToPin = 64 << 10;
+  if (indexes_.limit() == 0 || bytes > kLargestToPin) return;
+  // A sample of the hits finds the same blocks, with less work.
+  Prober* const prober = Prober::OfThisThread();
+  if (prober != nullptr && prober->Draw<8>()) indexes_.Offer(handle);
 }
 
 }  // namespace bloomline::internal

@@ -2,6 +2,7 @@
 #define BLOOMLINE_ROCKSDB_SRC_BUDGET_CACHE_LINK_H_
 
 #include <atomic>
+#include <chrono>
 #include <cstdint>
 #include <memory>
 #include <mutex>
@@ -9,6 +10,8 @@
 
 #include "budget/table_cache.h"
 #include "engine/cache_charge.h"
+#include "engine/pinned_blocks.h"
+#include "memory/cache_pools.h"
 
 namespace bloomline::internal {
 
@@ -16,11 +19,16 @@ namespace bloomline::internal {
 // cache alive. Every call is thread-safe.
 class CacheLink {
  public:
-  explicit CacheLink(const std::shared_ptr<rocksdb::Cache>& cache)
-      : cache_(cache), shared_(*cache) {}
+  // `pools` is null unless the budget is automatic.
+  CacheLink(const std::shared_ptr<rocksdb::Cache>& cache,
+            std::unique_ptr<CachePools> pools)
+      : cache_(cache),
+        pools_(std::move(pools)),
+        shared_(*cache, *this),
+        indexes_(*cache) {}
 
   bool is_dead() const { return cache_.expired(); }
-  rocksdb::Cache& cache() const { return shared_.target(); }
+  CachePools* pools() const { return pools_.get(); }
 
   TableCache& shared_table_cache() { return shared_; }
 
@@ -37,19 +45,40 @@ class CacheLink {
   void AddFilterBytes(int64_t bytes) noexcept { filter_bytes_ += bytes; }
   void UpdateCharge() noexcept;
 
-  // The most that filters may take of the cache.
-  uint64_t MostFilterBytes() const;
+  // Looks at the cache's capacity, and at what others have pinned in it, such
+  // as a WriteBufferManager. Returns the most that filters may take of it, or 0
+  // if none count against it.
+  uint64_t Follow();
+
+  // Under an automatic budget, divides the cache anew if there is news.
+  void Adapt();
+  void NoteInsertion(size_t bytes) noexcept {
+    inserted_bytes_.fetch_add(bytes, std::memory_order_relaxed);
+  }
+  void NoteIndexHit(rocksdb::Cache::Handle* handle, size_t bytes) noexcept;
 
  private:
+  using Clock = std::chrono::steady_clock;
+
+  uint64_t PinnedByOthers(rocksdb::Cache& cache);
+
   const std::weak_ptr<rocksdb::Cache> cache_;
+  const std::unique_ptr<CachePools> pools_;
   TableCache shared_;
+  PinnedBlocks indexes_;
   std::atomic<int64_t> filter_bytes_{0};
+
+  alignas(64) std::atomic<uint64_t> inserted_bytes_{0};
 
   std::mutex mutex_;
   std::vector<std::unique_ptr<TableCache>> table_caches_;
   std::vector<TableCache*> unused_table_caches_;
   size_t charging_users_ = 0;
   std::unique_ptr<CacheCharge> charge_;
+  uint64_t most_filter_bytes_ = 0;
+  double pinned_by_others_ = 0;
+  Clock::time_point pinned_at_;
+  Clock::time_point pinned_again_at_;
 };
 
 }  // namespace bloomline::internal

@@ -20,6 +20,14 @@ double StoredBitsPerKey(double average_bits_per_key) {
   return std::clamp(average_bits_per_key + 8, 16.0, kMostBudgetBits);
 }
 
+// Repeated keys can make a filter a little smaller than planned.
+bool IsThinnerThan(const rocksdb::TableProperties& file, double bits_per_key) {
+  return 8 * static_cast<double>(file.filter_size) <
+         0.85 * bits_per_key * static_cast<double>(FilterKeysOf(file));
+}
+
+}  // namespace
+
 const char* ObstacleIn(const rocksdb::DBOptions& database,
                        const rocksdb::BlockBasedTableOptions& table) {
   if (table.no_block_cache) return "there is no block cache";
@@ -30,7 +38,9 @@ const char* ObstacleIn(const rocksdb::DBOptions& database,
   return nullptr;
 }
 
-}  // namespace
+bool IsTooThinToGrow(const rocksdb::TableProperties& file) {
+  return file.filter_size > 0 && IsThinnerThan(file, StoredBitsPerKey(0));
+}
 
 const char* ResizingPolicy::Name() const { return family_.policy().Name(); }
 
@@ -45,13 +55,14 @@ rocksdb::FilterBitsBuilder* ResizingPolicy::GetBuilderWithContext(
   if (const char* const obstacle = family_.obstacle()) {
     return policy.NewAverageBuilder(context, obstacle);
   }
+  if (family_.optimizes_for_hits() && !has_logged_hits_.exchange(true)) {
+    rocksdb::Log(rocksdb::WARN_LEVEL, context.info_log, "%s: %s", Name(),
+                 kOptimizesForHits);
+  }
   // SstFileWriter has neither a level nor listeners.
   if (context.level_at_creation >= 0) {
     if (path.empty()) {
-      return policy.NewAverageBuilder(
-          context,
-          "the database lacks the budget's listener, or shares it with one "
-          "that has another Env: call UseBudget() for each");
+      return policy.NewAverageBuilder(context, kNoListener);
     }
     family_.budget().NoteNewFile(
         std::move(path),
@@ -82,10 +93,16 @@ void Family::Follow(const rocksdb::DBOptions& database,
   const rocksdb::BlockBasedTableOptions& table = *BlockBasedOptionsOf(options);
   obstacle_ = ObstacleIn(database, table);
   is_fifo_ = options.compaction_style == rocksdb::kCompactionStyleFIFO;
-  filters_every_file_ =
-      table.whole_key_filtering && !options.optimize_filters_for_hits;
-  const std::lock_guard<std::mutex> lock(mutex_);
+  has_whole_keys_ = table.whole_key_filtering;
+  optimizes_for_hits_ = options.optimize_filters_for_hits;
+  budget_->SetLogPeriod(std::chrono::seconds(database.stats_dump_period_sec));
+  const std::lock_guard lock(mutex_);
   compression_manager_ = CompressionManagerOf(options);
+}
+
+void Family::Follow(const rocksdb::BlockBasedTableOptions& table) {
+  obstacle_ = ObstacleIn({}, table);
+  has_whole_keys_ = table.whole_key_filtering;
 }
 
 double Family::LeastStoredBitsPerKey() const {
@@ -98,8 +115,7 @@ double Family::LeastStoredBitsPerKey() const {
 
 Sizing Family::StoredSizing() const {
   // A budget in bytes has a high average while the database is small.
-  const double average = 8 * static_cast<double>(budget_->allowance().bytes) /
-                         static_cast<double>(budget_->pool().totals().keys + 1);
+  const double average = budget_->AverageBitsPerKey();
   Sizing sizing;
   (void)Sizing::ForBitsPerKey(
       Layout::kCompact,
@@ -122,23 +138,16 @@ bool Family::GainsFromRewrite(const rocksdb::TableProperties& file) const {
   if (is_fifo_ || FilterKeysOf(file) == 0) return false;
   if (file.filter_size == 0) {
     // Under these options, a file of ours would again get no filter.
-    return filters_every_file_ || file.filter_policy_name != policy_->Name();
+    return (has_whole_keys_ && !optimizes_for_hits_) ||
+           file.filter_policy_name != policy_->Name();
   }
-  // Repeated keys can make a new filter a little smaller than planned.
-  return !CanThin(file) || 8 * static_cast<double>(file.filter_size) <
-                               0.85 * LeastStoredBitsPerKey() *
-                                   static_cast<double>(FilterKeysOf(file));
-}
-
-Cohort& Family::CohortAt(int level) {
-  const std::lock_guard<std::mutex> lock(mutex_);
-  return cohorts_.try_emplace(level, budget_->pool()).first->second;
+  return !CanThin(file) || IsThinnerThan(file, LeastStoredBitsPerKey());
 }
 
 std::shared_ptr<Folder> Family::FolderAt(
     const std::string& path, std::shared_ptr<const FileAccess> files,
     std::shared_ptr<rocksdb::Cache> cache, bool is_charged) {
-  const std::lock_guard<std::mutex> lock(mutex_);
+  const std::lock_guard lock(mutex_);
   std::shared_ptr<Folder> folder = folders_[path].lock();
   if (folder != nullptr && folder->files == files && folder->cache == cache &&
       folder->is_charged == is_charged) {
@@ -154,7 +163,7 @@ std::shared_ptr<Folder> Family::FolderAt(
 }
 
 std::shared_ptr<void> Family::compression_manager() {
-  const std::lock_guard<std::mutex> lock(mutex_);
+  const std::lock_guard lock(mutex_);
   return compression_manager_;
 }
 

@@ -35,9 +35,26 @@ class ResizingPolicy final : public rocksdb::FilterPolicy {
 
  private:
   Family& family_;
+  mutable std::atomic<bool> has_logged_hits_{false};
 };
 
-// What one call of UseBudget() sets up for a column family. Copies of its
+// Why a budget's filters cannot be resized under these options, or null.
+const char* ObstacleIn(const rocksdb::DBOptions& database,
+                       const rocksdb::BlockBasedTableOptions& table);
+
+// Whether the file has a filter, but a thinner one than any budget stores.
+bool IsTooThinToGrow(const rocksdb::TableProperties& file);
+
+// Two more ways for a budget to be only half in force.
+inline constexpr char kNoListener[] =
+    "the database lacks the budget's listener, or shares it with one that has "
+    "another Env: call UseFilter() or UseBudget() on its options, or set "
+    "listeners=bloomline";
+inline constexpr char kOptimizesForHits[] =
+    "optimize_filters_for_hits leaves the last level without filters: turn it "
+    "off, as the budget does its job";
+
+// What a budget's table factory keeps for its column family. Copies of its
 // options share it, and so do its open tables. Every call is thread-safe.
 class Family : public std::enable_shared_from_this<Family> {
  public:
@@ -48,6 +65,10 @@ class Family : public std::enable_shared_from_this<Family> {
   void Follow(const rocksdb::DBOptions& database,
               const rocksdb::ColumnFamilyOptions& options);
 
+  // The same, where RocksDB shows no other options: after a read-only open, or
+  // CreateColumnFamily(), of options that were loaded by name.
+  void Follow(const rocksdb::BlockBasedTableOptions& table);
+
   FilterBudget& budget() const { return *budget_; }
   const std::string& name() const { return name_; }
   const Policy& policy() const { return *policy_; }
@@ -55,6 +76,8 @@ class Family : public std::enable_shared_from_this<Family> {
 
   // Why filters cannot be resized, or null.
   const char* obstacle() const { return obstacle_.load(); }
+
+  bool optimizes_for_hits() const { return optimizes_for_hits_.load(); }
 
   // Of a filter that is written now, and can be resized.
   Sizing StoredSizing() const;
@@ -67,9 +90,6 @@ class Family : public std::enable_shared_from_this<Family> {
   // Whether the file's filter is missing, cannot be thinned, or is too thin to
   // grow as far as a new one.
   bool GainsFromRewrite(const rocksdb::TableProperties& file) const;
-
-  // The filters that were written to `level`; -1 for all that were not.
-  Cohort& CohortAt(int level);
 
   // `files` is null if the path is unknown, and `cache` if nothing is resized.
   std::shared_ptr<Folder> FolderAt(const std::string& path,
@@ -85,12 +105,12 @@ class Family : public std::enable_shared_from_this<Family> {
   const std::shared_ptr<const Policy> policy_;
   const ResizingPolicy resizing_policy_{*this};
   std::atomic<const char*> obstacle_{nullptr};
-  std::atomic<bool> filters_every_file_{true};
+  std::atomic<bool> has_whole_keys_{true};
+  std::atomic<bool> optimizes_for_hits_{false};
   std::atomic<bool> is_fifo_{false};
 
   std::mutex mutex_;
   std::shared_ptr<void> compression_manager_;
-  std::map<int, Cohort> cohorts_;
   std::map<std::string, std::weak_ptr<Folder>> folders_;
 };
 

@@ -5,6 +5,7 @@
 
 #include "bloomline/internal/budget_memory.h"
 #include "budget/open_table.h"
+#include "budget/outlook.h"
 
 namespace bloomline {
 namespace {
@@ -47,7 +48,7 @@ FilterBudget::FilterBudget(std::string spec,
     : spec_(std::move(spec)),
       allowance_(allowance),
       pool_(allowance, kBookkeeping, *this),
-      worker_({[this] { pool_.Rebalance(); }, [this] { Tend(); },
+      worker_({[this] { Rebalance(); }, [this] { Tend(); },
                [](internal::OpenTable& table) { table.Load(); }}) {}
 
 // A value that the user has pinned is released through one of our table caches,
@@ -55,7 +56,7 @@ FilterBudget::FilterBudget(std::string spec,
 // those for as long as the user's cache lives.
 FilterBudget::~FilterBudget() {
   using Links = std::multimap<const rocksdb::Cache*,
-                              std::unique_ptr<internal::CacheLink>>;
+                              std::shared_ptr<internal::CacheLink>>;
   static std::mutex mutex;
   // Never destroyed, and not allocated, as a destructor must not fail.
   alignas(Links) static char storage[sizeof(Links)];
@@ -65,21 +66,70 @@ FilterBudget::~FilterBudget() {
   EraseDead(*orphans);
 }
 
+std::shared_ptr<FilterBudget> FilterBudget::Shared(
+    const std::string& spec, const internal::Allowance& allowance) {
+  static std::mutex mutex;
+  static auto* const by_spec =
+      new std::map<std::string, std::weak_ptr<FilterBudget>>;
+  const std::lock_guard lock(mutex);
+  std::weak_ptr<FilterBudget>& known = (*by_spec)[spec];
+  std::shared_ptr<FilterBudget> budget = known.lock();
+  if (budget == nullptr) {
+    known = budget = std::make_shared<FilterBudget>(spec, allowance);
+  }
+  return budget;
+}
+
+internal::FilterPool& FilterBudget::PoolFor(const internal::CacheLink* link,
+                                            bool is_charged) {
+  internal::CachePools* const pools = link != nullptr ? link->pools() : nullptr;
+  if (pools == nullptr) return pool_;
+  return is_charged ? pools->charged() : pools->resident();
+}
+
+std::vector<std::shared_ptr<internal::CacheLink>>
+FilterBudget::AutomaticLinks() {
+  std::vector<std::shared_ptr<internal::CacheLink>> links;
+  const std::lock_guard lock(links_mutex_);
+  for (const auto& [cache, link] : links_) {
+    if (link->pools() != nullptr) links.push_back(link);
+  }
+  return links;
+}
+
+std::vector<std::shared_ptr<internal::FilterPool>> FilterBudget::Pools() {
+  std::vector pools = {internal::Unowned(&pool_)};
+  for (const auto& link : AutomaticLinks()) {
+    pools.emplace_back(link, &link->pools()->charged());
+    pools.emplace_back(link, &link->pools()->resident());
+  }
+  return pools;
+}
+
+double FilterBudget::AverageBitsPerKey() const {
+  return 8 * static_cast<double>(allowance_.bytes) /
+         static_cast<double>(pool_.totals().keys + 1);
+}
+
 internal::CacheLink& FilterBudget::LinkTo(
     const std::shared_ptr<rocksdb::Cache>& cache) {
-  const std::lock_guard<std::mutex> lock(links_mutex_);
+  const std::lock_guard lock(links_mutex_);
   const auto found = links_.find(cache.get());
   if (found != links_.end() && !found->second->is_dead()) return *found->second;
   EraseDead(links_);
-  return *links_
-              .emplace(cache.get(),
-                       std::make_unique<internal::CacheLink>(cache))
-              .first->second;
+  std::unique_ptr<internal::CachePools> pools;
+  if (allowance_.is_automatic) {
+    Owner& owner = *this;
+    pools =
+        std::make_unique<internal::CachePools>(allowance_, kBookkeeping, owner);
+  }
+  auto link = std::make_shared<internal::CacheLink>(cache, std::move(pools));
+  return *links_.emplace(cache.get(), std::move(link)).first->second;
 }
 
 void FilterBudget::Join(internal::CacheLink& link, bool is_charged) {
   {
-    const std::lock_guard<std::mutex> lock(links_mutex_);
+    const std::lock_guard lock(links_mutex_);
     if (is_charged) {
       std::set<internal::CacheLink*> added = {&link};
       if (!link.StartCharging()) return;
@@ -92,7 +142,7 @@ void FilterBudget::Join(internal::CacheLink& link, bool is_charged) {
 }
 
 void FilterBudget::Leave(internal::CacheLink& link, bool is_charged) noexcept {
-  const std::lock_guard<std::mutex> lock(links_mutex_);
+  const std::lock_guard lock(links_mutex_);
   if (!is_charged) {
     --uncharged_users_;
   } else if (link.StopCharging()) {
@@ -100,21 +150,31 @@ void FilterBudget::Leave(internal::CacheLink& link, bool is_charged) noexcept {
   }
 }
 
+void FilterBudget::Rebalance() {
+  for (const auto& pool : Pools()) pool->RebalanceIfDue();
+}
+
 void FilterBudget::Tend() {
+  const Clock::time_point now = Clock::now();
   // An iterator can keep the inputs of a compaction open for any time.
-  if (Clock::now() - overlap_start_.load() > std::chrono::seconds(1)) {
-    pool_.EndOverlap();
+  if (now - overlap_start_.load() > std::chrono::seconds(1)) {
+    for (const auto& pool : Pools()) pool->EndOverlap();
   }
   FollowCaches();
+  for (const auto& link : AutomaticLinks()) link->Adapt();
+  if (const std::chrono::seconds period = log_period_.load();
+      period.count() > 0 && now - logged_at_ >= period) {
+    logged_at_ = now;
+    internal::LogOutlooks(*this);
+  }
 }
 
 // Filters that all count against block caches must also fit in them.
 void FilterBudget::FollowCaches() {
-  const std::lock_guard<std::mutex> lock(links_mutex_);
+  const std::lock_guard lock(links_mutex_);
   uint64_t ceiling = 0;
   for (internal::CacheLink* const link : charged_links_) {
-    ceiling += std::min(link->MostFilterBytes(), UINT64_MAX - ceiling);
-    link->UpdateCharge();
+    ceiling += std::min(link->Follow(), UINT64_MAX - ceiling);
   }
   const bool has_ceiling = uncharged_users_ == 0 && !charged_links_.empty();
   pool_.SetCeiling(has_ceiling ? ceiling : UINT64_MAX);
@@ -124,7 +184,7 @@ void FilterBudget::NoteNewFile(std::string path,
                                internal::NewFile file) noexcept try {
   // A file that fails to be written is never opened, and leaves its entry.
   constexpr size_t kMostNewFiles = 1 << 16;
-  const std::lock_guard<std::mutex> lock(openings_mutex_);
+  const std::lock_guard lock(openings_mutex_);
   if (new_files_.size() >= kMostNewFiles) new_files_.clear();
   new_files_[std::move(path)] = file;
 } catch (const std::bad_alloc&) {
@@ -132,19 +192,21 @@ void FilterBudget::NoteNewFile(std::string path,
 }
 
 internal::NewFile FilterBudget::TakeNewFile(const std::string& path) {
-  const std::lock_guard<std::mutex> lock(openings_mutex_);
+  const std::lock_guard lock(openings_mutex_);
   const auto entry = new_files_.extract(path);
   return entry ? entry.mapped() : internal::NewFile();
 }
 
 void FilterBudget::ExpectReplacement(uint64_t keys, internal::Cohort& cohort) {
-  if (pool_.ExpectReplacement(keys, cohort)) overlap_start_ = Clock::now();
+  if (cohort.pool().ExpectReplacement(keys, cohort)) {
+    overlap_start_ = Clock::now();
+  }
 }
 
 bool FilterBudget::HasTimeToLoad() {
   constexpr auto kTimeForLoads = std::chrono::milliseconds(250);
   constexpr auto kPauseBetweenSeries = std::chrono::seconds(1);
-  const std::lock_guard<std::mutex> lock(openings_mutex_);
+  const std::lock_guard lock(openings_mutex_);
   const Clock::time_point now = Clock::now();
   if (now - std::exchange(last_opening_, now) > kPauseBetweenSeries) {
     first_opening_ = now;
@@ -159,16 +221,24 @@ void FilterBudget::Settle() {
     }
   });
   worker_.AwaitLoads();
-  pool_.EndOverlap();
   FollowCaches();
-  pool_.Rebalance();
+  for (const auto& link : AutomaticLinks()) link->Adapt();
+  for (const auto& pool : Pools()) {
+    pool->EndOverlap();
+    pool->Rebalance();
+  }
   worker_.AwaitLoads();
   FollowCaches();
 }
 
 internal::BudgetMemory internal::MemoryOf(FilterBudget& budget) {
-  const FilterPool::Totals totals = budget.pool().totals();
-  return {totals.used, totals.limit};
+  BudgetMemory memory;
+  for (const auto& pool : budget.Pools()) {
+    const FilterPool::Totals totals = pool->totals();
+    memory.used += totals.used;
+    memory.limit += totals.limit;
+  }
+  return memory;
 }
 
 uint64_t FilterBudget::ReloadBytes(const internal::PooledFilter& filter,

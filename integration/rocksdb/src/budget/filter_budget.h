@@ -1,8 +1,9 @@
 #ifndef BLOOMLINE_ROCKSDB_SRC_BUDGET_FILTER_BUDGET_H_
 #define BLOOMLINE_ROCKSDB_SRC_BUDGET_FILTER_BUDGET_H_
 
-// A budget keeps the filters of all its open tables in one FilterPool. Files
-// are written with wide filters, and opened so that RocksDB never holds those:
+// A budget keeps the filters of all its open tables in one FilterPool, or if it
+// is automatic, in the CachePools of their block cache. Files are written with
+// wide filters, and opened so that RocksDB never holds those:
 //
 //   BudgetTableFactory   opens each table with a TableCache in place of the
 //      |                 user's block cache; an Opening lasts that long
@@ -26,6 +27,7 @@
 #include <set>
 #include <string>
 #include <unordered_map>
+#include <vector>
 
 #include "bloomline/rocksdb_budget.h"
 #include "budget/cache_link.h"
@@ -49,15 +51,27 @@ class FilterBudget final : private internal::FilterPool::Owner {
   FilterBudget(std::string spec, const internal::Allowance& allowance);
   ~FilterBudget();
 
+  // The one that all who name this spec share, for as long as any of them does.
+  // Throws as above.
+  static std::shared_ptr<FilterBudget> Shared(
+      const std::string& spec, const internal::Allowance& allowance);
+
   const std::string& spec() const { return spec_; }
   const internal::Allowance& allowance() const { return allowance_; }
   bool grows_with_keys() const { return allowance_.bits_per_key > 0; }
 
-  internal::FilterPool& pool() { return pool_; }
+  // For the tables that use a cache, or none if `link` is null.
+  internal::FilterPool& PoolFor(const internal::CacheLink* link,
+                                bool is_charged);
+  // Each pointer keeps its pool valid, while the budget lives.
+  std::vector<std::shared_ptr<internal::FilterPool>> Pools();
+  // For a budget in bytes, what the keys have on average.
+  double AverageBitsPerKey() const;
+
   internal::Worker& worker() { return worker_; }
 
   // The mutex guards the roster, and the tables' summaries.
-  std::mutex& mutex() { return mutex_; }
+  internal::FairMutex& mutex() { return mutex_; }
   internal::Roster<internal::OpenTable>& tables() { return tables_; }
 
   // The result lasts as long as `cache`.
@@ -73,6 +87,9 @@ class FilterBudget final : private internal::FilterPool::Owner {
 
   // As in FilterPool, but the overlap also ends after a second.
   void ExpectReplacement(uint64_t keys, internal::Cohort& cohort);
+
+  // How often RocksDB's log gets a line of figures; 0 for never.
+  void SetLogPeriod(std::chrono::seconds period) { log_period_ = period; }
 
   // Whether the opening of an existing file should wait for its filter. That is
   // so for the first moments of opening a database, so a small one filters from
@@ -92,14 +109,16 @@ class FilterBudget final : private internal::FilterPool::Owner {
   void OnMemoryChange(internal::PooledFilter& filter,
                       int64_t bytes) noexcept override;
 
+  void Rebalance();
   void Tend();
   void FollowCaches();
+  std::vector<std::shared_ptr<internal::CacheLink>> AutomaticLinks();
 
   const std::string spec_;
   const internal::Allowance allowance_;
   internal::FilterPool pool_;
 
-  std::mutex mutex_;
+  internal::FairMutex mutex_;
   internal::Roster<internal::OpenTable> tables_;
 
   std::mutex openings_mutex_;
@@ -108,8 +127,11 @@ class FilterBudget final : private internal::FilterPool::Owner {
   Clock::time_point last_opening_;
   std::atomic<Clock::time_point> overlap_start_{};
 
+  std::atomic<std::chrono::seconds> log_period_{};
+  Clock::time_point logged_at_ = Clock::now();  // Only the worker uses it.
+
   std::mutex links_mutex_;
-  std::map<const rocksdb::Cache*, std::unique_ptr<internal::CacheLink>> links_;
+  std::map<const rocksdb::Cache*, std::shared_ptr<internal::CacheLink>> links_;
   std::set<internal::CacheLink*> charged_links_;
   size_t uncharged_users_ = 0;
 

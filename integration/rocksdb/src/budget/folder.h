@@ -2,7 +2,9 @@
 #define BLOOMLINE_ROCKSDB_SRC_BUDGET_FOLDER_H_
 
 #include <atomic>
+#include <map>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <utility>
 
@@ -22,13 +24,20 @@ class Folder {
         files(std::move(its_files)),
         cache(std::move(its_cache)),
         link(cache ? &family->budget().LinkTo(cache) : nullptr),
-        is_charged(charges_cache) {
+        is_charged(charges_cache),
+        pool(family->budget().PoolFor(link, is_charged)) {
     if (link != nullptr) family->budget().Join(*link, is_charged);
   }
   Folder(const Folder&) = delete;
   Folder& operator=(const Folder&) = delete;
   ~Folder() {
     if (link != nullptr) family->budget().Leave(*link, is_charged);
+  }
+
+  // The filters that were written to `level`; -1 for all that were not.
+  Cohort& CohortAt(int level) {
+    const std::lock_guard lock(mutex_);
+    return cohorts_.try_emplace(level, pool).first->second;
   }
 
   const std::shared_ptr<Family> family;
@@ -40,9 +49,14 @@ class Folder {
   const std::shared_ptr<rocksdb::Cache> cache;
   CacheLink* const link;
   const bool is_charged;  // Whether its filters count against that cache.
+  FilterPool& pool;
 
   // Whether a file has been read again here, and was the one that RocksDB had.
   std::atomic<bool> is_readable{false};
+
+ private:
+  std::mutex mutex_;
+  std::map<int, Cohort> cohorts_;
 };
 
 }  // namespace bloomline::internal

@@ -9,7 +9,7 @@
 #include <mutex>
 #include <string>
 
-#include "bloomline/rocksdb_budget.h"
+#include "bloomline/rocksdb.h"
 
 namespace bloomline::internal {
 
@@ -23,17 +23,20 @@ struct FileAccess {
 };
 
 // RocksDB shows a table factory no file names, so this listener passes them on.
-// It hears of a file on the thread that is opening or writing it. Its Name()
-// stays empty, which keeps it out of the OPTIONS file.
+// It hears of a file on the thread that is opening or writing it, and so serves
+// any budget.
 class BudgetListener : public rocksdb::EventListener {
  public:
-  BudgetListener(std::shared_ptr<FilterBudget> budget,
-                 const rocksdb::DBOptions& options);
+  explicit BudgetListener(const rocksdb::DBOptions& options)
+      : files_(std::make_shared<FileAccess>(options)) {}
 
-  // Null unless `listener` is one of ours, and serves `budget`.
-  static BudgetListener* Serving(
-      const FilterBudget& budget,
+  // Null unless `listener` is one of ours, or `options` has one.
+  static BudgetListener* Of(
       const std::shared_ptr<rocksdb::EventListener>& listener);
+  static BudgetListener* In(const rocksdb::DBOptions& options);
+
+  // The log of the database that last flushed to `folder`, or null.
+  static std::shared_ptr<rocksdb::Logger> LogOf(const std::string& folder);
 
   // The path of the file that RocksDB is starting to write on this thread.
   // Empty if no listener serves its database, or after the first call.
@@ -42,16 +45,21 @@ class BudgetListener : public rocksdb::EventListener {
   // Call as a database opens, since its options may have changed meanwhile.
   void Follow(const rocksdb::DBOptions& options);
 
-  const char* NickName() const override { return kClassName(); }
-  static const char* kClassName() { return "bloomline.budget"; }
+  // The OPTIONS file holds this name. Stock RocksDB skips it.
+  const char* Name() const override { return kClassName(); }
+  static const char* kClassName() { return "bloomline"; }
+
+  // RocksDB calls this when it has loaded the listener by name.
+  rocksdb::Status PrepareOptions(const rocksdb::ConfigOptions& config) override;
 
   bool ShouldBeNotifiedOnFileIO() override { return true; }
   void OnFileReadFinish(const rocksdb::FileOperationInfo& read) override;
   void OnTableFileCreationStarted(
       const rocksdb::TableFileCreationBriefInfo& file) override;
+  void OnFlushCompleted(rocksdb::DB* db,
+                        const rocksdb::FlushJobInfo& flush) override;
 
  private:
-  const std::shared_ptr<FilterBudget> budget_;
   std::mutex mutex_;
   // Null once databases with different Envs have shared this listener.
   std::shared_ptr<const FileAccess> files_;

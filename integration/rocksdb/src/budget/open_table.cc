@@ -38,7 +38,7 @@ uint32_t ClampedKeys(uint64_t keys) {
 OpenTable::~OpenTable() {
   if (folder_ == nullptr) return;
   {
-    const std::lock_guard<std::mutex> lock(budget().mutex());
+    const std::lock_guard lock(budget().mutex());
     budget().tables().Remove(*this);
   }
   // A reload that the pool is asking for right now is queued by the time that
@@ -51,10 +51,10 @@ OpenTable::~OpenTable() {
     Charge(-static_cast<int64_t>(stand_in.whole_bytes()));
     stand_in.Delete();
   });
-  if (counted_keys_ > 0) budget().pool().CountFile(counted_keys_, 0);
+  if (counted_keys_ > 0) folder_->pool.CountFile(counted_keys_, 0);
   if (own_cache_ != nullptr) folder_->link->Return(*own_cache_);
   if (folder_->is_charged) folder_->link->UpdateCharge();
-  budget().worker().RequestRebalance();
+  folder_->pool.RequestRebalance();
 }
 
 // Takes the filter out of the pool. Under max_open_files, RocksDB would have
@@ -62,7 +62,7 @@ OpenTable::~OpenTable() {
 // too.
 void OpenTable::Park(StandIn& stand_in) noexcept try {
   size_t stored_bytes = 0;
-  ThinFilter::Pointer copy = budget().pool().Remove(stand_in, &stored_bytes);
+  ThinFilter::Pointer copy = folder_->pool.Remove(stand_in, &stored_bytes);
   if (copy == nullptr || copy->block().empty() || stand_in.is_pinned ||
       folder_->files == nullptr || !folder_->files->reopens_tables) {
     return;
@@ -112,15 +112,16 @@ rocksdb::Cache::Handle* OpenTable::Find(
     return nullptr;
   }
   if (!stand_in->has_block()) {
-    const std::lock_guard<std::mutex> lock(budget().mutex());
+    const std::lock_guard lock(budget().mutex());
     stand_in->MakeBlock(request);
   }
   return InterceptingCache::Lend(stand_in->block());
 }
 
 bool OpenTable::Withholds(const InterceptingCache::Offer& offer) {
-  if (offer.role != InterceptingCache::Role::kFilterBlock ||
-      has_other_filters_) {
+  if (offer.role != InterceptingCache::Role::kFilterBlock) return false;
+  if (has_other_filters_) {
+    folder_->pool.CountReload(offer.bytes);
     return false;
   }
   const std::string block = offer.CopyBytes();
@@ -128,8 +129,8 @@ bool OpenTable::Withholds(const InterceptingCache::Offer& offer) {
 }
 
 StandIn* OpenTable::NewStandIn(const rocksdb::Slice& key) {
-  Family& family = *folder_->family;
-  return new StandIn(*this, key, family.CohortAt(written_level_),
+  const Family& family = *folder_->family;
+  return new StandIn(*this, key, folder_->CohortAt(written_level_),
                      family.policy().transform());
 }
 
@@ -150,7 +151,7 @@ bool OpenTable::Admit(const rocksdb::Slice& key, std::string_view block,
   }
 
   {
-    const std::lock_guard<std::mutex> lock(budget().mutex());
+    const std::lock_guard lock(budget().mutex());
     stand_in = stand_ins_.Find(key);
     if (stand_in == nullptr) {
       stand_in = &stand_ins_.Add(key, [&] { return NewStandIn(key); });
@@ -161,22 +162,23 @@ bool OpenTable::Admit(const rocksdb::Slice& key, std::string_view block,
       CountKeys(loaded_keys_);
       if (replaces_files) {
         budget().ExpectReplacement(info.key_count,
-                                   folder_->family->CohortAt(written_level_));
+                                   folder_->CohortAt(written_level_));
       }
     }
   }
+  if (stand_in->is_loaded()) folder_->pool.CountReload(block.size());
   stand_in->reloads_requested = 0;
-  const bool is_loaded = budget().pool().Load(
+  const bool is_loaded = folder_->pool.Load(
       *stand_in, block, ClampedKeys(info.key_count), stored_bytes);
   if (folder_->is_charged) folder_->link->UpdateCharge();
-  budget().worker().RequestRebalance();
+  folder_->pool.RequestRebalance();
   return is_loaded;
 }
 
 // Needs the budget's mutex.
 void OpenTable::CountKeys(uint64_t keys) {
   if (keys <= counted_keys_) return;
-  budget().pool().CountFile(counted_keys_, ClampedKeys(keys));
+  folder_->pool.CountFile(counted_keys_, ClampedKeys(keys));
   counted_keys_ = ClampedKeys(keys);
 }
 
@@ -266,7 +268,7 @@ void OpenTable::Summarize(const rocksdb::TableProperties& properties) {
   const Family& family = *folder_->family;
   const bool can_thin = family.CanThin(properties);
   const bool gains_from_rewrite = family.GainsFromRewrite(properties);
-  const std::lock_guard<std::mutex> lock(budget().mutex());
+  const std::lock_guard lock(budget().mutex());
   keys_ = ClampedKeys(FilterKeysOf(properties));
   filter_bytes_ = properties.filter_size;
   gains_from_rewrite_ = gains_from_rewrite;

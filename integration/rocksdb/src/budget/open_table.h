@@ -47,6 +47,8 @@ class OpenTable {
 
   const Folder& folder() const { return *folder_; }
   uint64_t number() const { return number_; }  // 0 if the path is unknown.
+  // Whether the database that has it open has also written it.
+  bool is_new() const { return written_level_ >= 0; }
   const StandInIndex& stand_ins() const { return stand_ins_; }
 
   // The budget's mutex guards these.

@@ -129,7 +129,7 @@ void Opening::Finish() noexcept try {
   table_->is_intercepted_ |= !pinned_.empty();
   {
     FilterBudget& budget = family_->budget();
-    const std::lock_guard<std::mutex> lock(budget.mutex());
+    const std::lock_guard lock(budget.mutex());
     for (StandIn* const stand_in : pinned_) {
       stand_in->is_pinned = true;
       table_->stand_ins_.Add(stand_in->key(), [&] { return stand_in; });
@@ -143,7 +143,7 @@ void Opening::Finish() noexcept try {
 
 void Opening::StartLoading() {
   FilterBudget& budget = family_->budget();
-  const bool is_new = table_->written_level_ >= 0;
+  const bool is_new = table_->is_new();
   if (!pinned_.empty() || (uses_stand_ins_ && is_new)) {
     table_->wants_all_blocks_ = is_new;
     table_->wants_some_blocks_ = true;

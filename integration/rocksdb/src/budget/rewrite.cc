@@ -73,7 +73,7 @@ rocksdb::Status AddRewrites(const FilterBudget& budget, rocksdb::DB& db,
                             rocksdb::ColumnFamilyHandle* handle,
                             std::vector<Rewrite>* rewrites) {
   const rocksdb::Options options = db.GetOptions(handle);
-  const internal::Family* const family = internal::FamilyOf(options);
+  const auto family = internal::FamilyOf(options);
   if (family == nullptr || &family->budget() != &budget) {
     return rocksdb::Status::InvalidArgument(
         "column family '" + handle->GetName() + "' is not under this budget");
@@ -149,7 +149,7 @@ rocksdb::Status RewriteWorstFiles(
   uint64_t unreported = 0;
   uint64_t& bytes = rewritten_bytes != nullptr ? *rewritten_bytes : unreported;
   bytes = 0;
-  rocksdb::Status status = internal::CheckDatabase(budget, db);
+  rocksdb::Status status = internal::CheckDatabase(db);
   if (!status.ok()) return status;
 
   std::vector<Rewrite> rewrites;

@@ -1,5 +1,6 @@
 #include "budget/table_cache.h"
 
+#include "bloomline/hash.h"
 #include "budget/open_table.h"
 #include "budget/opening.h"
 
@@ -25,6 +26,17 @@ void TableCache::OnReturn(const ParsedBlock& block) noexcept {
   if (Opening* const opening = Opening::OfThisThread(this)) {
     opening->OnReturn(block);
   }
+}
+
+void TableCache::OnUse(Role role, const rocksdb::Slice& key, size_t bytes,
+                       Handle* handle) noexcept {
+  if (handle == nullptr) link_.NoteInsertion(bytes);
+  CachePools* const pools = link_.pools();
+  if (pools == nullptr) return;
+  const bool is_index = role == Role::kIndexBlock;
+  pools->NoteUse(is_index ? BlockTraffic::kIndex : BlockTraffic::kData,
+                 Hash(key.ToStringView()), bytes);
+  if (is_index && handle != nullptr) link_.NoteIndexHit(handle, bytes);
 }
 
 }  // namespace bloomline::internal

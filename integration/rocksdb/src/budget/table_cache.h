@@ -7,13 +7,16 @@
 
 namespace bloomline::internal {
 
+class CacheLink;
 class OpenTable;
 
 // The block cache that a table reader gets in place of the user's. It takes the
 // reader's requests for filters to the OpenTable.
 class TableCache final : public InterceptingCache {
  public:
-  using InterceptingCache::InterceptingCache;
+  // `link` hears of the index and data blocks that are used.
+  TableCache(rocksdb::Cache& target, CacheLink& link)
+      : InterceptingCache(target), link_(link) {}
 
   // Null in the cache that serves all tables whose filter is pinned. RocksDB
   // asks for those only while it opens them.
@@ -23,6 +26,10 @@ class TableCache final : public InterceptingCache {
   Handle* Find(const Request& request) override;
   bool Withholds(const Offer& offer) override;
   void OnReturn(const ParsedBlock& block) noexcept override;
+  void OnUse(Role role, const rocksdb::Slice& key, size_t bytes,
+             Handle* handle) noexcept override;
+
+  CacheLink& link_;
 };
 
 }  // namespace bloomline::internal

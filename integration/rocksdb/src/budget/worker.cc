@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <ctime>
 #include <utility>
 
 #include "bloomline/internal/budget_memory.h"
@@ -16,6 +17,14 @@ namespace {
 constexpr int kRestPerRebalance = 9;
 
 constexpr std::chrono::seconds kTendingInterval(1);
+
+// The clock's time would also count waits for a core, on a busy machine.
+std::chrono::nanoseconds CpuTimeOfThisThread() {
+  timespec time = {};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return std::chrono::seconds(time.tv_sec) +
+         std::chrono::nanoseconds(time.tv_nsec);
+}
 
 // A task that runs out of memory is tried again when it is next due.
 template <typename Task>
@@ -31,7 +40,7 @@ Worker::Worker(Tasks tasks)
 
 Worker::~Worker() {
   {
-    const std::lock_guard<std::mutex> lock(mutex_);
+    const std::lock_guard lock(mutex_);
     is_stopping_ = true;
   }
   has_work_.notify_one();
@@ -46,13 +55,13 @@ void Worker::RequestRebalance() noexcept {
 }
 
 void Worker::RequestLoad(OpenTable& table, bool is_urgent) {
-  const std::lock_guard<std::mutex> lock(mutex_);
+  const std::lock_guard lock(mutex_);
   (is_urgent ? urgent_ : waiting_).insert(&table);
   has_work_.notify_one();
 }
 
 void Worker::Forget(OpenTable& table) {
-  std::unique_lock<std::mutex> lock(mutex_);
+  std::unique_lock lock(mutex_);
   has_loaded_.wait(lock, [&] { return loading_ != &table; });
   urgent_.erase(&table);
   waiting_.erase(&table);
@@ -60,7 +69,7 @@ void Worker::Forget(OpenTable& table) {
 }
 
 void Worker::AwaitLoads() {
-  std::unique_lock<std::mutex> lock(mutex_);
+  std::unique_lock lock(mutex_);
   const auto pending = [this] {
     return urgent_.size() + waiting_.size() + (loading_ != nullptr ? 1 : 0);
   };
@@ -74,18 +83,20 @@ void Worker::Run() {
 #endif
   using Clock = std::chrono::steady_clock;
   Clock::time_point rested;
-  std::unique_lock<std::mutex> lock(mutex_);
+  std::unique_lock lock(mutex_);
   while (!is_stopping_) {
     const Clock::time_point now = Clock::now();
     is_resting_ = now < rested;
     if (!is_resting_ && wants_rebalance_.exchange(false)) {
       is_resting_ = true;
       lock.unlock();
+      const std::chrono::nanoseconds start = CpuTimeOfThisThread();
       RunQuietly(tasks_.rebalance);
       RunQuietly(tasks_.tend);
-      const Clock::time_point end = Clock::now();
-      rested = end + std::min<Clock::duration>(kRestPerRebalance * (end - now),
-                                               kTendingInterval);
+      rested = Clock::now() +
+               std::min<Clock::duration>(
+                   kRestPerRebalance * (CpuTimeOfThisThread() - start),
+                   kTendingInterval);
       lock.lock();
     } else if (!urgent_.empty() || !waiting_.empty()) {
       loading_ = *(urgent_.empty() ? waiting_ : urgent_).begin();

@@ -1,3 +1,4 @@
+#include <cstddef>
 #include <memory>
 #include <utility>
 #include <vector>
@@ -57,7 +58,14 @@ bloomline_rocksdb_budget_report ToC(bloomline::BudgetReport report) {
           levels.rows.size(),
           files.Pointers(),
           files.rows.size(),
-          bloomline::internal::AsLines(kept.warnings)};
+          bloomline::internal::AsLines(kept.warnings),
+          kept.files,
+          kept.resized_files,
+          kept.wasted_reads,
+          kept.wasted_reads_in_twice,
+          kept.wasted_reads_in_half,
+          kept.reloads,
+          kept.reloaded_bytes};
 }
 
 // Like Guard(), but InvalidArgument is taken to mean that the database does not
@@ -130,17 +138,20 @@ void bloomline_rocksdb_budget_report_init(
 int32_t bloomline_rocksdb_get_budget_report(
     const bloomline_rocksdb_budget* budget, rocksdb_t* db,
     bloomline_rocksdb_budget_report* report, const char** message) {
-  if (budget == nullptr) return Refuse(message, "budget is NULL");
   if (db == nullptr) return Refuse(message, "db is NULL");
   if (report == nullptr) return Refuse(message, "report is NULL");
-  if (!bloomline::internal::IsInitialised(*report)) {
+  if (!bloomline::internal::IsInitialised(
+          *report,
+          /*first_size=*/offsetof(bloomline_rocksdb_budget_report, files))) {
     return Refuse(message,
                   "report needs bloomline_rocksdb_budget_report_init()");
   }
   return GuardOnDatabase(message, [&] {
     bloomline::BudgetReport details;
     ROCKSDB_NAMESPACE::Status status =
-        bloomline::GetBudgetReport(*budget->shared, Unwrap(db), &details);
+        budget != nullptr
+            ? bloomline::GetBudgetReport(*budget->shared, Unwrap(db), &details)
+            : bloomline::GetBudgetReport(Unwrap(db), &details);
     if (status.ok())
       bloomline::internal::CopyOut(ToC(std::move(details)), report);
     return status;

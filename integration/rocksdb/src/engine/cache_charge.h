@@ -26,6 +26,8 @@ class CacheCharge {
   // Charges `bytes`, rounded up, or as much as a strict cache has room for.
   void Set(size_t bytes) noexcept;
 
+  size_t bytes() const { return entries_.size() * entry_bytes_; }
+
  private:
   using Insert = rocksdb::Status (*)(rocksdb::Cache&, const rocksdb::Slice&,
                                      char*, size_t, rocksdb::Cache::Handle**);

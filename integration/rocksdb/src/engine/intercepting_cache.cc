@@ -2,14 +2,6 @@
 
 #include <cstdint>
 #include <new>
-#include <unordered_map>
-
-#if !BLOOMLINE_ROCKSDB_SINCE(7, 10)
-namespace ROCKSDB_NAMESPACE {
-// From cache/cache_entry_roles.h, which is not installed.
-std::unordered_map<Cache::DeleterFn, CacheEntryRole> CopyCacheDeleterRoleMap();
-}  // namespace ROCKSDB_NAMESPACE
-#endif
 
 namespace bloomline::internal {
 namespace {
@@ -78,6 +70,10 @@ bool IsMetadata(BlockRole role) {
          role == BlockRole::kIndexBlock || role == BlockRole::kOtherBlock;
 }
 
+bool IsIndexOrData(BlockRole role) {
+  return role == BlockRole::kDataBlock || role == BlockRole::kIndexBlock;
+}
+
 }  // namespace
 
 void ParsedBlock::Delete() const noexcept {
@@ -90,12 +86,12 @@ void ParsedBlock::Delete() const noexcept {
 
 std::string InterceptingCache::Offer::CopyBytes() const {
   if (helper == nullptr || helper->size_cb == nullptr) return {};
-  std::string bytes(helper->size_cb(object), '\0');
-  if (!bytes.empty() &&
-      !helper->saveto_cb(object, 0, bytes.size(), bytes.data()).ok()) {
-    bytes.clear();
+  std::string copy(helper->size_cb(object), '\0');
+  if (!copy.empty() &&
+      !helper->saveto_cb(object, 0, copy.size(), copy.data()).ok()) {
+    copy.clear();
   }
-  return bytes;
+  return copy;
 }
 
 CacheHandle* InterceptingCache::Lend(const ParsedBlock& block) {
@@ -107,6 +103,19 @@ CacheHandle* InterceptingCache::Give(const ParsedBlock& block) {
   if (kept != nullptr) return Tagged(kept, kGiven);
   block.Delete();
   return nullptr;
+}
+
+CacheHandle* InterceptingCache::NoteHit(Role role, const rocksdb::Slice& key,
+                                        Handle* handle) {
+  if (handle == nullptr || TagOf(handle) != 0 || !IsIndexOrData(role)) {
+    return handle;
+  }
+#if !BLOOMLINE_ROCKSDB_SINCE(8, 1)
+  // A block that is still on its way from a secondary cache has no size yet.
+  if (target().Value(handle) == nullptr) return handle;
+#endif
+  OnUse(role, key, target().GetCharge(handle), handle);
+  return handle;
 }
 
 template <typename ForwardCall, typename ParseCall>
@@ -123,12 +132,12 @@ CacheHandle* InterceptingCache::Intercept(const rocksdb::Slice& key, Role role,
     const ForwardCall& forward;
     const ParseCall& parse;
   };
-  if (!IsMetadata(role)) return forward();
+  if (!IsMetadata(role)) return NoteHit(role, key, forward());
   try {
     Calls request(forward, parse);
     request.key = key;
     request.role = role;
-    return Find(request);
+    return NoteHit(role, key, Find(request));
   } catch (const std::bad_alloc&) {
     return forward();
   }
@@ -169,6 +178,16 @@ CacheHandle* InterceptingCache::Lookup(const rocksdb::Slice& key,
   return Intercept(key, RoleOf(helper), forward, parse);
 }
 
+#if BLOOMLINE_ROCKSDB_SINCE(8, 1)
+// MultiGet looks for data blocks in this way.
+void InterceptingCache::StartAsyncLookup(AsyncLookupHandle& lookup) {
+  target().StartAsyncLookup(lookup);
+  if (!lookup.IsPending()) {
+    NoteHit(RoleOf(lookup.helper), lookup.key, lookup.Result());
+  }
+}
+#endif
+
 #else
 
 CacheHandle* InterceptingCache::Lookup(const rocksdb::Slice& key,
@@ -197,7 +216,8 @@ rocksdb::Status InterceptingCache::Insert(const rocksdb::Slice& key,
                                           void* object, size_t charge,
                                           DeleterFn deleter, Handle** handle,
                                           Priority priority) {
-  if (TakeOver({key, RoleOf(deleter), object, nullptr}, deleter, handle)) {
+  if (TakeOver({key, RoleOf(deleter), charge, object, nullptr}, deleter,
+               handle)) {
     return rocksdb::Status::OK();
   }
   return target().Insert(key, object, charge, deleter, handle, priority);
@@ -216,7 +236,8 @@ rocksdb::Status InterceptingCache::Insert(const rocksdb::Slice& key,
                                           Priority priority
 #endif
 ) {
-  if (TakeOver({key, RoleOf(helper), object, helper}, helper->del_cb, handle)) {
+  if (TakeOver({key, RoleOf(helper), charge, object, helper}, helper->del_cb,
+               handle)) {
     return rocksdb::Status::OK();
   }
 #if BLOOMLINE_ROCKSDB_SINCE(8, 7)
@@ -231,7 +252,10 @@ rocksdb::Status InterceptingCache::Insert(const rocksdb::Slice& key,
 // the handle is released.
 bool InterceptingCache::TakeOver(const Offer& offer, DeleterFn deleter,
                                  Handle** handle) try {
-  if (!IsMetadata(offer.role) || handle == nullptr || !Withholds(offer)) {
+  if (handle == nullptr) return false;
+  if (!IsMetadata(offer.role) || !Withholds(offer)) {
+    if (IsIndexOrData(offer.role))
+      OnUse(offer.role, offer.key, offer.bytes, nullptr);
     return false;
   }
   *handle = Tagged(new ParsedBlock{offer.object, deleter}, kGiven);

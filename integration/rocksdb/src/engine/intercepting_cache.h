@@ -47,6 +47,7 @@ class InterceptingCache : public ForwardingCache {
 
     rocksdb::Slice key;
     Role role;
+    size_t bytes;
     void* object;
     const CacheItemHelper* helper;
   };
@@ -65,6 +66,7 @@ class InterceptingCache : public ForwardingCache {
   Handle* Lookup(const rocksdb::Slice& key, const CacheItemHelper* helper,
                  CreateContext* context, Priority priority,
                  rocksdb::Statistics* statistics) final;
+  void StartAsyncLookup(AsyncLookupHandle& lookup) final;
 #elif BLOOMLINE_ROCKSDB_SINCE(7, 10)
   Handle* Lookup(const rocksdb::Slice& key, const CacheItemHelper* helper,
                  CreateContext* context, Priority priority, bool wait,
@@ -111,7 +113,14 @@ class InterceptingCache : public ForwardingCache {
   // RocksDB has released a handle from Lend().
   virtual void OnReturn(const ParsedBlock& /*block*/) noexcept {}
 
+  // An index or data block was found in the target, or is about to be put there
+  // and has no handle yet. A miss alone is no use, as compactions read without
+  // filling the cache.
+  virtual void OnUse(Role /*role*/, const rocksdb::Slice& /*key*/,
+                     size_t /*bytes*/, Handle* /*handle*/) noexcept {}
+
  private:
+  Handle* NoteHit(Role role, const rocksdb::Slice& key, Handle* handle);
   template <typename ForwardCall, typename ParseCall>
   Handle* Intercept(const rocksdb::Slice& key, Role role,
                     const ForwardCall& forward, const ParseCall& parse);

@@ -27,10 +27,6 @@ struct PlannedFamily {
   double ShareOf(const FileRange& file) const {
     return file.covered_keys / std::max(keys, 1.0);
   }
-  bool GetsAFilter(const FileRange& file) const {
-    return !options.optimize_filters_for_hits || !file.is_in_last_run ||
-           file.level == 0;
-  }
 
   rocksdb::Options options;
   // ReadFamily() clears `smallest` and `largest`, which would dangle.
@@ -112,7 +108,7 @@ Prediction PredictUnder(const rocksdb::FilterPolicy* policy,
     const auto [trial, is_new] =
         trials.try_emplace({file.level, context.is_bottommost,
                             std::lround(std::log2(file.keys + 1))});
-    if (is_new && policy != nullptr && family.GetsAFilter(file)) {
+    if (is_new && policy != nullptr) {
       trial->second =
           TryPolicy(*policy, context, static_cast<uint64_t>(file.keys));
     }

@@ -9,6 +9,7 @@
 #include "bloomline/internal/scan_properties.h"
 #include "bloomline/rocksdb_report.h"
 #include "budget/budget_table_factory.h"
+#include "budget/family.h"
 #include "engine/cache_shards.h"
 #include "engine/release.h"
 #include "engine/table_options.h"
@@ -129,10 +130,21 @@ void WarnAbout(const FileGroup& group, const std::string& family,
                         "): lookups in their range waste block reads");
   }
 
+  const std::optional<internal::Spec> spec = SpecOf(group.policy);
+  const auto flat = std::count_if(
+      files.begin(), files.end(),
+      [](const auto& file) { return internal::IsTooThinToGrow(*file.second); });
+  if (spec && spec->allowance && flat > 0) {
+    warnings->push_back(place + " has filters that a budget cannot grow (" +
+                        std::to_string(flat) +
+                        "): it was only half in force when they were written, "
+                        "and RocksDB's LOG of that time says why");
+  }
+
   const auto* table = internal::BlockBasedOptionsOf(options);
   if (table == nullptr) return;
   // A budget keeps its filters outside the cache's shards.
-  if (internal::FamilyOf(options) != nullptr && SpecOf(group.policy)) return;
+  if (internal::FamilyOf(options) != nullptr && spec) return;
   const auto too_large =
       std::count_if(files.begin(), files.end(), [&](const auto& file) {
         return internal::OutgrowsCacheShard(*table, *file.second, group.level);
@@ -143,6 +155,25 @@ void WarnAbout(const FileGroup& group, const std::string& family,
         std::to_string(too_large) +
         "), which are read again for every lookup: set partition_filters, or "
         "lower the cache's num_shard_bits");
+  }
+}
+
+// The table factory is not checked, as RocksDB 7 loads its own from an OPTIONS
+// file whichever the database had. The files show if it was the wrong one.
+void WarnIfHalfInForce(const std::string& family,
+                       const rocksdb::Options& options,
+                       std::vector<std::string>* warnings) {
+  const auto* const table = internal::BlockBasedOptionsOf(options);
+  const internal::Policy* const policy = internal::Policy::Of(table);
+  if (policy == nullptr || !policy->spec().allowance) return;
+  for (const char* const cause :
+       {internal::ObstacleIn(options, *table),
+        internal::BudgetListener::In(options) ? nullptr : internal::kNoListener,
+        options.optimize_filters_for_hits ? internal::kOptimizesForHits
+                                          : nullptr}) {
+    if (cause == nullptr) continue;
+    warnings->push_back("the budget of " + family +
+                        " is only half in force: " + cause);
   }
 }
 
@@ -182,6 +213,7 @@ rocksdb::Status GetFilterReport(rocksdb::DB& db,
               &result.warnings);
     if (group.files > 0) result.groups.push_back(std::move(group));
   }
+  WarnIfHalfInForce(column_family->GetName(), options, &result.warnings);
   if (result.unread_files > 0) {
     result.warnings.push_back(
         column_family->GetName() +

@@ -9,22 +9,30 @@ namespace bloomline::internal {
 
 // What a budget may spend: an average for each key, or a total.
 struct Allowance {
-  // Bookkeeping takes about half of this. Without such a minimum, files of a
+  // Bookkeeping takes two thirds of this. Without such a minimum, files of a
   // few hundred large values would have nothing left for their filters.
   static constexpr uint64_t kLeastBytesPerFile = 1024;
+
+  // An automatic budget starts with 0.75 of a 10-bit Bloom filter's memory.
+  static constexpr double kAutomaticBitsPerKey = 7.5;
 
   // What a file adds to a budget in bits per key.
   uint64_t BytesForFile(uint64_t keys) const {
     if (keys == 0 || bits_per_key == 0) return 0;
-    return std::max(
-        static_cast<uint64_t>(bits_per_key * static_cast<double>(keys) / 8),
-        kLeastBytesPerFile);
+    const auto bytes_at = [keys](double bits) {
+      return static_cast<uint64_t>(bits * static_cast<double>(keys) / 8);
+    };
+    // An automatic budget must beat Bloom's rate in a small file too. That
+    // takes 7.25 bits per key on top of the bookkeeping.
+    const uint64_t least = is_automatic ? bytes_at(7.25) + 704 : 0;
+    return std::max({bytes_at(bits_per_key), least, kLeastBytesPerFile});
   }
 
   // One of these two is zero.
   double bits_per_key = 0;
   uint64_t bytes = 0;
   std::optional<double> floor;  // In bits per key.
+  bool is_automatic = false;    // Whether the user gave no number.
 };
 
 }  // namespace bloomline::internal

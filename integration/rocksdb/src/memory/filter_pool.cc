@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "bloomline/internal/allocation_rule.h"
+#include "memory/read_cost.h"
 #include "memory/size_class.h"
 
 namespace bloomline::internal {
@@ -27,10 +28,11 @@ constexpr double kEvenCut = 0.5;
 // sources.
 constexpr size_t kCandidates = 32;
 
-// A reload costs a read of the file's footer, one of the filter, and as much as
-// another read for every so many bytes.
+// A reload reads the file's footer, and then the filter.
 constexpr double kReadsPerReload = 2;
-constexpr double kBytesPerRead = 32 << 10;
+
+// The first few reloads say little about their rate.
+constexpr double kLeastLookupsForReloads = 1000;
 
 // The share of the limit by which the outputs of compactions may exceed it.
 constexpr double kMostOverlap = 0.25;
@@ -53,8 +55,9 @@ double BitsPerKey(size_t bytes, uint32_t keys) {
   return 8 * static_cast<double>(bytes) / keys;
 }
 
-size_t BytesAt(double bits_per_key, uint32_t keys) {
-  return static_cast<size_t>(std::max(bits_per_key, 0.0) * keys / 8);
+size_t BytesAt(double bits_per_key, uint64_t keys) {
+  return static_cast<size_t>(std::max(bits_per_key, 0.0) *
+                             static_cast<double>(keys) / 8);
 }
 
 // The allocator rounds a copy up to a size class, all of which counts.
@@ -104,24 +107,39 @@ void FilterPool::AddCounts(Prober& prober) noexcept {
   needless_reads_.store(needless_reads, kRelaxed);
   if (probes_left_.fetch_sub(probes, kRelaxed) <= probes ||
       needless_reads > most_needless_reads_.load(kRelaxed)) {
-    owner_.OnRebalanceDue();
+    RequestRebalance();
   }
 }
 
+void FilterPool::RequestRebalance() noexcept {
+  if (!is_due_.load()) is_due_ = true;
+  owner_.OnRebalanceDue();
+}
+
+void FilterPool::RebalanceIfDue() {
+  if (is_due_.exchange(false)) Rebalance();
+}
+
 uint64_t FilterPool::LastingLimit() const {
-  return std::min(allowance_.bytes + bytes_for_files_, ceiling_);
+  const uint64_t limit =
+      std::min(allowance_.bytes + bytes_for_files_, ceiling_);
+  if (!bits_per_key_) return limit;
+  const double bits =
+      std::max(*bits_per_key_, allowance_.floor.value_or(kIdleBitsPerKey));
+  return std::min(limit, BookkeepingBytes() + BytesAt(bits, loaded_keys_));
 }
 
 double FilterPool::BitsForCopies() const {
   return 8 * std::max(static_cast<double>(Limit()) -
-                          static_cast<double>(used_ - copied_bytes_),
+                          static_cast<double>(BookkeepingBytes()),
                       0.0);
 }
 
 // The limit wins over a floor that it cannot afford.
 double FilterPool::Floor() const {
+  const uint64_t keys = bits_per_key_ ? loaded_keys_ : keys_;
   return std::min(allowance_.floor.value_or(kIdleBitsPerKey),
-                  BitsForCopies() / static_cast<double>(keys_ + 1));
+                  BitsForCopies() / static_cast<double>(keys + 1));
 }
 
 size_t FilterPool::FloorBytes(const PooledFilter& filter) const {
@@ -142,6 +160,11 @@ double FilterPool::ExpectedMisses(const Cohort& cohort, double keys) const {
 double FilterPool::Bonus(const PooledFilter& filter) const {
   return BonusFor(filter.keys_,
                   filter.misses_.Estimate(ExpectedMisses(filter)));
+}
+
+Claim FilterPool::ClaimOf(const PooledFilter& filter) const {
+  return {static_cast<double>(filter.keys_), Bonus(filter),
+          BitsPerKey(filter.stored_bytes_, filter.keys_)};
 }
 
 // In reads saved per lookup. The allocation rule makes it the same in all
@@ -167,7 +190,7 @@ double FilterPool::WasteAtRightSize(const PooledFilter& filter) const {
 }
 
 void FilterPool::CountFile(uint64_t earlier_keys, uint64_t keys) noexcept {
-  const std::lock_guard<std::mutex> lock(mutex_);
+  const std::lock_guard lock(mutex_);
   const double earlier_excess = std::max(ExcessBytes(), 0.0);
   keys_ += keys - earlier_keys;
   bytes_for_files_ +=
@@ -186,42 +209,64 @@ void FilterPool::CountFile(uint64_t earlier_keys, uint64_t keys) noexcept {
 }
 
 bool FilterPool::ExpectReplacement(uint64_t keys, Cohort& cohort) noexcept {
-  const std::lock_guard<std::mutex> lock(mutex_);
+  const std::lock_guard lock(mutex_);
   const auto count = static_cast<double>(keys);
   cohort.Welcome(count, WorthOfABit(), lookups_.load());
   const double bits = ClampedBits(
       base_ + BonusFor(count, ExpectedMisses(cohort, count)), Floor());
   const uint64_t bytes = static_cast<uint64_t>(bits * count / 8) +
                          bookkeeping_.per_file + bookkeeping_.per_filter;
+  const uint64_t own_share = bits_per_key_ ? BytesAt(*bits_per_key_, keys)
+                                           : allowance_.BytesForFile(keys);
   overlap_keys_ += keys;
-  overlap_bytes_ = std::min(
-      overlap_bytes_ + bytes - std::min(bytes, allowance_.BytesForFile(keys)),
-      static_cast<uint64_t>(kMostOverlap *
-                            static_cast<double>(LastingLimit())));
+  overlap_bytes_ =
+      std::min(overlap_bytes_ + bytes - std::min(bytes, own_share),
+               static_cast<uint64_t>(kMostOverlap *
+                                     static_cast<double>(LastingLimit())));
   return overlap_keys_ == keys;
 }
 
 void FilterPool::EndOverlap() noexcept {
-  const std::lock_guard<std::mutex> lock(mutex_);
+  const std::lock_guard lock(mutex_);
   overlap_keys_ = overlap_bytes_ = 0;
-  if (used_ > Limit()) owner_.OnRebalanceDue();
+  if (used_ > Limit()) RequestRebalance();
 }
 
 void FilterPool::SetCeiling(uint64_t bytes) noexcept {
-  const std::lock_guard<std::mutex> lock(mutex_);
+  const std::lock_guard lock(mutex_);
   ceiling_ = bytes;
-  if (used_ > Limit()) owner_.OnRebalanceDue();
+  if (used_ > Limit()) RequestRebalance();
+}
+
+void FilterPool::SetBitsPerKey(std::optional<double> bits) noexcept {
+  const std::lock_guard lock(mutex_);
+  if (std::exchange(bits_per_key_, bits) != bits) RequestRebalance();
+}
+
+void FilterPool::SetBytesForNow(double bytes) noexcept {
+  const std::lock_guard lock(mutex_);
+  if (loaded_keys_ == 0) return;
+  bits_per_key_ = 8 * (bytes - static_cast<double>(BookkeepingBytes())) /
+                  static_cast<double>(loaded_keys_);
+  RequestRebalance();
+}
+
+void FilterPool::CountReload(size_t bytes) noexcept {
+  const std::lock_guard lock(mutex_);
+  ++reloads_;
+  reloaded_bytes_ += static_cast<double>(bytes);
 }
 
 bool FilterPool::Load(PooledFilter& filter, std::string_view block,
                       uint32_t keys, size_t stored_bytes) noexcept try {
-  const std::lock_guard<std::mutex> lock(mutex_);
+  const std::lock_guard lock(mutex_);
   if (filter.roster_index_ == Roster<PooledFilter>::kAbsent) {
     filters_.Add(filter);
     used_ += bookkeeping_.per_filter;
     owner_.OnMemoryChange(filter,
                           static_cast<int64_t>(bookkeeping_.per_filter));
     filter.keys_ = std::max(keys, 1U);
+    loaded_keys_ += filter.keys_;
     filter.stored_bytes_ = static_cast<uint32_t>(stored_bytes);
     filter.cohort_.Welcome(filter.keys_, WorthOfABit(), lookups_.load());
   }
@@ -352,7 +397,7 @@ void FilterPool::Replace(PooledFilter& filter, ThinFilter::Pointer copy) {
 
 ThinFilter::Pointer FilterPool::Remove(PooledFilter& filter,
                                        size_t* stored_bytes) noexcept {
-  const std::lock_guard<std::mutex> lock(mutex_);
+  const std::lock_guard lock(mutex_);
   if (filter.roster_index_ == Roster<PooledFilter>::kAbsent) return nullptr;
   // Under heavy writes, most files are replaced before they are well known.
   Learn(filter, lookups_.load(std::memory_order_relaxed));
@@ -360,6 +405,7 @@ ThinFilter::Pointer FilterPool::Remove(PooledFilter& filter,
     RecordInCohort(filter);
   }
   filters_.Remove(filter);
+  loaded_keys_ -= filter.keys_;
   ThinFilter::Pointer copy(filter.copy_.exchange(nullptr));
   const size_t memory = HeapBytesOf(copy.get()) + bookkeeping_.per_filter;
   used_ -= memory;
@@ -420,8 +466,7 @@ void FilterPool::Rebalance() {
   filters_.ForEach(mutex_, [&](PooledFilter& filter) {
     Learn(filter, lookups_.load(std::memory_order_relaxed));
     if (claims.empty()) claims.reserve(filters_.size());
-    claims.push_back({static_cast<double>(filter.keys_), Bonus(filter),
-                      BitsPerKey(filter.stored_bytes_, filter.keys_)});
+    claims.push_back(ClaimOf(filter));
     least_waste += WasteAtRightSize(filter);
     const double surplus = Surplus(filter);
     if (roomiest.size() < kCandidates || surplus > roomiest.begin()->first) {
@@ -444,34 +489,68 @@ void FilterPool::Rebalance() {
       kLeastNeedlessReads +
       static_cast<float>(claims.size()) / kFiltersPerNeedlessRead;
 
-  std::unique_lock<std::mutex> lock(mutex_);
+  std::unique_lock lock(mutex_);
   const double bits = BitsForCopies();
   const double floor = Floor();
   lock.unlock();
   const double base = BaseThatFits(claims, bits, floor);
   lock.lock();
   base_ = base;
+  if (const auto lookups = static_cast<double>(lookups_ - reloads_since_);
+      lookups > MostExposure()) {
+    reloads_ /= 2;
+    reloaded_bytes_ /= 2;
+    reloads_since_ += static_cast<uint64_t>(lookups / 2);
+  }
   roomiest_.clear();
   for (const auto& entry : roomiest) roomiest_.push_back(entry.second);
 
   // One cut at a time, as a lower ceiling may take many.
   while (used_ > Limit() && CutOnce(static_cast<double>(used_ - Limit()))) {
-    lock.unlock();
-    std::this_thread::yield();
-    lock.lock();
+    mutex_.LetWaitersIn();
   }
 }
 
 FilterPool::Totals FilterPool::totals() const {
-  const std::lock_guard<std::mutex> lock(mutex_);
-  return {LastingLimit(), used_, keys_,
+  const std::lock_guard lock(mutex_);
+  // Lookups in filters beside the pool are not counted, but each reload had
+  // one.
+  const double lookups =
+      std::max({static_cast<double>(lookups_ - reloads_since_), reloads_,
+                kLeastLookupsForReloads});
+  return {LastingLimit(),
+          used_,
+          keys_,
           std::min(lookups_.load(), static_cast<uint64_t>(MostExposure())),
-          keys_ == 0 ||
+          reloads_ / lookups,
+          reloaded_bytes_ / lookups,
+          (bits_per_key_ ? loaded_keys_ : keys_) == 0 ||
               Floor() >= 0.9 * allowance_.floor.value_or(kIdleBitsPerKey)};
 }
 
+WasteCurve FilterPool::Waste() const {
+  std::vector<Claim> claims;
+  filters_.ForEach(mutex_, [&](const PooledFilter& filter) {
+    claims.push_back(ClaimOf(filter));
+  });
+  std::unique_lock lock(mutex_);
+  const auto fixed_bytes = static_cast<double>(BookkeepingBytes());
+  lock.unlock();
+  return {claims, allowance_.floor.value_or(kIdleBitsPerKey), fixed_bytes};
+}
+
+double FilterPool::WastedReads() const {
+  double reads = 0;
+  filters_.ForEach(mutex_, [&](const PooledFilter& filter) {
+    if (const ThinFilter* const copy = filter.copy_.load()) {
+      reads += filter.misses_.Estimate(ExpectedMisses(filter)) * copy->rate();
+    }
+  });
+  return reads;
+}
+
 FilterPool::Figures FilterPool::FiguresOf(const PooledFilter& filter) const {
-  const std::lock_guard<std::mutex> lock(mutex_);
+  const std::lock_guard lock(mutex_);
   const ThinFilter* const copy = filter.copy_.load();
   if (copy == nullptr) return {};
   const double misses = filter.misses_.Estimate(ExpectedMisses(filter));

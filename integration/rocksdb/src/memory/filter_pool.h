@@ -18,6 +18,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <mutex>
+#include <optional>
 #include <random>
 #include <string_view>
 #include <vector>
@@ -28,6 +29,7 @@
 #include "memory/miss_rate.h"
 #include "memory/prober.h"
 #include "memory/roster.h"
+#include "memory/waste_curve.h"
 
 namespace bloomline::internal {
 
@@ -74,7 +76,7 @@ class FilterPool {
   // The pool may hold its mutex during these calls.
   class Owner {
    public:
-    // Asks for a call of Rebalance() soon. It must not block.
+    // Asks for a call of RebalanceIfDue() soon. It must not block.
     virtual void OnRebalanceDue() noexcept = 0;
     // The bytes that it would take to read `filter` again.
     virtual uint64_t ReloadBytes(const PooledFilter& filter,
@@ -99,6 +101,9 @@ class FilterPool {
     uint64_t used = 0;
     uint64_t keys = 0;
     uint64_t recent_lookups = 0;
+    // Both are per lookup.
+    double reloads = 0;
+    double reloaded_bytes = 0;
     bool affords_floor = true;
   };
 
@@ -117,8 +122,15 @@ class FilterPool {
   // `earlier_keys`. A file starts and ends with 0.
   void CountFile(uint64_t earlier_keys, uint64_t keys) noexcept;
 
-  // A limit that applies as well as the allowance.
+  // Two limits that apply as well as the allowance. The second follows the keys
+  // of the loaded filters, so it means the same after a compaction or a flush.
   void SetCeiling(uint64_t bytes) noexcept;
+  void SetBitsPerKey(std::optional<double> bits) noexcept;
+  // Sets the second, to be `bytes` for the present filters.
+  void SetBytesForNow(double bytes) noexcept;
+
+  // Notes that a filter was read once more, in the pool or beside it.
+  void CountReload(size_t bytes) noexcept;
 
   // Call before loading the filters of a compaction's output. Its inputs are
   // about to close, and to make room meanwhile would cost other filters a
@@ -141,8 +153,14 @@ class FilterPool {
   // Learns from the probes since the last call, and asks for the reloads that
   // have become worth their cost. Takes linear time. Throws std::bad_alloc.
   void Rebalance();
+  void RequestRebalance() noexcept;
+  void RebalanceIfDue();
 
+  uint64_t lookups() const { return lookups_.load(); }
   Totals totals() const;
+  // These two take linear time. The second is per lookup, at the present sizes.
+  WasteCurve Waste() const;
+  double WastedReads() const;
   Figures FiguresOf(const PooledFilter& filter) const;
 
  private:
@@ -157,6 +175,7 @@ class FilterPool {
   void AddCounts(Prober& prober) noexcept;
 
   // These need the mutex.
+  uint64_t BookkeepingBytes() const { return used_ - copied_bytes_; }
   uint64_t LastingLimit() const;
   uint64_t Limit() const { return LastingLimit() + overlap_bytes_; }
   double BitsForCopies() const;
@@ -168,6 +187,7 @@ class FilterPool {
     return ExpectedMisses(filter.cohort_, filter.keys_);
   }
   double Bonus(const PooledFilter& filter) const;
+  Claim ClaimOf(const PooledFilter& filter) const;
   double WorthOfABit() const;
   void RecordInCohort(PooledFilter& filter);
   double RightBits(const PooledFilter& filter) const;
@@ -192,17 +212,24 @@ class FilterPool {
   std::atomic<float> needless_reads_{0};
   std::atomic<float> most_needless_reads_{0};
   std::atomic<float> expected_waste_{0};  // Per lookup.
+  std::atomic<bool> is_due_{false};
 
-  alignas(64) mutable std::mutex mutex_;
+  alignas(64) mutable FairMutex mutex_;
   Roster<PooledFilter> filters_;
   uint64_t keys_ = 0;
+  uint64_t loaded_keys_ = 0;
   uint64_t bytes_for_files_ = 0;  // What a budget in bits per key allows.
   uint64_t ceiling_ = UINT64_MAX;
+  std::optional<double> bits_per_key_;
   uint64_t overlap_keys_ = 0;  // See ExpectReplacement().
   uint64_t overlap_bytes_ = 0;
   uint64_t used_ = 0;
   uint64_t copied_bytes_ = 0;  // The part of `used_` that is not bookkeeping.
   double base_ = 0;            // Of the allocation rule, at the last rebalance.
+  // These fade together, so that their ratios are those of recent lookups.
+  double reloads_ = 0;
+  double reloaded_bytes_ = 0;
+  uint64_t reloads_since_ = 0;  // In lookups.
   // Places in `filters_`. Removals make them stale, which does no harm.
   std::vector<uint32_t> roomiest_;
   std::minstd_rand random_;

@@ -5,8 +5,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <mutex>
-#include <thread>
 #include <vector>
+
+#include "memory/fair_mutex.h"
 
 namespace bloomline::internal {
 
@@ -34,19 +35,18 @@ class Roster {
   size_t size() const { return members_.size(); }
   Member& operator[](size_t index) const { return *members_[index]; }
 
-  // Holds `mutex`, which guards the roster, for only a few members at a time,
-  // so that no other thread waits for the whole pass. If members are removed
+  // Holds `mutex`, which guards the roster, but lets others in after every few
+  // members, so that none waits for the whole pass. If members are removed
   // meanwhile, a few others may be visited twice.
   template <typename Visit>
-  void ForEach(std::mutex& mutex, const Visit& visit) const {
-    constexpr size_t kVisitsPerLock = 256;
-    for (size_t left = SIZE_MAX;; std::this_thread::yield()) {
-      const std::lock_guard<std::mutex> lock(mutex);
-      left = std::min(left, size());
-      for (size_t i = 0; i < kVisitsPerLock && left > 0; ++i) {
+  void ForEach(FairMutex& mutex, const Visit& visit) const {
+    constexpr size_t kVisitsPerTurn = 256;
+    const std::lock_guard lock(mutex);
+    for (size_t left = size(); left > 0; left = std::min(left, size())) {
+      for (size_t i = 0; i < kVisitsPerTurn && left > 0; ++i) {
         visit(*members_[--left]);
       }
-      if (left == 0) return;
+      mutex.LetWaitersIn();
     }
   }
 

@@ -15,12 +15,12 @@ class BuildTally {
  public:
   // Call before counting for `level`, so that counting never has to allocate.
   void AddLevel(int level) {
-    const std::lock_guard<std::mutex> lock(mutex_);
+    const std::lock_guard lock(mutex_);
     levels_[level].level = level;
   }
 
   void CountFilter(int level, uint64_t keys, uint64_t bytes, double rate) {
-    const std::lock_guard<std::mutex> lock(mutex_);
+    const std::lock_guard lock(mutex_);
     BuildCounters& counters = levels_.at(level);
     const double rate_sum =
         counters.expected_rate * static_cast<double>(counters.keys) +
@@ -32,12 +32,12 @@ class BuildTally {
   }
 
   void CountFailure(int level) {
-    const std::lock_guard<std::mutex> lock(mutex_);
+    const std::lock_guard lock(mutex_);
     ++levels_.at(level).failures;
   }
 
   std::vector<BuildCounters> Snapshot() const {
-    const std::lock_guard<std::mutex> lock(mutex_);
+    const std::lock_guard lock(mutex_);
     std::vector<BuildCounters> snapshot;
     for (const auto& [level, counters] : levels_) {
       if (counters.filters + counters.failures > 0) {

@@ -33,14 +33,14 @@ class TransformRegistry {
   // Returns the transform that already has the id of `name`, or else null.
   const NamedTransform* Add(const std::string& name, KeyTransform transform) {
     const uint32_t id = TransformId(name);
-    const std::lock_guard<std::mutex> lock(mutex_);
+    const std::lock_guard lock(mutex_);
     const auto [entry, added] =
         by_id_.emplace(id, NamedTransform{name, id, std::move(transform)});
     return added ? nullptr : &entry->second;
   }
 
   const NamedTransform* Find(std::string_view name) {
-    const std::lock_guard<std::mutex> lock(mutex_);
+    const std::lock_guard lock(mutex_);
     const auto entry = by_id_.find(TransformId(name));
     const bool found = entry != by_id_.end() && entry->second.name == name;
     return found ? &entry->second : nullptr;

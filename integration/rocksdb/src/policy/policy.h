@@ -93,8 +93,8 @@ class Policy final : public rocksdb::FilterPolicy {
 
 // Why a policy that names a budget builds filters of one size.
 inline constexpr char kNoUseBudget[] =
-    "the policy was loaded by name, or its table factory was replaced: call "
-    "UseBudget() last";
+    "the table factory is not the budget's: call UseFilter() or UseBudget() "
+    "last, or set listeners=bloomline;table_factory=bloomline.budget";
 
 }  // namespace bloomline::internal
 

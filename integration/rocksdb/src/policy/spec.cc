@@ -81,9 +81,14 @@ rocksdb::Status ParseRule(std::string_view text, Rule* rule) {
   return rocksdb::Status::OK();
 }
 
-// Parses "budget:5" or "budget:512MiB".
+// Parses "budget", "budget:5" or "budget:512MiB".
 rocksdb::Status ParseAllowance(std::string_view text, Allowance* allowance) {
   static_assert(kMostBudgetBits == 24, "The messages below state this limit");
+  if (text == "budget") {
+    allowance->bits_per_key = Allowance::kAutomaticBitsPerKey;
+    allowance->is_automatic = true;
+    return rocksdb::Status::OK();
+  }
   const auto [kind, amount] = Split(text, ':');
   if (kind == "budget") {
     if (ParseInRange(amount, 1.0, kMostBudgetBits, &allowance->bits_per_key)) {
@@ -105,8 +110,8 @@ rocksdb::Status ParseAllowance(std::string_view text, Allowance* allowance) {
   }
   return RefuseOption(
       text,
-      "a budget is budget:BITS, with 1 to 24 bits per key, or a size "
-      "such as budget:512MiB, from 1KiB to 1024TiB");
+      "a budget is bloomline.budget alone, budget:BITS with 1 to 24 bits per "
+      "key, or a size such as budget:512MiB, from 1KiB to 1024TiB");
 }
 
 rocksdb::Status ParseFloor(std::string_view clause, Allowance* allowance) {
