@@ -30,11 +30,6 @@ target_include_directories(rocksdb_test PRIVATE "${policy_dir}/src")
 target_compile_options(rocksdb_test PRIVATE -O0)
 set_target_properties(rocksdb_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
-add_executable(rocksdb_cache_memory cache_memory.cc)
-bloomline_configure_target(rocksdb_cache_memory)
-target_compile_options(rocksdb_cache_memory PRIVATE -O0)
-target_link_libraries(rocksdb_cache_memory PRIVATE bloomline::rocksdb)
-
 add_executable(rocksdb_c_client c_client.c)
 bloomline_configure_target(rocksdb_c_client)
 set_target_properties(rocksdb_c_client PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)

@@ -196,6 +196,12 @@ static void ABudgetReportsAndRewrites(const char* folder) {
   CHECK(report.level_count == 1 && report.levels[0]->keys == KEYS);
   CHECK(report.levels[0]->bits_per_key > 2 &&
         report.used_bytes <= report.budget_bytes);
+  /* A program that was built with release 1.1 has a shorter struct. */
+  bloomline_rocksdb_budget_report_init(&report, 80);
+  report.resized_files = 99;
+  CHECK(bloomline_rocksdb_get_budget_report(NULL, db, &report, &why) ==
+        BLOOMLINE_OK);
+  CHECK(report.used_bytes > 0 && report.resized_files == 99);
   CHECK(strcmp(report.warnings, "") == 0);
 
   bloomline_rocksdb_budget_destroy(budget);

@@ -141,6 +141,13 @@ TEST_CASE(
   CHECK(shelf.Miss(10'000, [](int /*i*/) { return 7; }) < 1000);
 }
 
+TEST_CASE("A few misses at a time outweigh a long quiet past") {
+  MissRate rate;
+  rate.Add(/*absent=*/100, /*exposure=*/100'000, /*expected=*/1e-3, 1e6);
+  for (int i = 0; i < 20; ++i) rate.Add(i % 2, 25, 1e-3, 1e6);
+  CHECK(rate.Estimate(1e-3) > 0.01);
+}
+
 TEST_CASE("Reloads stay far below the wasted reads, however the misses swing") {
   Shelf shelf(InBits(2));
   shelf.Add(8);

@@ -80,33 +80,39 @@ uint64_t CacheLink::Follow() {
   // The charge cannot be evicted, so it must leave some room for indexes and
   // data. In a strict cache, a read fails if its shard has none. An automatic
   // budget knows what those blocks are worth, and needs the least guard.
-  const uint64_t sixteenths = cache.HasStrictCapacityLimit() ? 8
-                              : pools_ != nullptr            ? 15
-                                                             : 12;
-  most_filter_bytes_ = room / 16 * sixteenths;
+  const uint64_t parts_left = cache.HasStrictCapacityLimit() ? 2
+                              : pools_ != nullptr            ? 32
+                                                             : 4;
+  most_filter_bytes_ = room - room / parts_left;
   if (pools_ != nullptr) pools_->Fit(capacity, room, most_filter_bytes_);
   const uint64_t filter_bytes =
       std::min<uint64_t>(filter_bytes_.load(), most_filter_bytes_);
   indexes_.SetLimit(
       std::min(indexes_.limit(), most_filter_bytes_ - filter_bytes));
-
-  // An LRU cache keeps a pool for blocks that were hit, and tries new blocks in
-  // the rest. Pinned memory comes out of that rest. If none is left, no new
-  // block stays long enough to be hit, and the cache keeps the same ones for
-  // ever. So about once for each pass through the cache, its oldest are
-  // evicted.
-  if (inserted_bytes_.load() > room) {
-    inserted_bytes_ = 0;
-    charge_->Set(filter_bytes + room / 32);
-  }
   charge_->Set(filter_bytes);
   return most_filter_bytes_;
+}
+
+// An LRU cache keeps a pool for blocks that were hit, and tries new blocks in
+// the rest. What we pin comes out of that rest. If none is left, no new block
+// stays long enough to be hit, and the cache keeps the same ones for ever. So
+// once for each pass through the cache, a brief charge evicts its oldest
+// blocks.
+void CacheLink::Sweep() {
+  const std::shared_ptr<rocksdb::Cache> cache = cache_.lock();
+  if (cache == nullptr) return;
+  const size_t capacity = cache->GetCapacity();
+  const size_t pinned = filter_bytes_.load() + indexes_.bytes();
+  if (pinned < capacity / 32 || inserted_bytes_.load() < capacity) return;
+  inserted_bytes_ = 0;
+  CacheCharge::ForFilters(cache).Set(capacity / 32);
 }
 
 // RocksDB gives indexes priority in only a part of its cache, by default half.
 // Where they need much of the room, data blocks that save fewer reads would
 // evict them, so they are pinned.
 void CacheLink::Adapt() {
+  if (pools_ == nullptr) return;
   const std::optional<uint64_t> index_bytes = pools_->Adapt();
   const std::lock_guard lock(mutex_);
   if (!index_bytes || charge_ == nullptr) return;

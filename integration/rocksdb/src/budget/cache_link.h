@@ -16,7 +16,9 @@
 namespace bloomline::internal {
 
 // What a budget keeps for one of the user's block caches, without keeping that
-// cache alive. Every call is thread-safe.
+// cache alive. Every call is thread-safe. The padding keeps what misses write
+// off the cache lines that hits read.
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding)
 class CacheLink {
  public:
   // `pools` is null unless the budget is automatic.
@@ -49,6 +51,10 @@ class CacheLink {
   // as a WriteBufferManager. Returns the most that filters may take of it, or 0
   // if none count against it.
   uint64_t Follow();
+
+  // Makes room for new blocks now and then. It may take long, but holds no
+  // lock.
+  void Sweep();
 
   // Under an automatic budget, divides the cache anew if there is news.
   void Adapt();

@@ -87,19 +87,18 @@ internal::FilterPool& FilterBudget::PoolFor(const internal::CacheLink* link,
   return is_charged ? pools->charged() : pools->resident();
 }
 
-std::vector<std::shared_ptr<internal::CacheLink>>
-FilterBudget::AutomaticLinks() {
+std::vector<std::shared_ptr<internal::CacheLink>> FilterBudget::Links() {
   std::vector<std::shared_ptr<internal::CacheLink>> links;
   const std::lock_guard lock(links_mutex_);
-  for (const auto& [cache, link] : links_) {
-    if (link->pools() != nullptr) links.push_back(link);
-  }
+  links.reserve(links_.size());
+  for (const auto& [cache, link] : links_) links.push_back(link);
   return links;
 }
 
 std::vector<std::shared_ptr<internal::FilterPool>> FilterBudget::Pools() {
   std::vector pools = {internal::Unowned(&pool_)};
-  for (const auto& link : AutomaticLinks()) {
+  for (const auto& link : Links()) {
+    if (link->pools() == nullptr) continue;
     pools.emplace_back(link, &link->pools()->charged());
     pools.emplace_back(link, &link->pools()->resident());
   }
@@ -161,7 +160,10 @@ void FilterBudget::Tend() {
     for (const auto& pool : Pools()) pool->EndOverlap();
   }
   FollowCaches();
-  for (const auto& link : AutomaticLinks()) link->Adapt();
+  for (const auto& link : Links()) {
+    link->Sweep();
+    link->Adapt();
+  }
   if (const std::chrono::seconds period = log_period_.load();
       period.count() > 0 && now - logged_at_ >= period) {
     logged_at_ = now;
@@ -222,7 +224,7 @@ void FilterBudget::Settle() {
   });
   worker_.AwaitLoads();
   FollowCaches();
-  for (const auto& link : AutomaticLinks()) link->Adapt();
+  for (const auto& link : Links()) link->Adapt();
   for (const auto& pool : Pools()) {
     pool->EndOverlap();
     pool->Rebalance();

@@ -112,7 +112,7 @@ class FilterBudget final : private internal::FilterPool::Owner {
   void Rebalance();
   void Tend();
   void FollowCaches();
-  std::vector<std::shared_ptr<internal::CacheLink>> AutomaticLinks();
+  std::vector<std::shared_ptr<internal::CacheLink>> Links();
 
   const std::string spec_;
   const internal::Allowance allowance_;

@@ -75,8 +75,10 @@ void BudgetListener::Follow(const rocksdb::DBOptions& options) {
 // RocksDB can still load the file. The listeners come first in it, so this one
 // has that name give our factory for the rest of the loading. RocksDB 7 makes
 // its own without asking the registry.
-rocksdb::Status BudgetListener::PrepareOptions(
-    const rocksdb::ConfigOptions& config) {
+rocksdb::Status BudgetListener::ConfigureOptions(
+    const rocksdb::ConfigOptions& config,
+    const std::unordered_map<std::string, std::string>& options,
+    std::unordered_map<std::string, std::string>* unused) {
   config.registry->AddLibrary(kClassName())
       ->AddFactory<rocksdb::TableFactory>(
           rocksdb::TableFactory::kBlockBasedTableName(),
@@ -90,7 +92,7 @@ rocksdb::Status BudgetListener::PrepareOptions(
   database.env = config.env;
   const std::lock_guard lock(mutex_);
   if (!has_followed_) files_ = std::make_shared<FileAccess>(database);
-  return rocksdb::Status::OK();
+  return EventListener::ConfigureOptions(config, options, unused);
 }
 
 // The first thing that RocksDB reads as it opens a table is that file's footer.

@@ -8,6 +8,7 @@
 #include <memory>
 #include <mutex>
 #include <string>
+#include <unordered_map>
 
 #include "bloomline/rocksdb.h"
 
@@ -49,9 +50,6 @@ class BudgetListener : public rocksdb::EventListener {
   const char* Name() const override { return kClassName(); }
   static const char* kClassName() { return "bloomline"; }
 
-  // RocksDB calls this when it has loaded the listener by name.
-  rocksdb::Status PrepareOptions(const rocksdb::ConfigOptions& config) override;
-
   bool ShouldBeNotifiedOnFileIO() override { return true; }
   void OnFileReadFinish(const rocksdb::FileOperationInfo& read) override;
   void OnTableFileCreationStarted(
@@ -60,6 +58,12 @@ class BudgetListener : public rocksdb::EventListener {
                         const rocksdb::FlushJobInfo& flush) override;
 
  private:
+  // RocksDB calls this when it has loaded the listener by name.
+  rocksdb::Status ConfigureOptions(
+      const rocksdb::ConfigOptions& config,
+      const std::unordered_map<std::string, std::string>& options,
+      std::unordered_map<std::string, std::string>* unused) override;
+
   std::mutex mutex_;
   // Null once databases with different Envs have shared this listener.
   std::shared_ptr<const FileAccess> files_;

@@ -5,6 +5,8 @@
 #include <new>
 #include <utility>
 
+#include "engine/cache_shards.h"
+
 namespace bloomline::internal {
 
 CacheCharge::CacheCharge(std::shared_ptr<rocksdb::Cache> cache, Insert insert,
@@ -28,9 +30,10 @@ CacheCharge CacheCharge::ForConstruction(
 
 CacheCharge CacheCharge::ForFilters(std::shared_ptr<rocksdb::Cache> cache) {
   // Filters can take most of the cache. The entries fall into its shards at
-  // random, and only many small ones leave room for data in every shard.
+  // random, and only many small ones leave room for data in every shard. But
+  // each takes a hundred bytes of its own.
   const size_t entry_bytes = std::clamp<size_t>(
-      cache->GetCapacity() >> 14, size_t{4} << 10, size_t{256} << 10);
+      ShardBytes(*cache) / 256, size_t{4} << 10, size_t{256} << 10);
   return {std::move(cache),
           InsertIntoCache<rocksdb::CacheEntryRole::kFilterBlock, char>,
           entry_bytes};

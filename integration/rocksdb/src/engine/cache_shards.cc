@@ -9,7 +9,6 @@
 #include "engine/cache_entries.h"
 
 namespace bloomline::internal {
-namespace {
 
 // A cache tells its number of shards only in the text that it writes to the
 // LOG.
@@ -20,6 +19,8 @@ size_t ShardBytes(const rocksdb::Cache& cache) {
   if (label == std::string::npos) return cache.GetCapacity();
   return cache.GetCapacity() >> std::atoi(&text[label + kLabel.size()]);
 }
+
+namespace {
 
 bool IsPinned(const rocksdb::BlockBasedTableOptions& options, int level) {
   switch (options.metadata_cache_options.unpartitioned_pinning) {

@@ -39,6 +39,7 @@ struct BlockDemand {
 };
 
 // Every call is thread-safe.
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding)
 class BlockTraffic {
  public:
   enum Kind { kIndex, kData };

@@ -10,7 +10,7 @@ namespace {
 constexpr double kReadsPerCachedBlock = 0.02;
 
 // A smaller saving could be noise, and to follow it would cost reloads.
-constexpr double kLeastSaving = 0.005;
+constexpr double kLeastSaving = 0.003;
 
 constexpr int kSizesToTry = 64;
 

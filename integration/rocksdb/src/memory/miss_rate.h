@@ -29,16 +29,24 @@ class MissRate {
   // Keeps at most `most_exposure` of the past.
   void Add(double absent, double exposure, double expected,
            double most_exposure) {
-    const double forecast = Estimate(expected) * exposure;
+    run_absent_ += static_cast<float>(absent);
+    run_exposure_ += static_cast<float>(exposure);
+    const double forecast = Estimate(expected) * run_exposure_;
     // Far more misses than chance explains mean that the workload has moved, so
     // the past would only delay the response.
-    const bool has_moved = absent > 3 * (forecast + std::sqrt(forecast) + 1);
-    const double kept = has_moved
-                            ? 0
-                            : std::min({1.0, kMostAbsent / (absent_ + 1.0),
-                                        most_exposure / (exposure_ + 1.0)});
-    absent_ = static_cast<float>(kept * absent_ + absent);
-    exposure_ = static_cast<float>(kept * exposure_ + exposure);
+    const bool has_moved =
+        run_absent_ > 3 * (forecast + std::sqrt(forecast) + 1);
+    if (has_moved) {
+      absent_ = run_absent_;
+      exposure_ = run_exposure_;
+    } else {
+      const double kept = std::min({1.0, kMostAbsent / (absent_ + 1.0),
+                                    most_exposure / (exposure_ + 1.0)});
+      absent_ = static_cast<float>(kept * absent_ + absent);
+      exposure_ = static_cast<float>(kept * exposure_ + exposure);
+    }
+    if (has_moved || run_absent_ <= 2 * forecast)
+      run_absent_ = run_exposure_ = 0;
   }
 
  private:
@@ -50,6 +58,10 @@ class MissRate {
 
   float absent_ = 0;
   float exposure_ = 0;
+  // Since the misses were last near their estimate. A thin filter sees so few
+  // that it takes many calls of Add() to show a change.
+  float run_absent_ = 0;
+  float run_exposure_ = 0;
 };
 
 }  // namespace bloomline::internal
