@@ -14,6 +14,8 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>11</maven.compiler.release>
+    <flink.version>2.3.0</flink.version>
+    <kafka.version>4.4.0</kafka.version>
     <work>${project.basedir}/../../build-java</work>
     <engines>${project.build.directory}/engines</engines>
   </properties>
@@ -27,8 +29,45 @@
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>
-      <artifactId>kafka-streams-test-utils</artifactId>
-      <version>4.4.0</version>
+      <artifactId>kafka-streams</artifactId>
+      <version>${kafka.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-statebackend-rocksdb</artifactId>
+      <version>${flink.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion><groupId>com.ververica</groupId><artifactId>frocksdbjni</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-clients</artifactId>
+      <version>${flink.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka_2.13</artifactId>
+      <version>${kafka.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <!-- For its generator of events alone. -->
+    <dependency>
+      <groupId>org.apache.beam</groupId>
+      <artifactId>beam-sdks-java-nexmark</artifactId>
+      <version>2.76.0</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.beam</groupId>
+      <artifactId>beam-sdks-java-core</artifactId>
+      <version>2.76.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -49,6 +88,12 @@
     <directory>${work}/target</directory>
     <resources>
       <resource><directory>${work}/resources</directory></resource>
+      <resource><directory>src/main/resources</directory></resource>
+      <resource>
+        <directory>../..</directory>
+        <includes><include>LICENSE</include></includes>
+        <targetPath>META-INF</targetPath>
+      </resource>
     </resources>
     <plugins>
       <plugin>
@@ -57,7 +102,8 @@
         <configuration>
           <showWarnings>true</showWarnings>
           <compilerArgs>
-            <arg>-Xlint:all</arg>
+            <!-- The engines' jars name others that they do not bring. -->
+            <arg>-Xlint:all,-path,-classfile,-processing</arg>
             <arg>-Werror</arg>
           </compilerArgs>
         </configuration>
@@ -77,6 +123,16 @@
             <configuration>
               <outputDirectory>${engines}</outputDirectory>
               <artifactItems>
+                <artifactItem>
+                  <groupId>org.rocksdb</groupId>
+                  <artifactId>rocksdbjni</artifactId>
+                  <version>9.7.3</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.rocksdb</groupId>
+                  <artifactId>rocksdbjni</artifactId>
+                  <version>9.8.4</version>
+                </artifactItem>
                 <artifactItem>
                   <groupId>org.rocksdb</groupId>
                   <artifactId>rocksdbjni</artifactId>
@@ -101,9 +157,27 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.2</version>
         <configuration>
-          <argLine>-XX:ErrorFile=${project.build.directory}/crash.log</argLine>
+          <argLine>-XX:ErrorFile=${project.build.directory}/crash.log -Djava.io.tmpdir=${project.build.directory}</argLine>
         </configuration>
         <executions>
+          <execution>
+            <id>rocksdbjni-9.7</id>
+            <goals><goal>test</goal></goals>
+            <configuration>
+              <includes><include>PolicyTest.java</include></includes>
+              <classpathDependencyExcludes>org.rocksdb:rocksdbjni</classpathDependencyExcludes>
+              <additionalClasspathElements>${engines}/rocksdbjni-9.7.3.jar</additionalClasspathElements>
+            </configuration>
+          </execution>
+          <execution>
+            <id>rocksdbjni-9.8</id>
+            <goals><goal>test</goal></goals>
+            <configuration>
+              <includes><include>PolicyTest.java</include></includes>
+              <classpathDependencyExcludes>org.rocksdb:rocksdbjni</classpathDependencyExcludes>
+              <additionalClasspathElements>${engines}/rocksdbjni-9.8.4.jar</additionalClasspathElements>
+            </configuration>
+          </execution>
           <execution>
             <id>rocksdbjni-11</id>
             <goals><goal>test</goal></goals>
@@ -120,6 +194,40 @@
               <includes><include>bloomline/*Test.java</include></includes>
               <classpathDependencyExcludes>org.rocksdb:rocksdbjni</classpathDependencyExcludes>
               <additionalClasspathElements>${engines}/frocksdbjni-8.10.0-ververica-1.0.jar</additionalClasspathElements>
+            </configuration>
+          </execution>
+          <execution>
+            <id>flink</id>
+            <goals><goal>test</goal></goals>
+            <configuration>
+              <includes><include>FlinkCheck.java</include></includes>
+              <classpathDependencyExcludes>org.rocksdb:rocksdbjni</classpathDependencyExcludes>
+              <additionalClasspathElements>${engines}/frocksdbjni-8.10.0-ververica-1.0.jar</additionalClasspathElements>
+            </configuration>
+          </execution>
+          <execution>
+            <id>kafka</id>
+            <goals><goal>test</goal></goals>
+            <configuration>
+              <includes><include>KafkaCheck.java</include></includes>
+            </configuration>
+          </execution>
+          <execution>
+            <id>flink-benchmark</id>
+            <phase>none</phase>
+            <goals><goal>test</goal></goals>
+            <configuration>
+              <test>Benchmark#flink</test>
+              <classpathDependencyExcludes>org.rocksdb:rocksdbjni</classpathDependencyExcludes>
+              <additionalClasspathElements>${engines}/frocksdbjni-8.10.0-ververica-1.0.jar</additionalClasspathElements>
+            </configuration>
+          </execution>
+          <execution>
+            <id>kafka-benchmark</id>
+            <phase>none</phase>
+            <goals><goal>test</goal></goals>
+            <configuration>
+              <test>Benchmark#kafka</test>
             </configuration>
           </execution>
           <execution>

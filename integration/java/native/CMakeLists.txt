@@ -6,13 +6,18 @@ get_filename_component(root ../../.. ABSOLUTE)
 list(PREPEND CMAKE_MODULE_PATH "${root}/cmake")
 include(BloomlineSources)
 include(BloomlineTargets)
-find_package(xxHashHeader REQUIRED)
 
 set(CMAKE_CXX_EXTENSIONS OFF)
 include_directories("${root}/include" "${root}/lib/internal")
 include_directories(SYSTEM
-  "${xxHashHeader_INCLUDE_DIR}" "${JDK}/include" "${JDK}/include/linux")
+  "${HEADERS}/xxhash" "${JDK}/include" "${JDK}/include/linux")
 add_compile_options(-fno-rtti -ffunction-sections -fdata-sections)
+
+# What the old libstdc++ lacks is linked in from the compiler's own. Under C++20,
+# that includes nothing of std::string, whose members are then compiled here.
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_SKIP_BUILD_RPATH ON)
+link_libraries("${OLD_RUNTIME}" -static-libstdc++ -pthread)
 
 add_library(locator MODULE locator.cc)
 bloomline_configure_target(locator)
@@ -38,15 +43,14 @@ foreach(string_abi 0 1)
 endforeach()
 
 bloomline_sources(policy_sources rocksdb)
-function(add_policy release string_abi standard)
+function(add_policy release headers string_abi)
   set(target rocksdb-${release})
   set(policy "${root}/integration/rocksdb")
   add_library(${target} MODULE jni.cc ${policy_sources})
   bloomline_configure_target(${target})
-  set_target_properties(${target} PROPERTIES
-    CXX_STANDARD ${standard} UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 SKIP_BUILD_RPATH ON)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   target_include_directories(${target} PRIVATE "${policy}/include" "${policy}/private" "${policy}/src")
-  target_include_directories(${target} SYSTEM PRIVATE "${HEADERS}/${release}")
+  target_include_directories(${target} SYSTEM PRIVATE "${HEADERS}/${headers}")
   target_link_libraries(${target} PRIVATE core_${string_abi} placeholder)
   # With "now", a missing symbol fails the load and not a later call. With
   # "nodelete", readers in a block cache outlive the class loader.
@@ -55,7 +59,16 @@ function(add_policy release string_abi standard)
   install(TARGETS ${target} DESTINATION bloomline)
 endfunction()
 
-add_policy(8.10.0 0 17)
-add_policy(10.1.3 0 17)
-add_policy(11.8.1 1 20)
+add_policy(8.10.0 8.10.0 0)
+add_policy(9.7.3 9.7.4 0)
+add_policy(9.8.4 9.8.4 0)
+add_policy(10.1.3 10.1.3 0)
+add_policy(11.8.1 11.8.1 1)
 install(TARGETS locator DESTINATION bloomline)
+
+# conda-forge's compiler adds its own folder as a run path, which users lack.
+install(CODE [[
+  file(GLOB libraries "${CMAKE_INSTALL_PREFIX}/bloomline/*.so")
+  foreach(library IN LISTS libraries)
+    file(RPATH_REMOVE FILE "${library}")
+  endforeach()]])

@@ -4,11 +4,12 @@
 
 #include <jni.h>
 
-#include <algorithm>
 #include <exception>
+#include <iterator>
 #include <memory>
 #include <string>
 
+#include "api/registration.h"
 #include "bloomline/rocksdb_budget.h"
 #include "budget/budget_report.h"
 #include "budget/budget_table_factory.h"
@@ -75,20 +76,16 @@ struct JavaCallback {
 
 // It hears of events in C++, so RocksDB's threads never call into Java.
 struct JavaListener final : JavaCallback, internal::BudgetListener {
-  JavaListener(jweak java_object, const BudgetHandle& served)
-      : JavaCallback(java_object), BudgetListener(served, {}) {}
+  explicit JavaListener(const rocksdb::DBOptions& options,
+                        jweak java_object = nullptr)
+      : JavaCallback(java_object), BudgetListener(options) {}
 };
 
 rocksdb::Status VerifyDatabase(const rocksdb::Options& options,
                                const std::string& spec) {
   rocksdb::Status status = VerifyFilterPolicy(options, spec);
-  const internal::Family* const family = internal::FamilyOf(options);
-  if (!status.ok() || family == nullptr ||
-      std::any_of(options.listeners.begin(), options.listeners.end(),
-                  [&](const ListenerHandle& listener) {
-                    return internal::BudgetListener::Serving(family->budget(),
-                                                             listener);
-                  })) {
+  if (!status.ok() || internal::FamilyOf(options) == nullptr ||
+      internal::BudgetListener::In(options) != nullptr) {
     return status;
   }
   return rocksdb::Status::NotFound(
@@ -99,6 +96,15 @@ rocksdb::Status VerifyDatabase(const rocksdb::Options& options,
 }  // namespace
 
 extern "C" {
+
+// A listener that is loaded by name must have the layout of Java's too. The
+// latest library of factories is asked first.
+JNIEXPORT jint JNI_OnLoad(JavaVM* /*machine*/, void* /*reserved*/) {
+  if (!RegisterFilterPolicies().ok()) return JNI_ERR;
+  internal::AddListenerFactory<JavaListener>(
+      *rocksdb::ObjectRegistry::Default()->AddLibrary("bloomline.java"));
+  return JNI_VERSION_10;
+}
 
 JNIEXPORT jlong Java_bloomline_Native_newFilter(JNIEnv* java, jclass /*type*/,
                                                 jstring spec) {
@@ -111,23 +117,25 @@ JNIEXPORT jlong Java_bloomline_Native_newFilter(JNIEnv* java, jclass /*type*/,
 }
 
 JNIEXPORT jlong Java_bloomline_Native_newBudget(JNIEnv* java, jclass /*type*/,
-                                                jstring spec) {
+                                                jstring spec,
+                                                jboolean is_shared) {
   return Guard(java, kBadArgument, [&](jlong* result) {
     BudgetHandle budget;
-    rocksdb::Status status = NewFilterBudget(ToString(java, spec), &budget);
+    rocksdb::Status status =
+        (is_shared == JNI_TRUE ? GetSharedBudget : NewFilterBudget)(
+            ToString(java, spec), &budget);
     if (status.ok()) *result = NewHandle(budget);
     return status;
   });
 }
 
 // The weak reference is never deleted, as RocksDB may drop the listener on a
-// thread that Java does not know. That leaks one word for each budget.
+// thread that Java does not know. That leaks one word for each database.
 JNIEXPORT jlong Java_bloomline_Native_newListener(JNIEnv* java, jclass /*type*/,
-                                                  jlong budget,
                                                   jobject listener) {
   return Guard(java, kBadState, [&](jlong* result) {
     *result = NewHandle<ListenerHandle>(std::make_shared<JavaListener>(
-        java->NewWeakGlobalRef(listener), At<BudgetHandle>(budget)));
+        rocksdb::DBOptions(), java->NewWeakGlobalRef(listener)));
     return rocksdb::Status::OK();
   });
 }
@@ -163,22 +171,31 @@ JNIEXPORT jlong Java_bloomline_Native_wrapTableFactory(JNIEnv* java,
   });
 }
 
-JNIEXPORT jlong Java_bloomline_Native_budgetBytes(JNIEnv* java, jclass /*type*/,
-                                                  jlong budget) {
-  return Guard(java, kBadState, [&](jlong* result) {
-    *result = static_cast<jlong>(
-        internal::ReportOn(*At<BudgetHandle>(budget), nullptr).budget_bytes);
+// In the order of Figure.java.
+JNIEXPORT jdoubleArray Java_bloomline_Native_report(JNIEnv* java,
+                                                    jclass /*type*/,
+                                                    jlong budget) {
+  jdoubleArray array = nullptr;
+  Guard(java, kBadState, [&](jlong* /*result*/) {
+    const BudgetReport it =
+        internal::ReportOn(*At<BudgetHandle>(budget), nullptr);
+    const jdouble values[] = {static_cast<double>(it.used_bytes),
+                              static_cast<double>(it.budget_bytes),
+                              static_cast<double>(it.files),
+                              static_cast<double>(it.resized_files),
+                              static_cast<double>(it.lookups),
+                              it.wasted_reads,
+                              it.wasted_reads_in_twice,
+                              it.wasted_reads_in_half,
+                              it.reloads,
+                              it.reloaded_bytes};
+    array = java->NewDoubleArray(std::size(values));
+    if (array != nullptr) {
+      java->SetDoubleArrayRegion(array, 0, std::size(values), values);
+    }
     return rocksdb::Status::OK();
   });
-}
-
-JNIEXPORT jlong Java_bloomline_Native_usedBytes(JNIEnv* java, jclass /*type*/,
-                                                jlong budget) {
-  return Guard(java, kBadState, [&](jlong* result) {
-    *result = static_cast<jlong>(
-        internal::ReportOn(*At<BudgetHandle>(budget), nullptr).used_bytes);
-    return rocksdb::Status::OK();
-  });
+  return array;
 }
 
 JNIEXPORT void Java_bloomline_Native_verifyOptions(JNIEnv* java,

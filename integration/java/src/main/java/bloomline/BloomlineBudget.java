@@ -2,11 +2,10 @@ package bloomline;
 
 import java.lang.ref.Reference;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.WeakHashMap;
 import java.util.function.Consumer;
 import org.rocksdb.AbstractEventListener;
 import org.rocksdb.BlockBasedTableConfig;
@@ -20,66 +19,69 @@ import org.rocksdb.Options;
  * collected.
  */
 public final class BloomlineBudget {
-  /** Options.listeners() would give null for a listener whose Java object has been collected. */
-  private static final Map<Object, List<AbstractEventListener>> LISTENERS_OF_OPTIONS =
-      Collections.synchronizedMap(new WeakHashMap<>());
+  /** The spec of the budget that needs no number. */
+  public static final String AUTOMATIC = "bloomline.budget";
 
   private final long handle;
-  private final AbstractEventListener listener;
 
   /**
-   * Makes the budget.
+   * Makes a budget that only the options which it is applied to share.
    *
-   * @param spec such as {@code bloomline.budget:6}, for average bits per key, or {@code
-   *     bloomline.budget:512MiB}
+   * @param spec such as {@code bloomline.budget}, {@code bloomline.budget:6} for average bits per
+   *     key, or {@code bloomline.budget:512MiB}
    * @throws IllegalArgumentException if the spec is faulty
    * @throws UnsupportedOperationException on another release of RocksDB, or another platform
    */
   public BloomlineBudget(String spec) {
-    NativeLibrary.load();
-    handle = Native.newBudget(Objects.requireNonNull(spec));
-    Native.freeWhenUnreachable(this, handle, Native::freeBudget);
-    listener = newListener(handle);
+    this(spec, false);
   }
 
-  /** The superclass asks for its handle while it is made, when only captured values are set. */
-  private static AbstractEventListener newListener(long budget) {
-    return new AbstractEventListener() {
-      @Override
-      protected long initializeNative(long... unused) {
-        final long made = Native.newListener(budget, this);
-        Native.freeWhenUnreachable(this, made, Native::freeListener);
-        return made;
-      }
-
-      @Override
-      public void close() {
-        // The handle is freed when this is unreachable.
-      }
-    };
+  private BloomlineBudget(String spec, boolean isShared) {
+    NativeLibrary.load();
+    handle = Native.newBudget(Objects.requireNonNull(spec), isShared);
+    Native.freeWhenUnreachable(this, handle, Native::freeBudget);
   }
 
   /**
-   * Puts a database under the budget, in place of {@code options.setTableFormatConfig(table)}. It
-   * turns {@code optimizeFiltersForHits} off, and adds a listener. Call it after setting the
+   * The budget that all in this process share who ask for this spec.
+   *
+   * @param spec as for the constructor
+   * @return the budget
+   */
+  public static BloomlineBudget shared(String spec) {
+    return new BloomlineBudget(spec, true);
+  }
+
+  /**
+   * Puts a database under the budget. It keeps the other table options, turns {@code
+   * optimizeFiltersForHits} off, and adds a listener. Call it after setting the table options, the
    * comparator and your own listeners.
    *
    * @param options of the database
-   * @param table your other table options
    * @throws IllegalArgumentException if the comparator needs a key transform
    */
-  public void apply(Options options, BlockBasedTableConfig table) {
+  public void apply(Options options) {
     Native.requireOpen(options, "options");
     addListener(options, options.listeners(), options::setListeners);
-    // Kafka Streams needs to get back the very object that it gave out.
-    options.setTableFormatConfig(table);
     final ColumnFamilyOptions inner = BloomlineFilter.innerOptions(options);
     Native.useBudget(handle, (inner == null ? options : inner).getNativeHandle(), inner == null);
     Reference.reachabilityFence(this);
   }
 
   /**
-   * One half of {@link #apply(Options, BlockBasedTableConfig)}: adds the listener.
+   * The same, after {@code options.setTableFormatConfig(table)}.
+   *
+   * @param options of the database
+   * @param table your other table options
+   */
+  public void apply(Options options, BlockBasedTableConfig table) {
+    Native.requireOpen(options, "options");
+    options.setTableFormatConfig(table);
+    apply(options);
+  }
+
+  /**
+   * One half of {@link #apply(Options)}: adds the listener.
    *
    * @param options of the database
    */
@@ -103,16 +105,27 @@ public final class BloomlineBudget {
   }
 
   /**
+   * Reports on the whole budget, after waiting for the filters that it is loading.
+   *
+   * @return each figure
+   */
+  public Map<Figure, Double> report() {
+    final double[] values = Native.report(handle);
+    Reference.reachabilityFence(this);
+    final Map<Figure, Double> report = new EnumMap<>(Figure.class);
+    for (final Figure figure : Figure.values()) {
+      report.put(figure, values[figure.ordinal()]);
+    }
+    return report;
+  }
+
+  /**
    * What the filters may take, for the keys that there are now.
    *
    * @return bytes
    */
   public long budgetBytes() {
-    try {
-      return Native.budgetBytes(handle);
-    } finally {
-      Reference.reachabilityFence(this);
-    }
+    return report().get(Figure.BUDGET_BYTES).longValue();
   }
 
   /**
@@ -121,24 +134,34 @@ public final class BloomlineBudget {
    * @return bytes
    */
   public long usedBytes() {
-    try {
-      return Native.usedBytes(handle);
-    } finally {
-      Reference.reachabilityFence(this);
+    return report().get(Figure.USED_BYTES).longValue();
+  }
+
+  /** The superclass asks for its handle while it is made. */
+  private static final class Listener extends AbstractEventListener {
+    @Override
+    protected long initializeNative(long... unused) {
+      final long made = Native.newListener(this);
+      Native.freeWhenUnreachable(this, made, Native::freeListener);
+      return made;
+    }
+
+    @Override
+    public void close() {
+      // The handle is freed when this is unreachable.
     }
   }
 
-  private void addListener(Object options, List<AbstractEventListener> earlier,
+  private static void addListener(Object options, List<AbstractEventListener> earlier,
       Consumer<List<AbstractEventListener>> set) {
-    if (earlier.contains(listener)) {
-      return;
-    }
-    // They are set again, which reads their handles.
-    earlier.forEach(other -> Native.requireOpen(other, "a listener of the options"));
     final List<AbstractEventListener> all = new ArrayList<>(earlier);
-    all.add(listener);
+    // Ours is listed as null if it was loaded by name, or its Java object has been collected.
+    all.removeIf(other -> other == null || other instanceof Listener);
+    // They are set again, which reads their handles.
+    all.forEach(other -> Native.requireOpen(other, "a listener of the options"));
+    all.add(new Listener());
     set.accept(all);
-    LISTENERS_OF_OPTIONS.put(options, all);
+    Native.keepWhileReachable(options, all);
   }
 
   long handle() {

@@ -1,6 +1,7 @@
 package bloomline;
 
 import java.lang.ref.Cleaner;
+import java.lang.ref.Reference;
 import java.util.function.LongConsumer;
 import org.rocksdb.AbstractEventListener;
 import org.rocksdb.AbstractImmutableNativeReference;
@@ -19,6 +20,11 @@ final class Native {
     CLEANER.register(owner, () -> free.accept(handle));
   }
 
+  /** A static map would do too, but its stale entries would keep this class loader alive. */
+  static void keepWhileReachable(Object owner, Object kept) {
+    CLEANER.register(owner, () -> Reference.reachabilityFence(kept));
+  }
+
   static void requireOpen(AbstractImmutableNativeReference object, String name) {
     if (object == null || !object.isOwningHandle()) {
       throw new IllegalStateException(name + " is null or has been closed");
@@ -27,17 +33,15 @@ final class Native {
 
   static native long newFilter(String spec);
 
-  static native long newBudget(String spec);
+  static native long newBudget(String spec, boolean isShared);
 
-  static native long newListener(long budget, AbstractEventListener listener);
+  static native long newListener(AbstractEventListener listener);
 
   static native void useBudget(long budget, long options, boolean isWholeDatabase);
 
   static native long wrapTableFactory(long budget, long factory);
 
-  static native long budgetBytes(long budget);
-
-  static native long usedBytes(long budget);
+  static native double[] report(long budget);
 
   static native void verifyOptions(long familyOptions, String spec);
 

@@ -6,6 +6,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import org.rocksdb.BloomFilter;
 import org.rocksdb.RocksDB;
 import org.rocksdb.util.Environment;
@@ -14,8 +15,8 @@ import org.rocksdb.util.Environment;
  * Loads the policy that was compiled for this class loader's RocksDB, and binds it to that copy.
  */
 final class NativeLibrary {
-  private static final String SUPPORTED =
-      "rocksdbjni 10.1.3 and 11.8.1, and frocksdbjni 8.10.0, on Linux x86-64 with glibc";
+  private static final List<String> RELEASES = List.of("9.7.3", "9.8.4", "10.1.3", "11.8.1");
+  private static final String FLINKS_RELEASE = "8.10.0";
 
   /** The dependency's name that native/CMakeLists.txt gives each policy library. */
   private static final String PLACEHOLDER = "~".repeat(1024);
@@ -54,8 +55,8 @@ final class NativeLibrary {
 
   private static boolean isSupported(String release) {
     final boolean isFlinksFork = RocksDB.class.getResource("FlinkCompactionFilter.class") != null;
-    final boolean isKnown = isFlinksFork ? "8.10.0".equals(release)
-                                         : "10.1.3".equals(release) || "11.8.1".equals(release);
+    final boolean isKnown =
+        isFlinksFork ? FLINKS_RELEASE.equals(release) : RELEASES.contains(release);
     return isKnown && "Linux amd64".equals(platform()) && !Environment.isMuslLibc();
   }
 
@@ -64,7 +65,8 @@ final class NativeLibrary {
   }
 
   private static String mismatch(String release) {
-    return "Bloomline supports " + SUPPORTED + ", and this is RocksDB " + release + " on "
+    return "Bloomline supports rocksdbjni " + String.join(", ", RELEASES) + " and frocksdbjni "
+        + FLINKS_RELEASE + ", on Linux x86-64 with glibc, and this is RocksDB " + release + " on "
         + platform();
   }
 

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.lang.ref.WeakReference;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
@@ -22,11 +23,16 @@ import org.rocksdb.RocksDB;
 class LoadingTest {
   @TempDir private Path folder;
 
-  private static ClassLoader newLoaderWithRocksDb() throws Exception {
-    final URL[] path = Stream.of(RocksDB.class, BloomlineBudget.class, Job.class)
+  private static ClassLoader loaderOf(ClassLoader parent, Class<?>... jars) {
+    final URL[] path = Stream.of(jars)
                            .map(type -> type.getProtectionDomain().getCodeSource().getLocation())
                            .toArray(URL[] ::new);
-    final ClassLoader loader = new URLClassLoader(path, ClassLoader.getPlatformClassLoader());
+    return new URLClassLoader(path, parent);
+  }
+
+  private static ClassLoader newLoaderWithRocksDb() throws Exception {
+    final ClassLoader loader = loaderOf(
+        ClassLoader.getPlatformClassLoader(), RocksDB.class, BloomlineBudget.class, Job.class);
     loader.loadClass(RocksDB.class.getName()).getMethod("loadLibrary").invoke(null);
     return loader;
   }
@@ -45,6 +51,24 @@ class LoadingTest {
     assertEquals(6, runJob(second), 0.3);
     for (final ClassLoader loader : List.of(newLoaderWithRocksDb(), first, second)) {
       assertEquals(6, runJob(loader), 0.3);
+    }
+  }
+
+  /** As when each job's jar holds Bloomline, and the cluster has RocksDB. */
+  @Test
+  void aJobsClassLoaderIsCollected() throws Exception {
+    final ClassLoader cluster = loaderOf(ClassLoader.getPlatformClassLoader(), RocksDB.class);
+    cluster.loadClass(RocksDB.class.getName()).getMethod("loadLibrary").invoke(null);
+    for (int jobs = 0; jobs < 2; ++jobs) {
+      ClassLoader job = loaderOf(cluster, BloomlineBudget.class, Job.class);
+      assertEquals(6, runJob(job), 0.3);
+      final WeakReference<ClassLoader> watched = new WeakReference<>(job);
+      job = null;
+      for (int tries = 0; watched.get() != null; ++tries) {
+        assertTrue(tries < 500, "the class loader is never collected");
+        System.gc();
+        Thread.sleep(20);
+      }
     }
   }
 

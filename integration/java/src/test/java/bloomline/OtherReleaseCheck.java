@@ -16,7 +16,7 @@ class OtherReleaseCheck {
         () -> new BloomlineBudget("bloomline.budget:6"));
     for (final Executable call : calls) {
       final String message = assertThrows(UnsupportedOperationException.class, call).getMessage();
-      assertTrue(message.matches(".*10.1.3 and 11.8.1.*this is RocksDB 8.10.0 on .*"), message);
+      assertTrue(message.matches(".*10.1.3, 11.8.1.*this is RocksDB 8.10.0 on .*"), message);
     }
   }
 }

@@ -21,11 +21,13 @@ import org.rocksdb.ColumnFamilyDescriptor;
 import org.rocksdb.ColumnFamilyHandle;
 import org.rocksdb.ColumnFamilyOptions;
 import org.rocksdb.ComparatorOptions;
+import org.rocksdb.ConfigOptions;
 import org.rocksdb.DBOptions;
 import org.rocksdb.Filter;
 import org.rocksdb.FlushJobInfo;
 import org.rocksdb.LRUCache;
 import org.rocksdb.Options;
+import org.rocksdb.OptionsUtil;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.Statistics;
@@ -186,6 +188,29 @@ class PolicyTest {
         Rows.readAll(db, db.getDefaultColumnFamily());
         assertEquals(6, 8.0 * budget.usedBytes() / Rows.COUNT, 0.1);
         assertTrue(cache.getPinnedUsage() > 0.9 * budget.usedBytes());
+      }
+    }
+  }
+
+  @Test
+  void oneCallSetsTheBudgetAndItsOptionsFileKeepsIt() throws RocksDBException {
+    final BloomlineBudget budget = BloomlineBudget.shared(BloomlineBudget.AUTOMATIC);
+    try (Options options = newOptions()) {
+      budget.apply(options);
+      try (RocksDB db = open(options, "db")) {
+        Rows.write(db, db.getDefaultColumnFamily());
+      }
+    }
+    final List<ColumnFamilyDescriptor> families = new ArrayList<>();
+    try (ConfigOptions config = new ConfigOptions(); DBOptions loaded = new DBOptions()) {
+      final String path = folder.resolve("db").toString();
+      OptionsUtil.loadLatestOptions(config, path, loaded, families);
+      assertEquals(1, loaded.listeners().size());
+      try (RocksDB db = RocksDB.open(loaded, path, families, new ArrayList<>())) {
+        BloomlineFilter.verify(db, null, BloomlineBudget.AUTOMATIC);
+        Rows.readAll(db, db.getDefaultColumnFamily());
+        assertEquals(1, budget.report().get(Figure.RESIZED_FILES));
+        assertEquals(7.5, 8.0 * budget.usedBytes() / Rows.COUNT, 0.15);
       }
     }
   }

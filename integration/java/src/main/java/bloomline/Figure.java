@@ -1,0 +1,40 @@
+package bloomline;
+
+import java.util.Locale;
+
+/** What a budget reports. native/jni.cc gives the values in this order. */
+public enum Figure {
+  /** What the filters of all open files take in memory. */
+  USED_BYTES,
+  /** What they may take. */
+  BUDGET_BYTES,
+  /** The open table files. */
+  FILES,
+  /** Those of them whose filter is under the budget. */
+  RESIZED_FILES,
+  /** About how many recent lookups the figures below rest on. */
+  LOOKUPS,
+  /** Per lookup, of files that lack the key. */
+  WASTED_READS,
+  /** What that would be with twice the filters' memory. */
+  WASTED_READS_IN_TWICE,
+  /** And with half. */
+  WASTED_READS_IN_HALF,
+  /** Per lookup, of filters that were read before. */
+  RELOADS,
+  /** Per lookup, in those reloads. */
+  RELOADED_BYTES;
+
+  /**
+   * Its name as a metric.
+   *
+   * @return such as {@code used-bytes}
+   */
+  public String metricName() {
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  boolean isPerLookup() {
+    return compareTo(LOOKUPS) > 0;
+  }
+}

@@ -1,0 +1,110 @@
+package engines;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+import org.rocksdb.PerfContext;
+import org.rocksdb.PerfLevel;
+import org.rocksdb.RocksDB;
+import org.rocksdb.RocksDBException;
+
+/** What a job's rows have cost. The engines run in this process, one job at a time. */
+final class Meter {
+  /** The job that is running. */
+  static volatile Meter current = new Meter();
+
+  /** A reading takes a dozen system calls of its own. */
+  private static final int ROWS_PER_READING = 25_000;
+
+  /** RocksDB counts blocks for each thread, but gives out the counters only through a database. */
+  private static RocksDB anyDatabase;
+
+  final AtomicLong rows = new AtomicLong();
+  final AtomicLong newKeys = new AtomicLong();
+  final AtomicLong blockReads = new AtomicLong();
+  final AtomicLong blockBytes = new AtomicLong();
+  final AtomicLong taskNanos = new AtomicLong();
+
+  /** Reads the counters of the thread that makes it. */
+  static final class Task {
+    /** Flink's RocksDB counts no blocks, but its tasks read nothing else. Kafka's read sockets. */
+    private static final boolean COUNTS_SYSTEM_CALLS =
+        RocksDB.class.getResource("FlinkCompactionFilter.class") != null;
+    private static final Path THREAD = Path.of("/proc/thread-self");
+
+    private final Meter meter = current;
+    private final PerfContext blocks = COUNTS_SYSTEM_CALLS ? null : countBlocks();
+    private long[] earlier = read();
+    private long rows;
+
+    void count(boolean isNewKey) {
+      if (++rows % ROWS_PER_READING == 0) {
+        final long[] now = read();
+        meter.blockReads.addAndGet(now[0] - earlier[0]);
+        meter.blockBytes.addAndGet(now[1] - earlier[1]);
+        meter.taskNanos.addAndGet(now[2] - earlier[2]);
+        earlier = now;
+      }
+      meter.newKeys.addAndGet(isNewKey ? 1 : 0);
+      meter.rows.incrementAndGet();
+    }
+
+    private long[] read() {
+      final long nanos = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
+      return blocks == null
+          ? new long[] {ioOf(THREAD, "", "syscr"), ioOf(THREAD, "", "rchar"), nanos}
+          : new long[] {blocks.getBlockReadCount(), blocks.getBlockReadByte(), nanos};
+    }
+  }
+
+  private static synchronized PerfContext countBlocks() {
+    try {
+      if (anyDatabase == null) {
+        final Path folder = Path.of(System.getProperty("java.io.tmpdir"));
+        anyDatabase = RocksDB.open(Files.createTempDirectory(folder, "counters").toString());
+      }
+    } catch (RocksDBException | IOException error) {
+      throw new IllegalStateException(error);
+    }
+    anyDatabase.setPerfLevel(PerfLevel.ENABLE_COUNT);
+    return anyDatabase.getPerfContext();
+  }
+
+  /** False if the time runs out first. */
+  boolean awaitRows(long count, long seconds) throws InterruptedException {
+    final long start = System.nanoTime();
+    while (rows.get() < count && System.nanoTime() - start < seconds * 1e9) {
+      Thread.sleep(20);
+    }
+    return rows.get() >= count;
+  }
+
+  /** A counter of Linux's /proc/PID/task/TID/io, summed over the threads of that name. */
+  static long ioOfThreads(String name, String counter) throws IOException {
+    try (Stream<Path> threads = Files.list(Path.of("/proc/self/task"))) {
+      return threads.mapToLong(thread -> ioOf(thread, name, counter)).sum();
+    }
+  }
+
+  private static long ioOf(Path thread, String name, String counter) {
+    try {
+      if (!Files.readString(thread.resolve("comm")).startsWith(name)) {
+        return 0;
+      }
+      return Files.readAllLines(thread.resolve("io"))
+          .stream()
+          .filter(line -> line.startsWith(counter + ":"))
+          .mapToLong(line -> Long.parseLong(line.split(" ")[1]))
+          .sum();
+    } catch (IOException error) {
+      if (Files.exists(thread)) {
+        throw new UncheckedIOException(error);
+      }
+      return 0; // It has ended meanwhile.
+    }
+  }
+}
