@@ -1,10 +1,10 @@
 use std::{mem, ptr};
 
 use librocksdb_sys::rocksdb_column_family_handle_t;
-use rocksdb::{AsColumnFamilyRef, Options, DB};
+use rocksdb::{AsColumnFamilyRef, AsRawPtr, Options, DB};
 
 use crate::error::{c_spec, check, check_db, check_options};
-use crate::{handles, sys, BudgetReport, Result};
+use crate::{sys, BudgetReport, Result};
 
 /// One budget of filter memory, spent where lookups miss. It can serve many
 /// column families and databases, and keeps working for them after it is dropped.
@@ -17,7 +17,7 @@ unsafe impl Send for Budget {}
 unsafe impl Sync for Budget {}
 
 impl Budget {
-    /// `spec` is like `bloomline.budget:6`, for average bits per key, or
+    /// `spec` is `bloomline.budget`, or like `bloomline.budget:6`, for average bits per key, or
     /// `bloomline.budget:512MiB`.
     pub fn new(spec: &str) -> Result<Self> {
         let spec = c_spec(spec)?;
@@ -46,24 +46,16 @@ impl Budget {
         family_options: &mut Options,
     ) -> Result<()> {
         let name = c_spec(name)?;
-        let family = handles::of_options(family_options)?;
         // SAFETY: Both options are ours alone during the call.
         check_options(db_options, |db, message| unsafe {
+            let family = family_options.as_raw_ptr();
             sys::bloomline_rocksdb_use_budget_cf(self.0, db, name.as_ptr(), family, message)
         })
     }
 
     /// Reports on the whole budget, which `db` must use.
     pub fn report(&self, db: &DB) -> Result<BudgetReport> {
-        // SAFETY: Zero is a valid number and a valid raw pointer.
-        let mut report: sys::bloomline_rocksdb_budget_report = unsafe { mem::zeroed() };
-        // SAFETY: The handles are borrowed for the call, and the size is right.
-        check_db(db, |db, message| unsafe {
-            sys::bloomline_rocksdb_budget_report_init(&mut report, mem::size_of_val(&report));
-            sys::bloomline_rocksdb_get_budget_report(self.0, db, &mut report, message)
-        })?;
-        // SAFETY: This thread has just had it filled.
-        Ok(unsafe { BudgetReport::copy_of(&report) })
+        report_on(self.0, db)
     }
 
     /// Rewrites the default column family's files whose stored filter is stock,
@@ -104,6 +96,22 @@ impl Budget {
         })?;
         Ok(bytes)
     }
+}
+
+/// Reports on the budget of the default column family, however it was set.
+pub fn get_budget_report(db: &DB) -> Result<BudgetReport> {
+    report_on(ptr::null(), db)
+}
+
+fn report_on(budget: *const sys::bloomline_rocksdb_budget, db: &DB) -> Result<BudgetReport> {
+    let mut report = sys::bloomline_rocksdb_budget_report::default();
+    // SAFETY: The handles are borrowed for the call, and the size is right.
+    check_db(db, |db, message| unsafe {
+        sys::bloomline_rocksdb_budget_report_init(&mut report, mem::size_of_val(&report));
+        sys::bloomline_rocksdb_get_budget_report(budget, db, &mut report, message)
+    })?;
+    // SAFETY: This thread has just had it filled.
+    Ok(unsafe { BudgetReport::copy_of(&report) })
 }
 
 impl Drop for Budget {

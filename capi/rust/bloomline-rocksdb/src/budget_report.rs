@@ -54,6 +54,20 @@ pub struct BudgetReport {
     pub used_bytes: u64,
     /// The part of that which cannot be resized, such as stock filters.
     pub earlier_bytes: u64,
+    /// The open table files.
+    pub files: u64,
+    /// Those of them whose filter is under the budget.
+    pub resized_files: u64,
+    /// Per recent lookup, of files that lack the key.
+    pub wasted_reads: f64,
+    /// What that would be with twice the filters' memory.
+    pub wasted_reads_in_twice: f64,
+    /// And with half.
+    pub wasted_reads_in_half: f64,
+    /// Per recent lookup, of filters that were read before.
+    pub reloads: f64,
+    /// Per recent lookup, in those reloads.
+    pub reloaded_bytes: f64,
     /// About how many recent lookups the estimates rest on.
     pub lookups: u64,
     /// By database, column family and level.
@@ -100,6 +114,13 @@ impl BudgetReport {
             budget_bytes: report.budget_bytes,
             used_bytes: report.used_bytes,
             earlier_bytes: report.earlier_bytes,
+            files: report.files,
+            resized_files: report.resized_files,
+            wasted_reads: report.wasted_reads,
+            wasted_reads_in_twice: report.wasted_reads_in_twice,
+            wasted_reads_in_half: report.wasted_reads_in_half,
+            reloads: report.reloads,
+            reloaded_bytes: report.reloaded_bytes,
             lookups: report.lookups,
             levels: (0..report.level_count).map(level).collect(),
             worst_files: (0..report.worst_file_count).map(file).collect(),

@@ -2,9 +2,9 @@ use std::ffi::{c_char, CStr, CString};
 use std::fmt;
 
 use librocksdb_sys::{rocksdb_options_t, rocksdb_t};
-use rocksdb::{Options, DB};
+use rocksdb::{AsRawPtr, Options, DB};
 
-use crate::{handles, sys};
+use crate::sys;
 
 /// The result of a call that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -73,8 +73,8 @@ pub fn check_options(
     options: &Options,
     call: impl FnOnce(*mut rocksdb_options_t, *mut *const c_char) -> i32,
 ) -> Result<()> {
-    let options = handles::of_options(options)?;
-    check(|message| call(options, message))
+    // SAFETY: The handle is used only while the options are borrowed.
+    check(|message| call(unsafe { options.as_raw_ptr() }, message))
 }
 
 /// Like [`check`], for a call that takes the handle of `db`.
@@ -82,7 +82,8 @@ pub fn check_db(
     db: &DB,
     call: impl FnOnce(*mut rocksdb_t, *mut *const c_char) -> i32,
 ) -> Result<()> {
-    handles::with_db(db, |db| check(|message| call(db, message)))
+    // SAFETY: The handle is used only while the database is borrowed.
+    check(|message| call(unsafe { db.as_raw_ptr() }, message))
 }
 
 pub fn c_spec(spec: &str) -> Result<CString> {

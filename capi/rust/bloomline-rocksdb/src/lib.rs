@@ -4,23 +4,22 @@
 //! # let folder = tempfile::tempdir()?;
 //! let mut options = rocksdb::Options::default();
 //! options.create_if_missing(true);
-//! let budget = bloomline_rocksdb::Budget::new("bloomline.budget:6")?;
-//! budget.apply(&mut options)?;
+//! bloomline_rocksdb::use_filter(&mut options, "bloomline.budget", 0)?;
 //!
 //! let db = rocksdb::DB::open(&options, &folder)?;
-//! bloomline_rocksdb::verify_db_spec(&db, "bloomline.budget:6")?;
+//! bloomline_rocksdb::verify_db_spec(&db, "bloomline.budget")?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! A string such as `bloomline.budget:6`, or `bloomline.auto:10` for
-//! [`use_filter`], is a *spec*; `docs/rocksdb.md` has the grammar. RocksDB drops
+//! A string such as `bloomline.budget` or `bloomline.auto:10` is a
+//! *spec*; `docs/rocksdb.md` has the grammar. RocksDB drops
 //! a mistyped or unregistered policy from an option string or an OPTIONS file
 //! without an error. The `verify` calls make it one.
 
 mod budget;
 mod budget_report;
 mod error;
-mod handles;
+mod read_handle;
 mod report;
 mod scan;
 mod sys;
@@ -28,7 +27,7 @@ mod verify;
 
 use rocksdb::Options;
 
-pub use budget::Budget;
+pub use budget::{get_budget_report, Budget};
 pub use budget_report::{BudgetFile, BudgetLevel, BudgetReport};
 use error::{c_spec, check, check_options};
 pub use error::{Error, ErrorKind, Result};
@@ -43,6 +42,9 @@ pub use verify::{
 /// [`Options::optimize_for_point_lookup`], which would undo it, and after
 /// setting the comparator. A custom one needs `,transform:NAME` in the spec, or
 /// `,transform:none` if equal keys always have equal bytes.
+///
+/// For a budget, call it on the database's options as well as on each column
+/// family's. All that name one spec share a budget.
 ///
 /// `block_cache_bytes` must be 0. After an error, `options` is unchanged.
 pub fn use_filter(options: &mut Options, spec: &str, block_cache_bytes: usize) -> Result<()> {

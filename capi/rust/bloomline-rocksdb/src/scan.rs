@@ -6,7 +6,7 @@ use librocksdb_sys as ffi;
 use rocksdb::{AsColumnFamilyRef, Options, ReadOptions, DB};
 
 use crate::error::{c_spec, check_db, check_options};
-use crate::{handles, sys, Error, ErrorKind, Result};
+use crate::{read_handle, sys, Error, ErrorKind, Result};
 
 /// Gives each file that is written under `options` a scan filter, by a `rule`
 /// such as `lengths:8+10+17` or `delimiter:/`. A [`ScanIterator`] then skips the
@@ -84,7 +84,7 @@ impl<'a> ScanIterator<'a> {
         options: ReadOptions,
         bounds: Bounds,
     ) -> Result<Self> {
-        let read = handles::of_read_options(&options)?;
+        let read = read_handle::of(&options)?;
         let (mut rows, no_transaction) = (ptr::null_mut(), ptr::null_mut());
         // SAFETY: The handles and bounds are borrowed for the call.
         check_db(db, |db, message| unsafe {

@@ -1,14 +1,14 @@
 //! The crate against the C header.
 
-#[path = "../../../../tests/rust/drift.rs"]
-mod drift;
+#[path = "../../../../tests/rust/bindings.rs"]
+mod bindings;
 
 #[test]
-fn declarations_match_the_header() {
+fn declarations_are_current() {
     let header = bindgen::builder()
         .clang_arg(concat!("-I", env!("ROCKSDB_HEADERS")))
         .clang_arg("-I../../../include")
         .blocklist_file(".*/bloomline/bloomline.h")
         .header("../../../integration/rocksdb/include/bloomline_rocksdb.h");
-    drift::assert_same(header, "src/sys.rs");
+    bindings::assert_current(header, "src/generated/policy.rs");
 }

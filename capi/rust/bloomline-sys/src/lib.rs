@@ -5,17 +5,14 @@
 //! use the crate `bloomline`.
 
 #![no_std]
-#![allow(missing_docs, non_camel_case_types)]
+#![allow(missing_docs, non_camel_case_types, clippy::undocumented_unsafe_blocks)]
 
-mod block;
-#[cfg(feature = "files")]
-mod files;
-mod filter;
-mod scan;
 mod xxhash;
 
-pub use block::*;
+// The C++ code calls the LZ4 that this crate links.
 #[cfg(feature = "files")]
-pub use files::*;
-pub use filter::*;
-pub use scan::*;
+use lz4_sys as _;
+
+include!("generated/core.rs");
+#[cfg(feature = "files")]
+include!("generated/files.rs");

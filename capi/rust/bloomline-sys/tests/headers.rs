@@ -1,17 +1,26 @@
 //! The crate against the C headers and the CMake project.
 
-#[path = "../../../../tests/rust/drift.rs"]
-mod drift;
+#[path = "../../../../tests/rust/bindings.rs"]
+mod bindings;
 
 use std::ffi::CStr;
 
+fn headers() -> bindgen::Builder {
+    bindgen::builder().clang_arg("-I../../../include")
+}
+
 #[test]
-fn declarations_match_the_headers() {
-    let headers = bindgen::builder()
-        .clang_arg("-I../../../include")
-        .header("../../../include/bloomline/bloomline.h")
+fn core_declarations_are_current() {
+    let header = headers().header("../../../include/bloomline/bloomline.h");
+    bindings::assert_current(header, "src/generated/core.rs");
+}
+
+#[test]
+fn file_declarations_are_current() {
+    let header = headers()
+        .blocklist_file(".*/bloomline/bloomline.h")
         .header("../../../integration/files/include/bloomline_files.h");
-    drift::assert_same(headers, "src/*.rs");
+    bindings::assert_current(header, "src/generated/files.rs");
 }
 
 #[test]
