@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <cmath>
 
+#include "bloomline/internal/key_flags.h"
 #include "bloomline/internal/units.h"
 #include "bloomline/version.h"
 
@@ -56,11 +57,10 @@ CLI::Option* AddLookupOptions(CLI::App& command,
   CLI::Option* const file = command.add_option(
       "--key-file", keys.file,
       "Take the keys from this file, or - for standard input");
-  command
-      .add_option(internal::kKeyFormatFlag, keys.format,
-                  "How the file spells keys")
-      ->check(CLI::IsMember({"lines", "nul", "hex"}))
-      ->needs(file);
+  for (CLI::Option* const flag :
+       internal::DeclareKeyFlags(&command, &keys.spelling)) {
+    flag->needs(file);
+  }
   command.add_option("--key-size", keys.size, "Bytes in a generated key")
       ->check(Between(KeySet::kMinKeySize, 4096))
       ->excludes(file);
@@ -118,11 +118,6 @@ void AddWorkloadOptions(CLI::App& command, Arguments& arguments) {
           ->check(CLI::IsMember(workloads))
           ->excludes("--load", "--misses");
   command
-      .add_option("--read-delay", arguments.database.read_delay,
-                  "Also time Gets, adding this many microseconds to each read")
-      ->check(Between(1, 100'000))
-      ->needs(workload);
-  command
       .add_option("--file-keys", arguments.database.file_keys,
                   "Keys in each file of the workload 'files'")
       ->check(Between(1, 100'000'000))
@@ -143,8 +138,7 @@ void SetWorkloadDefaults(const CLI::App& command, Arguments& arguments) {
   if (command.count("--key-size") == 0) arguments.keys.size = 16;
   if (command.count("--value-size") == 0) arguments.database.value_size = 40;
   if (command.count("policies") == 0) {
-    arguments.database_specs = {"bloomfilter:10", "bloomline.auto:10",
-                                "bloomline.budget:10", "bloomline.budget:5"};
+    arguments.database_specs = {"bloomfilter:10", "bloomline.budget"};
   }
 }
 
@@ -336,10 +330,9 @@ std::optional<int> ParseArguments(int argc, char** argv, Arguments& arguments) {
     }
     for (const Workload* workload : arguments.workloads) {
       if (workload->plan != Workload::Plan::kSteady &&
-          (!arguments.svg_path.empty() || arguments.database.read_delay > 0)) {
-        throw CLI::ValidationError(
-            workload->name,
-            "this workload takes no --svg-file or --read-delay");
+          !arguments.svg_path.empty()) {
+        throw CLI::ValidationError(workload->name,
+                                   "this workload takes no --svg-file");
       }
     }
   } catch (const CLI::ParseError& error) {

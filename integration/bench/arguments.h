@@ -5,18 +5,18 @@
 #include <string>
 #include <vector>
 
-#include "blocked_run.h"
-#include "database_run.h"
-#include "disk_run.h"
-#include "filters_run.h"
-#include "memory_run.h"
-#include "workloads.h"
+#include "blocked/blocked_run.h"
+#include "engine/database_options.h"
+#include "filters/filters_run.h"
+#include "memory/disk_run.h"
+#include "memory/memory_run.h"
+#include "workloads/workloads.h"
 
 namespace bloomline::bench {
 
 struct KeyArguments {
   std::string file;
-  std::string format = "lines";
+  internal::KeyOptions spelling;
   size_t size = 24;
 };
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "filters_run.h"
-#include "memory_run.h"
-#include "trial.h"
+#include "filters/filters_run.h"
+#include "memory/memory_run.h"
+#include "workloads/trial.h"
 
 namespace bloomline::bench {
 namespace {

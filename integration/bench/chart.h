@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "gnuplot.h"
-#include "report.h"
+#include "support/gnuplot.h"
+#include "support/report.h"
 
 namespace bloomline::bench {
 

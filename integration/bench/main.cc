@@ -14,10 +14,11 @@
 #include "arguments.h"
 #include "bloomline/version.h"
 #include "chart.h"
-#include "progress.h"
-#include "scans_run.h"
-#include "workload_run.h"
-#include "wrong_answer.h"
+#include "db/database_run.h"
+#include "scans/scans_run.h"
+#include "support/progress.h"
+#include "support/wrong_answer.h"
+#include "workloads/workload_run.h"
 
 namespace bloomline::bench {
 namespace {
@@ -64,11 +65,11 @@ void RequireWritable(const std::string& path, const std::string& key_file) {
 KeySet LoadKeys(const KeyArguments& keys, size_t count, uint64_t seed) {
   ShowProgress("Preparing the keys");
   if (keys.file.empty()) return KeySet::Generate(count, keys.size, seed);
-  return KeySet::Read(keys.file, *internal::ParseKeyFormat(keys.format));
+  return KeySet::Read(keys.file, keys.spelling);
 }
 
 void Publish(Table table, std::vector<Table>* tables) {
-  ClearProgress();
+  internal::EraseProgress();
   if (tables->empty()) std::cout << DescribeMachine() << '\n';
   std::cout << '\n' << ToText(table) << std::flush;
   tables->push_back(std::move(table));
@@ -128,7 +129,6 @@ int Main(int argc, char** argv) {
     throw std::runtime_error("--json-file and --svg-file are the same");
   }
   if (!arguments.svg_path.empty()) RequireGnuplot();
-  StopCleanlyOnSignals();
   std::vector<Table> tables;
   const auto publish = [&](Table table) { Publish(std::move(table), &tables); };
   switch (arguments.command) {

@@ -4,11 +4,11 @@
 #include <new>
 #include <sstream>
 
+#include "arguments/flags.h"
+#include "arguments/redis_arguments.h"
 #include "bloomline/version.h"
-#include "commands.h"
-#include "console.h"
-#include "flags.h"
-#include "redis_arguments.h"
+#include "commands/commands.h"
+#include "output/console.h"
 
 namespace bloomline::cli {
 namespace {
@@ -92,7 +92,7 @@ void DeclarePlan(Flags flags) {
   flags.Json();
   flags.Footer(
       "Examples: bloomline plan 50M --rate 0.1%\n"
-      "          bloomline plan /data/db bloomfilter:10 bloomline.budget:5");
+      "          bloomline plan /data/db bloomfilter:10 bloomline.budget");
 }
 
 void DeclareDedupe(Flags flags) {

@@ -1,14 +1,32 @@
-# What our programs share. Never installed.
-add_library(bloomline_key_reader STATIC key_reader.cc)
-bloomline_configure_target(bloomline_key_reader)
-target_compile_features(bloomline_key_reader PUBLIC cxx_std_17)
-target_include_directories(bloomline_key_reader PUBLIC include)
-
-# Each program says so if it lacks fmt.
+# What our programs share. Never installed. Each program says so if it lacks a
+# package that these need.
 find_package(fmt 8.1 QUIET)
+find_package(Threads REQUIRED)
 if(fmt_FOUND)
-  add_library(bloomline_units STATIC units.cc)
-  bloomline_configure_target(bloomline_units)
-  target_include_directories(bloomline_units PUBLIC include)
-  target_link_libraries(bloomline_units PRIVATE bloomline::bloomline fmt::fmt)
+  add_library(bloomline_system STATIC
+    system/signals.cc system/temp_folder.cc system/terminal.cc system/units.cc)
+  bloomline_configure_target(bloomline_system)
+  target_include_directories(bloomline_system PUBLIC include)
+  target_link_libraries(bloomline_system PRIVATE bloomline::bloomline fmt::fmt Threads::Threads)
+endif()
+
+find_library(CSV_LIBRARY csv)
+find_library(MAGIC_LIBRARY magic)
+find_package(Sodium QUIET)
+if(CSV_LIBRARY AND MAGIC_LIBRARY AND Sodium_FOUND)
+  add_library(bloomline_key_reader STATIC
+    keys/bare_keys.cc
+    keys/cell_splitter.cc
+    keys/column_reader.cc
+    keys/key_reader.cc
+    keys/line_reader.cc
+    keys/packed_files.cc
+    keys/table_layout.cc
+    keys/text_source.cc)
+  bloomline_configure_target(bloomline_key_reader)
+  set_target_properties(bloomline_key_reader PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  target_compile_features(bloomline_key_reader PUBLIC cxx_std_17)
+  target_include_directories(bloomline_key_reader PUBLIC include PRIVATE .)
+  target_link_libraries(bloomline_key_reader PRIVATE
+    ${CSV_LIBRARY} ${MAGIC_LIBRARY} Sodium::Sodium)
 endif()

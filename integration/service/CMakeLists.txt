@@ -6,7 +6,7 @@ if(PKG_CONFIG_FOUND)
   pkg_check_modules(ServicePackages QUIET IMPORTED_TARGET libmicrohttpd>=0.9.71 prometheus-cpp-core)
 endif()
 if(NOT CLI11_FOUND OR NOT ServicePackages_FOUND OR NOT TARGET bloomline::redis
-   OR NOT TARGET bloomline_units)
+   OR NOT TARGET bloomline_system)
   bloomline_leave_out("bloomline-serve" "libbloomline_redis, CLI11, fmt, pkg-config, libmicrohttpd \
 and prometheus-cpp (Debian: libcli11-dev libfmt-dev pkg-config libmicrohttpd-dev prometheus-cpp-dev)")
 endif()
@@ -27,7 +27,7 @@ add_executable(bloomline-serve
 bloomline_configure_target(bloomline-serve)
 set_target_properties(bloomline-serve PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(bloomline-serve PRIVATE
-  bloomline::redis bloomline_redis_private bloomline_units
+  bloomline::redis bloomline_redis_private bloomline_system
   CLI11::CLI11 nlohmann_json::nlohmann_json Sodium::Sodium PkgConfig::ServicePackages)
 # CLI11 is slow to optimise, and runs once.
 set_source_files_properties(main.cc PROPERTIES COMPILE_OPTIONS -O0)

@@ -4,14 +4,14 @@
 #include <set>
 
 #include "bloomline/internal/filter_bits.h"
-#include "database_run.h"
-#include "filters_run.h"
-#include "gnuplot.h"
-#include "heap_meter.h"
-#include "random.h"
-#include "scratch_folder.h"
+#include "db/database_run.h"
+#include "filters/filters_run.h"
 #include "support/catch.h"
-#include "wrong_answer.h"
+#include "support/gnuplot.h"
+#include "support/heap_meter.h"
+#include "support/random.h"
+#include "support/scratch_folder.h"
+#include "support/wrong_answer.h"
 
 namespace bloomline::bench {
 namespace {
@@ -60,10 +60,10 @@ TEST_CASE("Generated keys are ordered, and absent ones are absent") {
 }
 
 TEST_CASE("Absent keys avoid a file's keys that look like them") {
-  const ScratchFolder folder(std::filesystem::temp_directory_path());
+  const ScratchFolder folder;
   const std::string path = folder.path() + "/keys";
   std::ofstream(path) << "a1\na\na0\na0~\na10\n\n3\na\nb\nb11\n";
-  const KeySet keys = KeySet::Read(path, internal::KeyFormat::kLines);
+  const KeySet keys = KeySet::Read(path, {});
   REQUIRE(keys.size() == 9);
   RequireAbsentKeysAreAbsent(keys);
 }
@@ -109,7 +109,7 @@ TEST_CASE("The heap meter gives the peak, not the total") {
 }
 
 TEST_CASE("A policy's name stays text in a chart") {
-  const ScratchFolder folder(std::filesystem::temp_directory_path());
+  const ScratchFolder folder;
   const std::string path = folder.path() + "/it's.svg";
   Draw({{"title", "x", "y", "", {{"<a&b>'`echo`\nc", {{1, 1}, {2, 2}}}}}},
        path);

@@ -44,11 +44,10 @@ holds 'm("bloomfilter:10"; "build_bytes_per_key") | . > 8 and . < 12'
 holds '.tables[0].results["bloomfilter:10"].ram_batch_ns.samples | length == 2'
 [[ $(grep -c '>bloomline.compact:10</text>' out.svg) == 4 ]] || fail "the chart lacks points"
 
-run db --rounds 1 --temp-dir parent --keys 200000 --workload ingested,fifo --read-delay 20 --lookups 1000 \
+run db --rounds 1 --temp-dir parent --keys 200000 --workload ingested,fifo \
   --svg-file out.svg bloomfilter:10 bloomline.budget:10
 holds '[.tables[].id] == ["ingested", "fifo"] and m("bloomline.budget:10"; "sorted_runs") > 19.9'
 holds 'm("bloomline.budget:10"; "times_fewer") > 4 and m("bloomline.budget:10"; "peak_bits_per_key") < 11'
-holds 'm("bloomfilter:10"; "get_mean_us") > 0'
 [[ $(grep -c '>bloomline.budget</text>' out.svg) == 2 ]] || fail "the chart lacks points"
 
 run memory --temp-dir parent --keys 100k --memory 128KiB --lookups 4k --workload new-keys --check-share \
@@ -68,8 +67,8 @@ holds '.tables[1].results["bloomfilter:10"].tenth_10.median > 0'
 holds '.tables[2].results["bloomline.budget:10"].get_cpu_ns.median > 0'
 holds '.tables[3].results["bloomline.budget:10"] | .files.median == 40 and .budget_kib.median > 40'
 refuses 'takes no --svg-file' db --workload life --svg-file out.svg
-refuses 'requires --workload' db --read-delay 20
-refuses 'at least 1000 keys' db --workload hits --keys 999
+refuses 'requires --workload' db --file-keys 20
+refuses 'at least 1000 keys' db --workload uniform --keys 999
 refuses "only in 'db'" filters bloomline.budget:5
 
 run "${quick_db[@]}" --keys 60000 none bloomfilter:10 bloomline.auto:10
@@ -99,14 +98,14 @@ run "${quick_filters[@]}" --key-file clean bloomline.bloom:10
 expected=$(jq "$figures" out.json)
 run "${quick_filters[@]}" --key-file windows bloomline.bloom:10
 holds "($figures) == $expected"
-! grep -q warning err.txt || fail "a clean file gave $(cat err.txt)"
-printf 'a\nb \nc\t\n' >spaces
-run "${quick_filters[@]}" --key-file spaces bloomline.bloom:10
-[[ $(grep warning err.txt) == *'spaces: line 2 ends in a space or tab'* ]] || fail "no warning of spaces"
+{ echo id,key && sed 's/^/7,/' clean; } >table
+refuses 'give --column' filters --key-file table
+run "${quick_filters[@]}" --key-file table --column key bloomline.bloom:10
+holds "($figures) == $expected"
 echo lonely | run "${quick_db[@]}" --key-file - bloomline.auto:10
 holds 'm("bloomline.auto:10"; "sorted_runs") == 1'
 
-printf '\xff\xfea\0\n\0' >utf16
+printf 'a\0\n\0' >utf16
 refuses UTF-16 filters --key-file utf16
 refuses 'has no keys' db --key-file /dev/null
 refuses 'only 5000 distinct keys' filters --key-file clean --keys 5001

@@ -22,10 +22,6 @@ add_test(NAME capi_client_1_0 COMMAND capi_client_1_0)
 add_test(NAME capi_library COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/library_test.sh"
   $<TARGET_FILE:bloomline::shared> $<TARGET_FILE:bloomline::bloomline> "${PROJECT_SOURCE_DIR}/include")
 
-add_executable(capi_probe_cost probe_cost.cc)
-bloomline_configure_target(capi_probe_cost)
-target_link_libraries(capi_probe_cost PRIVATE ${both_libraries})
-
 find_program(ABIDIFF abidiff)
 if(NOT ABIDIFF OR NOT CMAKE_SIZEOF_VOID_P EQUAL 8)
   bloomline_leave_out("the ABI check" "a 64-bit system with abidiff (Debian: abigail-tools)")

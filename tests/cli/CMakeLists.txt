@@ -1,8 +1,7 @@
 find_program(JQ jq)
 find_program(LZ4_PROGRAM lz4)
-find_program(PYTHON3_PROGRAM python3)
-if(NOT JQ OR NOT LZ4_PROGRAM OR NOT PYTHON3_PROGRAM)
-  bloomline_leave_out("the command's tests" "jq, lz4 and Python (Debian: jq lz4 python3)")
+if(NOT JQ OR NOT LZ4_PROGRAM)
+  bloomline_leave_out("the command's tests" "jq and lz4 (Debian: jq lz4)")
 endif()
 
 # Runs <name>_test.sh on `program`, with further arguments of its own.
@@ -12,17 +11,16 @@ function(bloomline_add_cli_test name program)
   set_tests_properties(cli_${name} PROPERTIES TIMEOUT 120)
 endfunction()
 
-foreach(name filters replacing reports sharing)
+foreach(name filters key_files replacing reports sharing)
   bloomline_add_cli_test(${name} bloomline-cli)
 endforeach()
-bloomline_add_cli_test(mistakes bloomline-cli "${PROJECT_SOURCE_DIR}/docs/command.md")
 
 add_library(cli_failing_folder_sync MODULE failing_folder_sync.c)
 bloomline_configure_target(cli_failing_folder_sync)
 bloomline_add_cli_test(failures bloomline-cli $<TARGET_FILE:cli_failing_folder_sync>)
 
-add_executable(cli_alone "${PROJECT_SOURCE_DIR}/integration/cli/without_redis.cc"
-                         "${PROJECT_SOURCE_DIR}/integration/cli/without_rocksdb.cc")
+add_executable(cli_alone "${PROJECT_SOURCE_DIR}/integration/cli/arguments/without_redis.cc"
+                         "${PROJECT_SOURCE_DIR}/integration/cli/database/without_rocksdb.cc")
 bloomline_configure_target(cli_alone)
 target_compile_options(cli_alone PRIVATE -O0)
 target_link_libraries(cli_alone PRIVATE bloomline_cli_objects)

@@ -31,7 +31,7 @@ reports '(.assumes | test("uniform misses")) and (.warnings[0] | test("own-order
   and (.["stock bloomline.budget:10"].wasted_reads < 0.004))' \
   bloomline plan db bloomfilter:10 bloomline.budget:10 none
 exits 0 bloomline plan db
-grep -q '^stock  *bloomline.auto:10 ' out
+grep -q '^stock  *bloomline.budget ' out
 grep -qF 'last\x1b[2J\x0anone ' out
 refuses 'names no filter policy' bloomline plan db blomfilter:10
 refuses 'from 1 to 64' bloomline plan db bloomline.auto:0

@@ -31,7 +31,7 @@ exits 0 bloomline dedupe --approximate --rate 1% --capacity 100 stream
 prints $'a\nb' bloomline dedupe < <(printf '\xEF\xBB\xBFa\r\nb\na\nb')
 prints $'AB\ncd' bloomline dedupe --key-format hex <<<$'AB\nab\ncd'
 prints '' bloomline dedupe /dev/null
-refuses UTF-16 bloomline dedupe < <(printf '\xFF\xFEa\0\n\0')
+refuses UTF-16 bloomline dedupe < <(printf 'a\0\n\0')
 refuses 'cannot make a folder in gone' bloomline dedupe --temp-dir gone keys
 refuses 'No space left' sh -c 'bloomline dedupe keys >/dev/full'
 is_clean

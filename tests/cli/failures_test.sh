@@ -13,11 +13,11 @@ with_small_disk() (
   "$@"
 )
 
-printf '\xFF\xFEa\0\n\0' >utf16
+printf 'a\0\n\0' >utf16
 printf '31\n32\nxyz\n' >bad-hex
 for command in 'build -o' add remove; do
   read -ra words <<<"$command data/f"
-  refuses 'utf16: line 1: the text is UTF-16' bloomline "${words[@]}" keys utf16
+  refuses 'utf16: line 1: holds a NUL byte' bloomline "${words[@]}" keys utf16
   refuses 'bad-hex: line 3: not hex' bloomline "${words[@]}" --key-format hex bad-hex
   refuses 'gone: No such file' bloomline "${words[@]}" keys gone
   refuses 'is a folder' bloomline "${words[@]}" data
@@ -87,7 +87,7 @@ refuses "Guava's form, its length is wrong: its header calls for 23,974 bytes, a
 cat guava keys >long
 refuses 'calls for 23,974 bytes' bloomline add long keys
 lz4 -qc <short >short.lz4
-refuses "Guava's form, its length is wrong" bloomline inspect short.lz4
+refuses "length is not that in its header" bloomline inspect short.lz4
 head -c 4 guava >short
 refuses "Guava's form, it is cut short" bloomline inspect short
 

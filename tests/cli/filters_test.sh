@@ -36,9 +36,6 @@ cmp f g
 printf 'one\nx\0two' | bloomline query f --key-format nul | cmp - <(printf 'two\0')
 prints 6F6E65 bloomline query f --key-format hex <<<$'6F6E65\n00ff'
 
-exits 0 bloomline query f <<<$'one\ntwo '
-said 'standard input: line 2 ends in a space'
-
 # A slow pipe gets each answer before it sends the next key.
 mkfifo asked answered
 bloomline query f <asked >answered &

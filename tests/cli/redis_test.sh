@@ -36,7 +36,11 @@ refuses 'needs a command' bloomline redis rebuild users <others
 refuses 'cannot run' bloomline redis rebuild users -- ./missing
 refuses 'exited with 3' bloomline redis rebuild users -- sh -c 'head others; exit 3'
 refuses 'no keys' bloomline redis rebuild users -- true
-refuses UTF-16 bloomline redis rebuild users -- printf '\xff\xfea\0\n\0'
+refuses 'give --column' bloomline redis rebuild users -- sed 's/$/,x/' others
+{ cat others && echo 'late '; } >late
+refuses 'line 20001' bloomline redis add users late
+exits 0 bloomline redis query users -v others
+refuses UTF-16 bloomline redis rebuild users -- printf 'a\0\n\0'
 refuses 'is 20,001, but cat printed only 20,000' \
   bloomline redis rebuild users --min-keys 20001 -- cat others
 reports '.rebuilding == false' bloomline redis inspect users

@@ -20,5 +20,4 @@ set_target_properties(core_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE
 set_tests_properties(core_test PROPERTIES TIMEOUT 600)
 
 add_test(NAME core_layers
-  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/layers_test.sh" "${PROJECT_SOURCE_DIR}/lib"
-          "${PROJECT_SOURCE_DIR}/integration/rocksdb/src")
+  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/layers_test.sh" "${PROJECT_SOURCE_DIR}")

@@ -1,11 +1,13 @@
 #!/usr/bin/env bash
-# Checks that each folder of a library includes only itself and lower layers, so
+# Checks that each folder of a library or program includes only itself and lower layers, so
 # that none can reach itself. docs/development.md has the diagrams.
-# Usage: layers_test.sh LIB_FOLDER ROCKSDB_SOURCE_FOLDER
+# Usage: layers_test.sh REPOSITORY
 set -euo pipefail
 
 core_layers='internal primitives block layouts dispatch api budget,changing,scans,.'
 rocksdb_layers='internal memory engine policy budget,scans inspect api c'
+cli_layers='internal options,output keys files,database commands,redis arguments .'
+bench_layers='internal support subjects engine,filters blocked,db,memory,scans,workloads .'
 
 # Prints each include of the library in $1 that breaks the layers in $2.
 wrong_includes() {
@@ -39,10 +41,12 @@ wrong_includes() {
 }
 
 wrong=$(
-  wrong_includes "$1" "$core_layers"
-  wrong_includes "$2" "$rocksdb_layers"
+  wrong_includes "$1/lib" "$core_layers"
+  wrong_includes "$1/integration/rocksdb/src" "$rocksdb_layers"
+  wrong_includes "$1/integration/cli" "$cli_layers"
+  wrong_includes "$1/integration/bench" "$bench_layers"
   # What decides the sizes of filters must know nothing of RocksDB.
-  grep -rE 'include .*(rocksdb|filter_bits)' "$2/memory" || true
+  grep -rE 'include .*(rocksdb|filter_bits)' "$1/integration/rocksdb/src/memory" || true
 )
 if [[ -n $wrong ]]; then
   echo "$wrong" >&2

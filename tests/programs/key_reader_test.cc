@@ -2,7 +2,9 @@
 
 #include <unistd.h>
 
+#include <iomanip>
 #include <random>
+#include <sstream>
 
 #include "support/catch.h"
 #include "support/scratch_folder.h"
@@ -18,8 +20,8 @@ struct Outcome {
   std::string error;
 };
 
-Outcome ReadPath(const std::string& path, KeyFormat format) {
-  KeyReader reader(path, format);
+Outcome ReadPath(const std::string& path, const KeyOptions& options) {
+  KeyReader reader(path, options);
   Keys keys;
   while (reader.Next()) {
     keys.insert(keys.end(), reader.keys().begin(), reader.keys().end());
@@ -28,7 +30,7 @@ Outcome ReadPath(const std::string& path, KeyFormat format) {
 }
 
 Outcome Read(const std::string& text, KeyFormat format = KeyFormat::kLines) {
-  return ReadPath(ScratchFolder().Write("keys", text), format);
+  return ReadPath(ScratchFolder().Write("keys", text), {format});
 }
 
 Keys KeysOf(const std::string& text, KeyFormat format = KeyFormat::kLines) {
@@ -43,6 +45,7 @@ TEST_CASE("However a text was saved, its keys are the same") {
         "\xEF\xBB\xBFone\r\ntwo", "\xEF\xBB\xBFone\n\xEF\xBB\xBFtwo\n"}) {
     CHECK(KeysOf(text) == Keys{"one", "two"});
   }
+  CHECK(KeysOf("\xFF\xFEx\0\r\0\n\0y\0"s) == Keys{"x", "y"});
   CHECK(KeysOf("").empty());
   CHECK(KeysOf("\xEF\xBB\xBF").empty());
 }
@@ -58,8 +61,6 @@ TEST_CASE("NUL-separated and hex keys hold any bytes") {
         Keys{mark + "x", mark});
   CHECK(KeysOf("00fF\r\n\n0x0A", KeyFormat::kHex) == Keys{"\0\xFF"s, "", "\n"});
   CHECK(KeysOf(" 0x61\t\n \n62 \r\n", KeyFormat::kHex) == Keys{"a", "", "b"});
-  CHECK(ParseKeyFormat("nul") == KeyFormat::kNul);
-  CHECK(ParseKeyFormat("csv") == std::nullopt);
 }
 
 TEST_CASE("Lines are not taken for one NUL-separated key") {
@@ -70,16 +71,32 @@ TEST_CASE("Lines are not taken for one NUL-separated key") {
   CHECK(KeysOf("a", KeyFormat::kNul) == Keys{"a"});
 }
 
-TEST_CASE("Only bytes that nobody sees in a key get a warning") {
-  const auto warning = [](const std::string& text) {
-    const ScratchFolder folder;
-    KeyReader reader(folder.Write("keys", text), KeyFormat::kLines);
-    REQUIRE(reader.Next());
-    return reader.Warning().value_or("");
+TEST_CASE("Any cells survive quoting, under any separator") {
+  const char separator = GENERATE(',', ';', '\t');
+  std::mt19937 random(1);
+  const auto any_text = [&](std::string_view letters) {
+    std::string text = "a";
+    for (size_t size = random() % 6; size > 0; --size) {
+      text += letters[random() % letters.size()];
+    }
+    return text + "z";
   };
-  CHECK(warning(" a b\r\n\r\nc\n").empty());
-  CHECK_THAT(warning("a\nb\t\r\n"), HasSubstring("line 2 ends in a space"));
-  CHECK_THAT(warning("a\rb\rc\n"), HasSubstring("line 1 holds a CR"));
+  const auto quoted = [](const std::string& cell) {
+    std::ostringstream text;
+    text << std::quoted(cell, '"', '"');
+    return text.str();
+  };
+  Keys keys;
+  std::string text = "note"s + separator + "key\n";
+  for (int row = 0; row < 20'000; ++row) {
+    keys.push_back(any_text("b ,;\t\"#"));
+    text += quoted(any_text("b ,;\t\"#\n")) + separator + quoted(keys.back()) +
+            "\r\n";
+  }
+  const Outcome outcome =
+      ReadPath(ScratchFolder().Write("keys", text), {{}, "Key"});
+  CHECK(outcome.error.empty());
+  CHECK((outcome.keys == keys));
 }
 
 TEST_CASE("A bad hex line is named, after the keys before it") {
@@ -92,14 +109,10 @@ TEST_CASE("A bad hex line is named, after the keys before it") {
 
 TEST_CASE("Text that would be misread is refused") {
   const auto [text, cause] = GENERATE(table<std::string, std::string>({
-      {"\xFF\xFEx\0\n\0"s, "is UTF-16"},
-      {"\xFE\xFF\0x\0\n"s, "is UTF-16"},
-      {"\xFF\xFE\0\0x\0\0\0"s, "is UTF-32"},
-      {"\0\0\xFE\xFF\0\0\0x"s, "is UTF-32"},
+      {"\xFF\xFEx\0\0\xD8x\0"s, "is damaged"},
       {"x\0\r\0\n\0"s, "UTF-16"},
       {"one\rtwo\r", "CR alone"},
       {"\x1F\x8B\x08\0\0"s, "compressed with gzip"},
-      {"PK\x03\x04\x14\0"s, "a zip archive or a spreadsheet"},
   }));
   const Outcome outcome = Read(text);
   CHECK(outcome.keys.empty());
@@ -114,7 +127,7 @@ TEST_CASE("Lines of any length up to the limit cross buffer boundaries") {
     keys.emplace_back(i % 10'000 == 9 ? 300'000 : random() % 20, 'a' + i % 26);
     text += keys.back() + (i % 2 == 0 ? "\n" : "\r\n");
   }
-  keys.emplace_back(KeyReader::kMaxLineBytes, 'x');
+  keys.emplace_back(size_t{16} << 20, 'x');
   text += keys.back();
   CHECK((KeysOf(text) == keys));
   CHECK_THAT(Read(text + "x\n").error, HasSubstring("line 50001: longer"));
@@ -123,16 +136,15 @@ TEST_CASE("Lines of any length up to the limit cross buffer boundaries") {
 
 TEST_CASE("A missing file and a folder are named") {
   const ScratchFolder folder;
-  CHECK_THAT(ReadPath(folder.Path("gone"), KeyFormat::kLines).error,
+  CHECK_THAT(ReadPath(folder.Path("gone"), {}).error,
              HasSubstring("gone: No such file"));
-  CHECK_THAT(ReadPath(folder.path(), KeyFormat::kLines).error,
-             HasSubstring("is a folder"));
+  CHECK_THAT(ReadPath(folder.path(), {}).error, HasSubstring("is a folder"));
 }
 
 TEST_CASE("A key from a pipe is delivered without waiting for more") {
   int ends[2];
   REQUIRE(pipe(ends) == 0);
-  KeyReader reader("/dev/fd/" + std::to_string(ends[0]), KeyFormat::kLines);
+  KeyReader reader("/dev/fd/" + std::to_string(ends[0]), {});
   REQUIRE(write(ends[1], "one\ntw", 6) == 6);
   REQUIRE(reader.Next());
   CHECK(reader.keys() == std::vector<std::string_view>{"one"});

@@ -14,16 +14,6 @@ foreach(name routes refusals running limits log)
   bloomline_add_service_test(${name})
 endforeach()
 
-# Run by hand: see docs/benchmarks.md.
-find_package(CURL QUIET)
-if(CURL_FOUND)
-  add_executable(redis_benchmark benchmark.cc http_load.cc)
-  bloomline_configure_target(redis_benchmark)
-  target_link_libraries(redis_benchmark PRIVATE redis_test_support CURL::libcurl)
-  target_compile_definitions(redis_benchmark PRIVATE SERVE="$<TARGET_FILE:bloomline-serve>")
-  add_dependencies(redis_benchmark bloomline-serve)
-endif()
-
 find_program(PROMTOOL promtool)
 if(NOT PROMTOOL)
   bloomline_leave_out("the test of metrics and alerts" "promtool (Debian: prometheus)")

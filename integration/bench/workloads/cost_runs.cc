@@ -1,0 +1,145 @@
+#include "workloads/cost_runs.h"
+
+#include <malloc.h>
+
+#include <algorithm>
+#include <ctime>
+#include <memory>
+
+#include "engine/lookups.h"
+#include "support/stopwatch.h"
+#include "workloads/trial.h"
+
+namespace bloomline::bench {
+namespace {
+
+constexpr Metric kGetCpu{"get_cpu_ns", "Get, CPU ns", 0};
+constexpr Metric kGetCpuRatio{"get_cpu_ratio", "  over the first", 3};
+constexpr Metric kMultiGetCpu{"multiget_cpu_ns", "MultiGet, CPU ns per key", 0};
+constexpr Metric kMultiGetCpuRatio{"multiget_cpu_ratio", "  over the first", 3};
+
+constexpr Metric kFiles{"files", "files", 0};
+constexpr Metric kOpenTime{"open_ms", "open, ms", 0};
+constexpr Metric kLongestGet{"longest_get_ms", "longest Get, ms", 2};
+constexpr Metric kFirstFlush{"first_flush_ms", "first flush, ms", 2};
+constexpr Metric kLongestFlush{"longest_flush_ms", "longest of 20 flushes, ms",
+                               2};
+constexpr Metric kHeap{"heap_kib", "heap beyond the first's, KiB", 0};
+constexpr Metric kBudgetKib{"budget_kib", "  the budget, KiB", 0};
+
+template <typename Work>
+double CpuNanoseconds(const Work& work) {
+  const std::clock_t start = std::clock();
+  work();
+  return 1e9 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+}
+
+template <typename Work>
+double Milliseconds(const Work& work) {
+  const Stopwatch stopwatch;
+  work();
+  return stopwatch.nanoseconds() / 1e6;
+}
+
+// Of all threads, as the allocator counts it.
+double HeapKib() {
+  const struct mallinfo2 heap = mallinfo2();
+  return static_cast<double>(heap.uordblks + heap.hblkhd) / 1024;
+}
+
+// In a tight loop of Gets the longest pause is one that the policy causes, or
+// the machine: compare it with the peer's.
+double LongestGet(Trial& trial, size_t gets) {
+  double longest = 0;
+  for (size_t i = 0; i < gets; ++i) {
+    const std::string_view key = trial.NextAbsentKey();
+    longest = std::max(longest, Milliseconds([&] {
+                         trial.database().Get(key, /*is_present=*/false);
+                       }));
+  }
+  return longest;
+}
+
+}  // namespace
+
+void RunCpu(const WorkloadRun& run, Table* table) {
+  std::vector<std::unique_ptr<Trial>> trials;
+  run.ForEachPolicy([&](const Policy& policy) {
+    Trial& trial = *trials.emplace_back(
+        std::make_unique<Trial>(run.workload, policy, run.keys, run.options));
+    trial.Load();
+    trial.Overwrite(run.keys.size(), nullptr);
+    trial.RequireEveryKey();  // Which also fills the block cache.
+    Tally tally;
+    trial.LookUp(run.keys.size(), &tally);
+    table->Add(policy.spec, kWastedPerGet, tally.PerGet(tally.wasted_reads));
+  });
+
+  // The policies take turns, so that the machine's drift hits all alike.
+  Random random(run.options.seed);
+  const size_t count = run.options.lookups;
+  for (size_t round = 0; round < run.options.rounds; ++round) {
+    const Lookups lookups = MakeLookups(run.keys, count, /*misses=*/1,
+                                        Popularity::kUniform, random);
+    const auto measure = [&](const Metric& time, const Metric& ratio,
+                             const auto& look_up) {
+      double first = 0;
+      for (size_t i = 0; i < trials.size(); ++i) {
+        const double nanoseconds =
+            CpuNanoseconds([&] { look_up(trials[i]->database().db()); }) /
+            static_cast<double>(count);
+        if (i == 0) first = nanoseconds;
+        table->Add(run.policies[i].spec, time, nanoseconds);
+        table->Add(run.policies[i].spec, ratio, nanoseconds / first);
+      }
+    };
+    measure(kGetCpu, kGetCpuRatio, [&](rocksdb::DB& db) {
+      for (size_t i = 0; i < count; ++i) {
+        rocksdb::PinnableSlice value;
+        RequireAnswer(
+            db.Get({}, db.DefaultColumnFamily(), lookups.keys[i], &value),
+            /*present=*/false);
+      }
+    });
+    measure(kMultiGetCpu, kMultiGetCpuRatio,
+            [&](rocksdb::DB& db) { TimeMultiGets(db, lookups); });
+  }
+}
+
+void RunManyFiles(const WorkloadRun& run, Table* table) {
+  double first_heap = 0;
+  run.ForEachPolicy([&](const Policy& policy) {
+    const auto add = [&](const Metric& metric, double value) {
+      table->Add(policy.spec, metric, value);
+    };
+    Trial trial(run.workload, policy, run.keys, run.options);
+    LiveDatabase& database = trial.database();
+    add(kFiles, static_cast<double>(database.IngestAdjacentFiles()));
+    database.Close();
+
+    const double closed_heap = HeapKib();
+    add(kOpenTime, Milliseconds([&] { database.Open(); }));
+    double longest_get = 0;
+    std::vector<double> flushes;
+    for (uint32_t flush = 0; flush < 20; ++flush) {
+      flushes.push_back(Milliseconds([&] { database.Flush({flush}); }));
+      trial.hot_range_start = 0.04 * flush;
+      longest_get =
+          std::max(longest_get, LongestGet(trial, run.options.lookups));
+    }
+    add(kLongestGet, longest_get);
+    add(kFirstFlush, flushes.front());
+    add(kLongestFlush, *std::max_element(flushes.begin(), flushes.end()));
+
+    database.EmptyBlockCache();
+    const double heap = HeapKib() - closed_heap;
+    if (&policy == &run.policies.front()) first_heap = heap;
+    add(kHeap, heap - first_heap);
+    if (database.has_budget()) {
+      add(kBudgetKib, database.MeasureFilters().limit / 1024);
+    }
+    trial.RequireEveryKey();
+  });
+}
+
+}  // namespace bloomline::bench

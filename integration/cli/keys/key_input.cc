@@ -1,0 +1,86 @@
+#include "keys/key_input.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "bloomline/internal/signals.h"
+#include "output/console.h"
+#include "output/progress.h"
+
+namespace bloomline::cli {
+namespace {
+
+bool ReadKeys(const Options& options, Progress* progress,
+              const std::function<bool(const KeyReader&)>& visit) {
+  uint64_t keys = 0;
+  for (const std::string& path : options.key_files) {
+    if (path == "-" && isatty(STDIN_FILENO)) {
+      Say("reading keys from the terminal; end with Ctrl-D");
+    }
+    KeyReader reader(path, options.keys);
+    while (reader.Next()) {
+      if (!visit(reader)) return false;
+      keys += reader.keys().size();
+      progress->Update(keys, reader.bytes_read(), reader.file_size());
+    }
+    internal::HaltIfSignalled();
+    if (!reader.ok()) return Fail(reader.error());
+  }
+  return true;
+}
+
+// Printing into a file that is being read would never end.
+bool CheckOutputIsNotRead(const Options& options) {
+  struct stat output;
+  if (fstat(STDOUT_FILENO, &output) != 0 || !S_ISREG(output.st_mode)) {
+    return true;
+  }
+  for (const std::string& path : options.key_files) {
+    struct stat input;
+    if (stat(path == "-" ? "/dev/stdin" : path.c_str(), &input) == 0 &&
+        input.st_dev == output.st_dev && input.st_ino == output.st_ino) {
+      return Fail(path + ": the keys are also the output");
+    }
+  }
+  return true;
+}
+
+}  // namespace
+
+bool ForEachBatch(const Options& options, const char* activity,
+                  const std::function<bool(const KeyReader&)>& visit) {
+  Progress progress(activity, /*prints_lines=*/false);
+  return ReadKeys(options, &progress, visit);
+}
+
+bool CanReadTwice(const Options& options) {
+  return std::all_of(options.key_files.begin(), options.key_files.end(),
+                     [](const std::string& path) {
+                       std::error_code ignored;
+                       return path != "-" &&
+                              std::filesystem::is_regular_file(path, ignored);
+                     });
+}
+
+bool PrintSelected(
+    const Options& options, const char* activity,
+    const std::function<bool(const KeyReader&, Answers*)>& select) {
+  if (!CheckOutputIsNotRead(options)) return false;
+  Progress progress(activity, /*prints_lines=*/true);
+  LineWriter output(options.keys.format == internal::KeyFormat::kNul ? '\0'
+                                                                     : '\n');
+  Answers selected;
+  const bool ok = ReadKeys(options, &progress, [&](const KeyReader& batch) {
+    if (!select(batch, &selected)) return false;
+    for (size_t i = 0; i < batch.lines().size(); ++i) {
+      if (selected[i]) output.Append(batch.lines()[i]);
+    }
+    return !batch.drained() || output.Flush();
+  });
+  return output.Flush() && ok;
+}
+
+}  // namespace bloomline::cli

@@ -1,0 +1,34 @@
+#ifndef BLOOMLINE_INTERNAL_KEY_OPTIONS_H_
+#define BLOOMLINE_INTERNAL_KEY_OPTIONS_H_
+
+#include <optional>
+#include <string>
+
+namespace bloomline::internal {
+
+enum class KeyFormat {
+  // A key per line, without its LF, the CRs before that, or a leading
+  // byte-order mark. A blank line is the empty key.
+  kLines,
+  // Each key ends in a NUL byte, as `find -print0` writes them.
+  kNul,
+  // Lines of hex digits in either case, with or without "0x" or spaces around.
+  kHex,
+};
+
+// Two separators stand for more than their byte.
+inline constexpr char kBlanks = ' ';        // Any run of spaces and tabs.
+inline constexpr char kNoSeparator = '\0';  // The table has one column.
+
+// How a file spells its keys.
+struct KeyOptions {
+  // Empty means kLines, but what is evidently not a key is then refused.
+  std::optional<KeyFormat> format;
+  // A name in the header, or a number from 1. Empty unless it is a table.
+  std::string column = {};
+  std::optional<char> separator = {};  // Empty to find it out.
+};
+
+}  // namespace bloomline::internal
+
+#endif  // BLOOMLINE_INTERNAL_KEY_OPTIONS_H_
