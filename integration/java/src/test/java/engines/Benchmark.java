@@ -16,8 +16,8 @@ import org.rocksdb.IndexType;
 import org.rocksdb.Options;
 
 /**
- * Runs each query under each filter, in an engine's default memory. docs/java.md has the command.
- * The system properties are `queries`, `uuids`, `nexmark` and `seconds`.
+ * Runs each query under each filter, in an engine's default memory. docs/harness.md has the
+ * command. The system properties are `queries`, `uuids`, `nexmark` and `seconds`.
  */
 class Benchmark {
   /** A job that is too slow is stopped after this long, and shows the rows that it got to. */

@@ -17,6 +17,8 @@ final class Meter {
   /** The job that is running. */
   static volatile Meter current = new Meter();
 
+  private static final long MOST_BYTES = 200L << 30;
+
   /** A reading takes a dozen system calls of its own. */
   private static final int ROWS_PER_READING = 25_000;
 
@@ -74,10 +76,11 @@ final class Meter {
     return anyDatabase.getPerfContext();
   }
 
-  /** False if the time runs out first. */
+  /** False if the time runs out first, or the job thrashes. */
   boolean awaitRows(long count, long seconds) throws InterruptedException {
     final long start = System.nanoTime();
-    while (rows.get() < count && System.nanoTime() - start < seconds * 1e9) {
+    while (rows.get() < count && blockBytes.get() < MOST_BYTES
+        && System.nanoTime() - start < seconds * 1e9) {
       Thread.sleep(20);
     }
     return rows.get() >= count;

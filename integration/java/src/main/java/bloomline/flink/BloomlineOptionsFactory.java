@@ -7,6 +7,7 @@ import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.state.rocksdb.ConfigurableRocksDBOptionsFactory;
+import org.apache.flink.state.rocksdb.RocksDBOptions;
 import org.apache.flink.state.rocksdb.RocksDBOptionsFactory;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.ColumnFamilyOptions;
@@ -26,10 +27,14 @@ public class BloomlineOptionsFactory implements ConfigurableRocksDBOptionsFactor
   private static final long serialVersionUID = 1L;
 
   private String spec = SPEC.defaultValue();
+  private boolean cachesIndexes = true;
 
   @Override
   public final RocksDBOptionsFactory configure(ReadableConfig configuration) {
     spec = configuration.getOptional(SPEC).orElse(spec);
+    cachesIndexes = configuration.get(RocksDBOptions.USE_MANAGED_MEMORY)
+        || configuration.getOptional(RocksDBOptions.FIX_PER_SLOT_MEMORY_SIZE).isPresent()
+        || configuration.getOptional(RocksDBOptions.FIX_PER_TM_MEMORY_SIZE).isPresent();
     readConfiguration(configuration);
     return this;
   }
@@ -48,7 +53,9 @@ public class BloomlineOptionsFactory implements ConfigurableRocksDBOptionsFactor
       ColumnFamilyOptions current, Collection<AutoCloseable> handles) {
     // Flink's cache has 64 shards, and memtables can leave one too little room for a file's whole
     // index. That index would then be read again for every lookup.
-    tableOf(current).setIndexType(IndexType.kTwoLevelIndexSearch);
+    if (cachesIndexes) {
+      tableOf(current).setIndexType(IndexType.kTwoLevelIndexSearch);
+    }
     final ColumnFamilyOptions options = adjustColumnOptions(current, handles);
     BloomlineBudget.shared(spec).apply(options, tableOf(options));
     return options;
