@@ -80,7 +80,8 @@ std::vector<Panel> MemoryPanels(const std::vector<Table>& tables) {
         Panel{ShortTitle(table),
               "Memory for filters, indexes and data, MiB",
               "Reads per Get",
-              "set yrange [0:]; set logscale x 2; set autoscale xfix",
+              "set yrange [0:]; set logscale x 2; set autoscale xfix; set "
+              "xtics sqrt(2) format '%.3g'; set key bottom left",
               {}});
     for (const auto& [reads, name] :
          {std::pair(kDefaultReads, "default Bloom"),

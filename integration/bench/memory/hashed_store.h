@@ -71,7 +71,6 @@ class OpenStore {
   void Overwrite(Random& random) const;
 
   const WatchedFiles& files() const { return *files_; }
-  bool has_budget() const { return budget_ != nullptr; }
   // 0 without a budget.
   double FilterMebibytes() const;
 

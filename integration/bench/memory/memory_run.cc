@@ -43,6 +43,13 @@ class Cell {
   Cell(const MemoryOptions& options, const GetMix& mix, size_t memory)
       : options_(options), mix_(mix), memory_(memory) {}
 
+  // The same with a short warm-up, which is enough to rank settings.
+  Cell Quick() const {
+    Cell quick = *this;
+    quick.least_phases_ = 1;
+    return quick;
+  }
+
   // `tuning` gets the cell's memory.
   Outcome Measure(const HashedStore& store, Tuning tuning,
                   const GetMix* earlier_mix = nullptr) const {
@@ -59,13 +66,11 @@ class Cell {
   }
 
  private:
-  // Until the cache has been filled twice over, and a budget has had the time
-  // to earn its reloads.
+  // Until the cache has been filled twice over.
   void WarmUp(const OpenStore& open, const GetMix& mix, Random& random) const {
     constexpr int kMostPhases = 10;
-    const int least_phases = open.has_budget() ? 3 : 1;
     const uint64_t goal = open.files().bytes() + 2 * memory_;
-    for (int phase = 0; phase < least_phases ||
+    for (int phase = 0; phase < least_phases_ ||
                         (phase < kMostPhases && open.files().bytes() < goal);
          ++phase) {
       Phase(open, mix, random);
@@ -97,6 +102,9 @@ class Cell {
   const MemoryOptions& options_;
   const GetMix& mix_;
   const size_t memory_;
+  // A budget takes time to earn its reloads, and a cache to find its hot
+  // blocks.
+  int least_phases_ = 3;
 };
 
 struct Candidate {
@@ -106,11 +114,12 @@ struct Candidate {
 };
 
 // Tries every filter at one high_pri_pool_ratio, and the best two at others.
+// The best two of all those are then measured as the budget is.
 Candidate BestStock(const Cell& cell, const std::deque<HashedStore>& stores) {
   std::vector<Candidate> all;
   const auto add = [&](const HashedStore* store, bool for_hits, double ratio) {
     const Tuning tuning = {0, ratio, for_hits};
-    all.push_back({store, tuning, cell.Measure(*store, tuning)});
+    all.push_back({store, tuning, cell.Quick().Measure(*store, tuning)});
   };
   const auto sort = [&all] {
     std::sort(all.begin(), all.end(), [](const auto& a, const auto& b) {
@@ -126,6 +135,10 @@ Candidate BestStock(const Cell& cell, const std::deque<HashedStore>& stores) {
       add(all[place].store, all[place].tuning.optimizes_for_hits, ratio);
     }
   }
+  sort();
+  all.resize(2);
+  for (Candidate& best : all)
+    best.outcome = cell.Measure(*best.store, best.tuning);
   sort();
   return all.front();
 }
