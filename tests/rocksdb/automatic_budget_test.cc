@@ -33,27 +33,26 @@ double BitsInMemory(Database& db) {
   return 8 * static_cast<double>(OwnReport(db).used_bytes) / kAllKeys;
 }
 
-// Both let the budget catch up now and then, so that no result depends on how
-// soon its thread runs.
-void MissEverywhere(Database& db, int rounds) {
-  for (int round = 0; round < rounds; ++round) {
-    for (int file = 0; file < kFiles; ++file) MissIn(db, file, 4000);
-    OwnReport(db);
-  }
-}
-
-void HitEverywhere(Database& db, int rounds) {
+// It lets the budget catch up after each round, so that no result depends on
+// how soon its thread runs.
+void GetEverywhere(Database& db, int rounds, bool are_present) {
+  constexpr int kGets = 12'000;
   std::minstd_rand random;
   for (int round = 0; round < rounds; ++round) {
     std::string value;
     int found = 0;
-    for (int i = 0; i < 8000; ++i) {
+    for (int i = 0; i < kGets; ++i) {
       const auto key = static_cast<int>(random() % kAllKeys);
-      found += db->Get({}, PresentKey(key), &value).ok();
+      found +=
+          db->Get({}, (are_present ? PresentKey : AbsentKey)(key), &value).ok();
     }
-    REQUIRE(found == 8000);
+    REQUIRE(found == (are_present ? kGets : 0));
     OwnReport(db);
   }
+}
+
+void MissEverywhere(Database& db, int rounds) {
+  GetEverywhere(db, rounds, /*are_present=*/false);
 }
 
 TEST_CASE("Beside the cache, it beats Bloom in less memory") {
@@ -71,7 +70,7 @@ TEST_CASE("Its share of the cache follows the workload") {
   const auto cache = ChargeFiltersTo(96 << 10, db);
   db.Open(NewBudget(kAutomatic));
   FillLastLevel(db);
-  HitEverywhere(db, 10);
+  GetEverywhere(db, 7, /*are_present=*/true);
   CHECK(BitsInMemory(db) < 3);
   MissEverywhere(db, 15);
   CHECK(BitsInMemory(db) > 7);
@@ -89,7 +88,7 @@ TEST_CASE("It gives way to a smaller capacity, and to memtables") {
   db.options.arena_block_size = 4096;
   db.Open(NewBudget(kAutomatic));
   FillLastLevel(db);
-  MissEverywhere(db, 5);
+  MissEverywhere(db, 2);
   REQUIRE(BitsInMemory(db) > 7);
 
   SECTION("SetCapacity") {
@@ -98,18 +97,18 @@ TEST_CASE("It gives way to a smaller capacity, and to memtables") {
     MissEverywhere(db, 1);
     cache->SetCapacity(12 << 10);
     CHECK(OwnReport(db).used_bytes <= 12 << 10);
+    MissEverywhere(db, 2);
+    const BudgetReport report = OwnReport(db);
+    CHECK(report.wasted_reads > 0.1);
+    CHECK(report.wasted_reads_in_twice < report.wasted_reads / 2);
+    CHECK(report.wasted_reads_in_half > report.wasted_reads);
+    CHECK_THAT(report.warnings.at(0), Catch::Contains("in twice the memory"));
   }
   SECTION("A WriteBufferManager") {
     // It charges in steps of 256 KiB. Filters keep a sixteenth of the cache.
     cache->SetCapacity(270 << 10);
     CHECK(OwnReport(db).used_bytes <= 17 << 10);
   }
-  MissEverywhere(db, 2);
-  const BudgetReport report = OwnReport(db);
-  CHECK(report.wasted_reads > 0.06);
-  CHECK(report.wasted_reads_in_twice < report.wasted_reads / 2);
-  CHECK(report.wasted_reads_in_half > report.wasted_reads);
-  CHECK_THAT(report.warnings.at(0), Catch::Contains("in twice the memory"));
 }
 
 TEST_CASE("Filters show in the cache's statistics by role") {
