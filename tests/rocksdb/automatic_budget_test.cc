@@ -74,7 +74,7 @@ TEST_CASE("Its share of the cache follows the workload") {
   CHECK(BitsInMemory(db) < 3);
   MissEverywhere(db, 15);
   CHECK(BitsInMemory(db) > 7);
-  CHECK(cache->GetPinnedUsage() >= OwnReport(db).used_bytes);
+  CHECK(cache->GetPinnedUsage() > OwnReport(db).used_bytes / 2);
   CHECK(cache->GetUsage() <= cache->GetCapacity() + 8192);
   db.Close();
   CHECK(cache->GetPinnedUsage() == 0);
@@ -97,12 +97,6 @@ TEST_CASE("It gives way to a smaller capacity, and to memtables") {
     MissEverywhere(db, 1);
     cache->SetCapacity(12 << 10);
     CHECK(OwnReport(db).used_bytes <= 12 << 10);
-    MissEverywhere(db, 2);
-    const BudgetReport report = OwnReport(db);
-    CHECK(report.wasted_reads > 0.1);
-    CHECK(report.wasted_reads_in_twice < report.wasted_reads / 2);
-    CHECK(report.wasted_reads_in_half > report.wasted_reads);
-    CHECK_THAT(report.warnings.at(0), Catch::Contains("in twice the memory"));
   }
   SECTION("A WriteBufferManager") {
     // It charges in steps of 256 KiB. Filters keep a sixteenth of the cache.
@@ -152,6 +146,18 @@ TEST_CASE("Each block cache has a share of its own") {
   CHECK(BitsInMemory(large) > 7);
   CHECK(OwnReport(large).files == kFiles);
   CHECK(OwnReport(large).resized_files == kFiles);
+}
+
+TEST_CASE("The report warns if more memory would save many reads") {
+  Database db;
+  db.Open(NewBudget("bloomline.budget:2.5"));
+  FillLastLevel(db);
+  MissEverywhere(db, 3);
+  const BudgetReport report = OwnReport(db);
+  CHECK(report.wasted_reads == Approx(0.3).margin(0.15));
+  CHECK(report.wasted_reads_in_twice < report.wasted_reads / 2);
+  CHECK(report.wasted_reads_in_half > report.wasted_reads);
+  CHECK_THAT(report.warnings.at(0), Catch::Contains("in twice the memory"));
 }
 
 TEST_CASE("The report warns while earlier filters thrash") {

@@ -9,6 +9,7 @@
 #include <mutex>
 #include <string>
 
+#include "bloomline/rocksdb_budget.h"
 #include "budget/cache_link.h"
 #include "budget/listener.h"
 #include "engine/filter_blocks.h"
