@@ -76,13 +76,12 @@ std::vector<Panel> WastePanels(const std::vector<Table>& tables) {
 std::vector<Panel> MemoryPanels(const std::vector<Table>& tables) {
   std::vector<Panel> panels;
   for (const Table& table : tables) {
-    Panel& panel = panels.emplace_back(
-        Panel{ShortTitle(table),
-              "Memory for filters, indexes and data, MiB",
-              "Reads per Get",
-              "set yrange [0:]; set logscale x 2; set autoscale xfix; set "
-              "xtics sqrt(2) format '%.3g'; set key bottom left",
-              {}});
+    Panel& panel = panels.emplace_back(Panel{
+        ShortTitle(table),
+        "Memory for filters, indexes and data, MiB",
+        "Reads per Get",
+        "set yrange [0:]; set logscale x 2; set offsets 0, 0, graph 0.3, 0",
+        {}});
     for (const auto& [reads, name] :
          {std::pair(kDefaultReads, "default Bloom"),
           std::pair(kPeerReads, "best stock setting"),

@@ -23,6 +23,9 @@ class Benchmark {
   /** A job that is too slow is stopped after this long, and shows the rows that it got to. */
   private static final long SECONDS = Long.getLong("seconds", 600);
 
+  /** Without a first run of these, the JIT compiler would slow whichever filter came first. */
+  private static final long WARM_UP_ROWS = 800_000;
+
   @TempDir private Path folder;
 
   /** Kafka's Bloom filter, but in every file. */
@@ -61,9 +64,10 @@ class Benchmark {
       final double done = meter.rows.get();
       final long bytes = Math.max(Meter.ioOfThreads("bloomline", "rchar") - reloaded, 0);
       final long reads = Math.max(Meter.ioOfThreads("bloomline", "syscr") - reloads, 0);
-      System.out.printf("%-7s %-12s %9.0f rows, %9d new; per row %7.4f reads, %8.2f KiB, %6.2f us"
+      System.out.printf(
+          "%-7s %-12s %9.0f rows, %9d new; %9.4f reads per 1,000; per row %6.2f KiB, %5.2f us"
               + " of the task's CPU; %4d MiB reloaded, %5d MiB compacted%n",
-          query, filter, done, meter.newKeys.get(), (meter.blockReads.get() + reads) / done,
+          query, filter, done, meter.newKeys.get(), 1000 * (meter.blockReads.get() + reads) / done,
           (meter.blockBytes.get() + bytes) / done / 1024, meter.taskNanos.get() / done / 1000,
           bytes >> 20, (Meter.ioOfThreads("rocksdb:low", "wchar") - compacted) >> 20);
     }
@@ -102,7 +106,7 @@ class Benchmark {
                             .parallel()
                             .filter(i -> query.rowAt(i) != null)
                             .count();
-      // The first run also warms the JIT compiler, which thus costs us and not the peers.
+      runFlink(query, Math.min(rows, WARM_UP_ROWS), "warm-up", Map.of());
       runFlink(query, rows, "Bloomline", Flink.BLOOMLINE);
       runFlink(query, rows, "default", Map.of());
       runFlink(query, rows, "Bloom", Map.of(bloom, "true"));
@@ -126,6 +130,7 @@ class Benchmark {
       final Kafka kafka = new Kafka(newFolder());
       kafka.createTopic(query, 1);
       final long rows = kafka.produce(query, 0, eventsOf(query));
+      runKafka(kafka, query, Math.min(rows, WARM_UP_ROWS), "warm-up", null);
       runKafka(kafka, query, rows, "Bloomline", BloomlineConfigSetter.class);
       runKafka(kafka, query, rows, "default", null);
       runKafka(kafka, query, rows, "Bloom", EveryFile.class);

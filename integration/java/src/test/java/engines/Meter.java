@@ -19,7 +19,6 @@ final class Meter {
 
   private static final long MOST_BYTES = 200L << 30;
 
-  /** A reading takes a dozen system calls of its own. */
   private static final int ROWS_PER_READING = 25_000;
 
   /** RocksDB counts blocks for each thread, but gives out the counters only through a database. */
@@ -40,13 +39,16 @@ final class Meter {
 
     private final Meter meter = current;
     private final PerfContext blocks = COUNTS_SYSTEM_CALLS ? null : countBlocks();
+    private final long[] first = read();
     private long[] earlier = read();
+    /** A reading of /proc takes system calls itself, which are no block reads. */
+    private final long readsPerReading = earlier[0] - first[0];
     private long rows;
 
     void count(boolean isNewKey) {
       if (++rows % ROWS_PER_READING == 0) {
         final long[] now = read();
-        meter.blockReads.addAndGet(now[0] - earlier[0]);
+        meter.blockReads.addAndGet(now[0] - earlier[0] - readsPerReading);
         meter.blockBytes.addAndGet(now[1] - earlier[1]);
         meter.taskNanos.addAndGet(now[2] - earlier[2]);
         earlier = now;

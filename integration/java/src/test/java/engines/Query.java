@@ -8,6 +8,7 @@ import java.util.SplittableRandom;
 import java.util.UUID;
 import org.apache.beam.sdk.nexmark.NexmarkConfiguration;
 import org.apache.beam.sdk.nexmark.model.Event;
+import org.apache.beam.sdk.nexmark.model.Person;
 import org.apache.beam.sdk.nexmark.sources.generator.Generator;
 import org.apache.beam.sdk.nexmark.sources.generator.GeneratorConfig;
 
@@ -35,8 +36,11 @@ enum Query {
     @Override
     Row rowAt(long index) {
       final Event event = nexmarkAt(index);
-      if (event.newPerson != null) {
-        return new Row("" + event.newPerson.id, amountAndText(1, event.newPerson.toString()));
+      final Person person = event.newPerson;
+      if (person != null) {
+        final String fields = String.join(",", person.name, person.emailAddress, person.creditCard,
+            person.city, person.state, person.extra);
+        return new Row("" + person.id, amountAndText(1, fields));
       }
       return event.newAuction == null ? null : new Row("" + event.newAuction.seller, new byte[0]);
     }
