@@ -248,8 +248,6 @@ CLI::App& AddDiskCommand(CLI::App& app, Arguments& arguments) {
   CLI::App& command = *app.add_subcommand(
       "disk",
       "Throughput and latency in a fixed total memory, with direct reads");
-  command.add_option("policies", options.specs,
-                     "Filter policies, as RocksDB's option strings name them");
   command
       .add_option("--memory", options.memory,
                   "Such as 80MiB (default: 7 bits per key)")

@@ -3,14 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <chrono>
+#include <cmath>
 #include <deque>
 #include <future>
 #include <thread>
+#include <utility>
 
 #include "memory/hashed_store.h"
-#include "subjects/policies.h"
 #include "support/progress.h"
 #include "support/stopwatch.h"
 
@@ -36,6 +36,16 @@ constexpr PhaseMetrics kWriting = {
     {"writing_p99_us", "  p99, us", 0},
     {"writing_p999_us", "  p99.9, us", 0},
     {"writing_reads", "  reads per Get, with compaction's", 3}};
+
+constexpr char kPeerColumn[] = "best stock";
+constexpr char kBudgetColumn[] = "bloomline.budget";
+
+struct Phase {
+  std::vector<float> times;
+  double seconds = 0;
+  double reads = 0;
+  double bytes = 0;
+};
 
 // That fills a memtable in about ten seconds.
 constexpr double kWritesPerSecond = 40'000;
@@ -64,73 +74,137 @@ void WriteFor(const OpenStore& open, double seconds, Random random) {
   }
 }
 
-void TimePhase(const OpenStore& open, const GetMix& mix,
-               const DiskOptions& options, const PhaseMetrics& metrics,
-               const std::string& subject, Table* table) {
-  ShowProgress(
-      fmt::format("{}: {}, {}", subject, mix.summary, metrics.speed.id));
-  const bool is_restart = &metrics == &kRestart;
-  const double seconds = is_restart || &metrics == &kWriting
-                             ? options.seconds
-                             : options.seconds / 2;
-  const uint64_t reads = open.files().reads();
-  std::vector<std::future<std::vector<float>>> readers(options.threads);
-  for (size_t i = 0; i < readers.size(); ++i) {
-    const Random random(options.seed + open.files().reads(), i);
-    readers[i] = std::async(std::launch::async, GetFor, std::cref(open),
-                            std::cref(mix), seconds, random);
+// A store that is being timed.
+class TimedStore {
+ public:
+  TimedStore(const HashedStore& store, const Tuning& tuning, const GetMix& mix,
+             const DiskOptions& options)
+      : open_(store, tuning), mix_(mix), options_(options) {}
+
+  // Adds to the present phase.
+  void Run(double seconds, bool writes) {
+    const WatchedFiles& files = open_.files();
+    const uint64_t reads = files.reads();
+    const uint64_t bytes = files.bytes();
+    std::vector<std::future<std::vector<float>>> readers(options_.threads);
+    for (auto& reader : readers) {
+      reader = std::async(std::launch::async, GetFor, std::cref(open_),
+                          std::cref(mix_), seconds,
+                          Random(options_.seed, streams_++));
+    }
+    if (writes) WriteFor(open_, seconds, Random(options_.seed));
+    for (auto& reader : readers) {
+      const std::vector<float> times = reader.get();
+      phase_.times.insert(phase_.times.end(), times.begin(), times.end());
+    }
+    phase_.seconds += seconds;
+    phase_.reads += static_cast<double>(files.reads() - reads);
+    phase_.bytes += static_cast<double>(files.bytes() - bytes);
   }
-  if (&metrics == &kWriting) WriteFor(open, seconds, Random(options.seed));
-  std::vector<float> times;
-  for (auto& reader : readers) {
-    const std::vector<float> more = reader.get();
-    times.insert(times.end(), more.begin(), more.end());
-  }
+
+  Phase EndPhase() { return std::exchange(phase_, {}); }
+
+ private:
+  const OpenStore open_;
+  const GetMix& mix_;
+  const DiskOptions& options_;
+  uint64_t streams_ = 0;
+  Phase phase_;
+};
+
+void Record(Phase phase, const PhaseMetrics& metrics, const char* subject,
+            Table* table) {
+  std::vector<float>& times = phase.times;
   std::sort(times.begin(), times.end());
   const auto gets = static_cast<double>(times.size());
-  table->Add(subject, metrics.speed, gets / seconds / 1000);
+  table->Add(subject, metrics.speed, gets / phase.seconds / 1000);
   table->Add(subject, metrics.p99, times[times.size() * 99 / 100]);
   table->Add(subject, metrics.p999, times[times.size() * 999 / 1000]);
-  table->Add(subject, metrics.reads,
-             static_cast<double>(open.files().reads() - reads) / gets);
+  table->Add(subject, metrics.reads, phase.reads / gets);
+}
+
+struct StockSetting {
+  const HashedStore* store;
+  Tuning tuning;
+};
+
+// Ranks them by the disk's work, which unlike a time repeats between runs.
+StockSetting BestStock(const std::deque<HashedStore>& stores, Tuning tuning,
+                       const GetMix& mix, const DiskOptions& options) {
+  // An SSD transfers about this much in the time that one more read takes.
+  constexpr double kBytesPerRead = 64 << 10;
+  StockSetting best = {&stores.front(), tuning};
+  double least_work = HUGE_VAL;
+  for (const HashedStore& store : stores) {
+    for (const bool for_hits : {false, true}) {
+      for (const double ratio : {0.9, 0.97}) {
+        tuning.optimizes_for_hits = for_hits;
+        tuning.high_pri_pool_ratio = ratio;
+        ShowProgress(fmt::format("{}: {}", mix.summary,
+                                 Describe(store.filter(), tuning)));
+        TimedStore trial(store, tuning, mix, options);
+        trial.Run(options.seconds / 10, /*writes=*/false);
+        trial.EndPhase();  // That warmed the cache.
+        trial.Run(options.seconds / 20, /*writes=*/false);
+        const Phase phase = trial.EndPhase();
+        const double work = (phase.reads + phase.bytes / kBytesPerRead) /
+                            static_cast<double>(phase.times.size());
+        if (work < least_work) {
+          least_work = work;
+          best = {&store, tuning};
+        }
+      }
+    }
+  }
+  return best;
 }
 
 }  // namespace
 
 void RunOnDisk(const DiskOptions& options,
                const std::function<void(Table)>& publish) {
-  const size_t memory =
+  const StoreShape shape = {options.keys, 1, options.folder};
+  std::deque<HashedStore> stock_stores;
+  for (const bool is_partitioned : {false, true}) {
+    stock_stores.emplace_back(
+        shape, FilterChoice{"ribbonfilter:10:-1", is_partitioned});
+  }
+  const HashedStore our_store(shape, {kBudgetColumn});
+  Tuning tuning;
+  tuning.cache_bytes =
       options.memory > 0 ? options.memory : options.keys * 7 / 8;
-  std::vector<Table> tables;
-  tables.reserve(options.mixes.size());
-  for (const GetMix* const mix : options.mixes) {
-    tables.emplace_back(
-        mix->name, options.keys,
-        fmt::format("{}: {} hashed keys, {} KiB of memory, {} threads",
-                    mix->summary, options.keys, memory >> 10, options.threads));
-  }
-  for (const Policy& policy : MakePolicies(options.specs, Setting::kDatabase)) {
-    const bool is_stock = !policy.is_budget();
-    const HashedStore store({options.keys, 1, options.folder},
-                            {policy.spec, /*is_partitioned=*/is_stock});
-    const Tuning tuning = {memory,
-                           is_stock ? 0.9 : 0.5,
-                           policy.optimizes_for_hits,
-                           {},
-                           /*is_on_disk=*/true};
-    for (size_t i = 0; i < tables.size(); ++i) {
-      const OpenStore open(store, tuning);
-      const auto time = [&](const PhaseMetrics& metrics) {
-        TimePhase(open, *options.mixes[i], options, metrics, policy.spec,
-                  &tables[i]);
-      };
-      time(kRestart);
-      time(kSettled);
-      // Writes change the tree, so only the last mix has them.
-      if (i + 1 == tables.size()) time(kWriting);
+  tuning.is_on_disk = true;
+
+  for (const GetMix* const& mix : options.mixes) {
+    Table table(mix->name, options.keys,
+                fmt::format("{}: {} hashed keys, {} KiB of memory, {} threads",
+                            mix->summary, options.keys,
+                            tuning.cache_bytes >> 10, options.threads));
+    const StockSetting best = BestStock(stock_stores, tuning, *mix, options);
+    table.Note("The best stock setting is " +
+               Describe(best.store->filter(), best.tuning) + ".");
+    TimedStore stock(*best.store, best.tuning, *mix, options);
+    TimedStore ours(our_store, tuning, *mix, options);
+    const auto time = [&](const PhaseMetrics& metrics, double seconds,
+                          int turns) {
+      ShowProgress(fmt::format("{}: {}", mix->summary, metrics.speed.id));
+      for (int turn = 0; turn < turns; ++turn) {
+        stock.Run(seconds / turns, &metrics == &kWriting);
+        ours.Run(seconds / turns, &metrics == &kWriting);
+      }
+      Record(stock.EndPhase(), metrics, kPeerColumn, &table);
+      Record(ours.EndPhase(), metrics, kBudgetColumn, &table);
+    };
+    // Short turns let a slow moment of the disk hit both alike.
+    time(kRestart, options.seconds, /*turns=*/30);
+    time(kSettled, options.seconds / 2, /*turns=*/15);
+    // Writes change the tree, so only the last mix has them. They take one
+    // turn, or each store's compactions would run during the other's Gets.
+    if (&mix == &options.mixes.back()) {
+      time(kWriting, options.seconds, /*turns=*/1);
     }
+    publish(std::move(table));
   }
-  for (Table& table : tables) publish(std::move(table));
 }
 
 }  // namespace bloomline::bench

@@ -14,7 +14,6 @@ namespace bloomline::bench {
 
 struct DiskOptions {
   uint64_t keys = 100'000'000;
-  std::vector<std::string> specs = {"ribbonfilter:10:-1", "bloomline.budget"};
   std::vector<const GetMix*> mixes;
   size_t memory = 0;  // 0 for 7 bits per key.
   size_t threads = 8;
@@ -24,8 +23,8 @@ struct DiskOptions {
 };
 
 // Times Gets with direct reads at a fixed total memory: after a restart, once
-// the cache has settled, and under writes. Stock filters are partitioned, and
-// have a high_pri_pool_ratio of 0.9. It publishes a table for each mix of Gets.
+// the cache has settled, and under writes. The budget's peer is the best of
+// eight settings of Ribbon. It publishes a table for each mix of Gets.
 void RunOnDisk(const DiskOptions& options,
                const std::function<void(Table)>& publish);
 
