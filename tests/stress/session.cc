@@ -87,7 +87,8 @@ class Session {
       const bool backwards = random_.OneIn(2);
       // RocksDB asserts if such a scan meets a key that has no prefix.
       const bool prefix_same_as_start =
-          settings_.subject.prefix_extractor->InDomain("") && random_.OneIn(2);
+          settings_.subject.prefix_extractor->InDomain("") &&
+          !had_fixed_prefix_ && random_.OneIn(2);
       Compare(backwards ? "SeekForPrev" : "Seek", key,
               Scan(*subject_, key, backwards, prefix_same_as_start),
               Scan(*reference_, key, backwards));
@@ -100,6 +101,8 @@ class Session {
     if (random_.OneIn(20'000)) Check(subject_->Flush({}));
     if (random_.OneIn(15'000)) {
       if (steward_) steward_->Await();
+      const auto& prefix = settings_.subject.prefix_extractor;
+      if (prefix && !prefix->InDomain("")) had_fixed_prefix_ = true;
       Check(subject_->SetOptions(settings_.Change(life_, random_)));
       ++ledger_->option_changes;
     }
@@ -160,6 +163,9 @@ class Session {
   Random random_;
   Ledger* ledger_;
   Settings settings_;
+  // In older releases, a flush or compaction that began before SetOptions puts
+  // the earlier prefix extractor back when it ends.
+  bool had_fixed_prefix_ = false;
   std::unique_ptr<DB> reference_;
   std::unique_ptr<DB> subject_;
   std::optional<Steward> steward_;
