@@ -33,20 +33,21 @@ double BitsInMemory(Database& db) {
   return 8 * static_cast<double>(OwnReport(db).used_bytes) / kAllKeys;
 }
 
+constexpr int kGetsPerRound = 12'000;
+
 // It lets the budget catch up after each round, so that no result depends on
 // how soon its thread runs.
 void GetEverywhere(Database& db, int rounds, bool are_present) {
-  constexpr int kGets = 12'000;
   std::minstd_rand random;
   for (int round = 0; round < rounds; ++round) {
     std::string value;
     int found = 0;
-    for (int i = 0; i < kGets; ++i) {
+    for (int i = 0; i < kGetsPerRound; ++i) {
       const auto key = static_cast<int>(random() % kAllKeys);
       found +=
           db->Get({}, (are_present ? PresentKey : AbsentKey)(key), &value).ok();
     }
-    REQUIRE(found == (are_present ? kGets : 0));
+    REQUIRE(found == (are_present ? kGetsPerRound : 0));
     OwnReport(db);
   }
 }
@@ -63,6 +64,16 @@ TEST_CASE("Beside the cache, it beats Bloom in less memory") {
   db.AddFile(0, kAllKeys);
   CHECK(BitsInMemory(db) == Approx(7.45).margin(0.06));
   CHECK(db.CheckReads(kAllKeys) < 0.009);
+}
+
+TEST_CASE("Bookkeeping does not raise the rate of small files or partitions") {
+  Database db;
+  if (GENERATE(false, true)) db.PartitionFilters(4096);
+  db.Open(NewBudget(kAutomatic));
+  FillLastLevel(db);
+  const double wasted_reads =
+      DataBlocksTouched(db, [&] { MissEverywhere(db, 1); });
+  CHECK(wasted_reads / kGetsPerRound < 0.011);
 }
 
 TEST_CASE("Its share of the cache follows the workload") {

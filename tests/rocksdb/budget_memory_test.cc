@@ -8,13 +8,20 @@
 namespace bloomline {
 namespace {
 
-// The heap that a read-only database holds after lookups that cache no block.
+constexpr int kManyKeys = 160'000;
+
+// The heap that a read-only database holds after lookups in every filter, most
+// of them in one file. They cache no block.
 double HeapAfterLookups(Database& db, FilterBudget* budget) {
   rocksdb::ReadOptions read;
   read.fill_cache = false;
-  for (int round = 0; round < 4; ++round)
+  for (int round = 0; round < 4; ++round) {
     MissIn(db, 3 * (round / 2), 2000, read);
-  if (budget != nullptr) ReportOf(*budget, *db);
+    for (int first = 0; first < kManyKeys; first += kKeysPerFile) {
+      MissIn(db, first / kKeysPerFile, 220, read);
+    }
+    if (budget != nullptr) ReportOf(*budget, *db);
+  }
   const int64_t open_bytes = heap_bytes;
   db.Close();
   // What stays after closing, such as the options, is no memory of filters.
@@ -23,13 +30,21 @@ double HeapAfterLookups(Database& db, FilterBudget* budget) {
 
 TEST_CASE("A budget limits the real heap, bookkeeping included",
           "[allocator]") {
-  constexpr int kManyFiles = 40;
-  constexpr int kKeys = 4000;
   Database db;
-  db.table.block_cache = rocksdb::NewLRUCache(1 << 20);
+  db.table.block_cache = rocksdb::NewLRUCache(8 << 20);
+  db.table.cache_index_and_filter_blocks = GENERATE(false, true);
+  const int file_keys = GENERATE(4000, 40'000);
+  if (GENERATE(false, true)) {
+    db.PartitionFilters(1024);
+    db.table.metadata_cache_options.partition_pinning =
+        GENERATE(rocksdb::PinningTier::kNone, rocksdb::PinningTier::kAll);
+  }
+  CAPTURE(db.table.cache_index_and_filter_blocks, file_keys,
+          db.table.partition_filters,
+          db.table.metadata_cache_options.partition_pinning);
   db.Open(NewBudget("bloomline.budget:5"));
-  for (int file = 0; file < kManyFiles; ++file) {
-    db.AddFile(file * kKeys, (file + 1) * kKeys);
+  for (int first = 0; first < kManyKeys; first += file_keys) {
+    db.AddFile(first, first + file_keys);
   }
   db.read_only = true;
   const auto budget = NewBudget("bloomline.budget:5");
@@ -38,10 +53,10 @@ TEST_CASE("A budget limits the real heap, bookkeeping included",
   db.options.listeners.clear();
   db.Open();
   const double without_filters = HeapAfterLookups(db, nullptr);
-  const double share =
-      (with_budget - without_filters) / (kManyFiles * kKeys * 5.0 / 8);
+  const double share = (with_budget - without_filters) / (kManyKeys * 5.0 / 8);
   CHECK(share < 1.02);
-  CHECK(share > 0.85);
+  // The meter leaves out the allocator's headers, which the budget counts.
+  CHECK(share > 0.8);
 }
 
 uint64_t IndexReads(Database& db) {

@@ -56,6 +56,8 @@ TEST_CASE("Memory follows the misses, and no file is rewritten",
         rocksdb::HyperClockCacheOptions(4 << 20, 4096).MakeSharedCache();
   }
   SECTION("Partitions") {
+    // In files this small, their bookkeeping takes up to two bits per key.
+    spec = "bloomline.budget:5";
     db.PartitionFilters(2048);
     db.table.cache_index_and_filter_blocks = GENERATE(false, true);
     db.table.metadata_cache_options.partition_pinning =

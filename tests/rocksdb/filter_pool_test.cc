@@ -20,9 +20,9 @@ namespace {
 class Shelf final : public FilterPool::Owner {
  public:
   static constexpr uint32_t kKeys = 10'000;
+  static constexpr FileCount kFile = {kKeys, /*bookkeeping_bytes=*/280};
 
-  explicit Shelf(const Allowance& allowance)
-      : pool(allowance, {100, 100}, *this) {
+  explicit Shelf(const Allowance& allowance) : pool(allowance, *this) {
     Sizing sizing;
     REQUIRE_OK(Sizing::ForBitsPerKey(Layout::kCompact, 16, &sizing));
     Builder builder(sizing);
@@ -39,8 +39,8 @@ class Shelf final : public FilterPool::Owner {
 
   void Add(size_t count, bool replaces_files = false) {
     for (size_t i = 0; i < count; ++i) {
-      pool.CountFile(0, kKeys);
-      if (replaces_files) pool.ExpectReplacement(kKeys, cohort_);
+      pool.CountFile({}, kFile);
+      if (replaces_files) pool.ExpectReplacement(kFile, cohort_);
       REQUIRE(pool.Load(filters.emplace_back(cohort_), block_, kKeys,
                         block_.size()));
     }
@@ -50,7 +50,7 @@ class Shelf final : public FilterPool::Owner {
     size_t stored_bytes = 0;
     pool.Remove(filters.front(), &stored_bytes);
     filters.pop_front();
-    pool.CountFile(kKeys, 0);
+    pool.CountFile(kFile, {});
   }
 
   // Each lookup misses one filter. Returns the wasted reads.

@@ -88,7 +88,7 @@ class Session {
       // RocksDB asserts if such a scan meets a key that has no prefix.
       const bool prefix_same_as_start =
           settings_.subject.prefix_extractor->InDomain("") &&
-          !had_fixed_prefix_ && random_.OneIn(2);
+          !may_revert_to_fixed_prefix_ && random_.OneIn(2);
       Compare(backwards ? "SeekForPrev" : "Seek", key,
               Scan(*subject_, key, backwards, prefix_same_as_start),
               Scan(*reference_, key, backwards));
@@ -102,7 +102,10 @@ class Session {
     if (random_.OneIn(15'000)) {
       if (steward_) steward_->Await();
       const auto& prefix = settings_.subject.prefix_extractor;
-      if (prefix && !prefix->InDomain("")) had_fixed_prefix_ = true;
+      if (ROCKSDB_MAJOR * 100 + ROCKSDB_MINOR < 911 && prefix &&
+          !prefix->InDomain("")) {
+        may_revert_to_fixed_prefix_ = true;
+      }
       Check(subject_->SetOptions(settings_.Change(life_, random_)));
       ++ledger_->option_changes;
     }
@@ -163,9 +166,9 @@ class Session {
   Random random_;
   Ledger* ledger_;
   Settings settings_;
-  // In older releases, a flush or compaction that began before SetOptions puts
-  // the earlier prefix extractor back when it ends.
-  bool had_fixed_prefix_ = false;
+  // Before RocksDB 9.11, a flush or compaction that began before SetOptions
+  // puts the earlier prefix extractor back when it ends.
+  bool may_revert_to_fixed_prefix_ = false;
   std::unique_ptr<DB> reference_;
   std::unique_ptr<DB> subject_;
   std::optional<Steward> steward_;

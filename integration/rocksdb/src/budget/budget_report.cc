@@ -41,7 +41,7 @@ class ReportMaker {
     if (table.number() == 0 || weights_.count(&folder.pool) == 0) return;
     if (!table.is_resized()) {
       report_.earlier_bytes += summary.filter_bytes;
-      report_.budget_bytes += budget_.allowance().BytesForFile(summary.keys);
+      report_.budget_bytes += budget_.allowance().BytesForFile({summary.keys});
     }
 
     const auto found = by_place_.find({folder.path, table.number()});

@@ -10,30 +10,6 @@
 namespace bloomline {
 namespace {
 
-// The heap memory of an object, with the allocator's header and rounding.
-constexpr size_t HeapBytes(size_t size) { return (size + 8 + 15) / 16 * 16; }
-
-// A roster's array is up to twice as long as it needs to be.
-constexpr size_t kRosterBytes = 2 * sizeof(void*);
-
-// What RocksDB keeps for a file because it has our filter and listener: a
-// filter reader, the policy's name and a list of listeners. Before 9.8 there is
-// also our handle for its index.
-constexpr size_t kEngineBytesPerFile =
-    HeapBytes(64) + HeapBytes(24) + HeapBytes(16) +
-    (BLOOMLINE_ROCKSDB_SINCE(9, 8) ? 0 : HeapBytes(16));
-
-// RocksDB's parsed block with its one byte, and the header of the pool's copy.
-constexpr size_t kEngineBytesPerFilter = HeapBytes(56) + HeapBytes(1) + 8;
-
-constexpr size_t kSharedCountBytes = 16;
-
-constexpr internal::FilterPool::Bookkeeping kBookkeeping = {
-    HeapBytes(kSharedCountBytes + sizeof(internal::OpenTable)) + kRosterBytes +
-        kEngineBytesPerFile,
-    HeapBytes(sizeof(internal::StandIn)) + kRosterBytes +
-        kEngineBytesPerFilter};
-
 template <typename Links>
 void EraseDead(Links& links) {
   for (auto it = links.begin(); it != links.end();) {
@@ -47,7 +23,7 @@ FilterBudget::FilterBudget(std::string spec,
                            const internal::Allowance& allowance)
     : spec_(std::move(spec)),
       allowance_(allowance),
-      pool_(allowance, kBookkeeping, *this),
+      pool_(allowance, *this),
       worker_({[this] { Rebalance(); }, [this] { Tend(); },
                [](internal::OpenTable& table) { table.Load(); }}) {}
 
@@ -119,8 +95,7 @@ internal::CacheLink& FilterBudget::LinkTo(
   std::unique_ptr<internal::CachePools> pools;
   if (allowance_.is_automatic) {
     Owner& owner = *this;
-    pools =
-        std::make_unique<internal::CachePools>(allowance_, kBookkeeping, owner);
+    pools = std::make_unique<internal::CachePools>(allowance_, owner);
   }
   auto link = std::make_shared<internal::CacheLink>(cache, std::move(pools));
   return *links_.emplace(cache.get(), std::move(link)).first->second;
@@ -199,8 +174,9 @@ internal::NewFile FilterBudget::TakeNewFile(const std::string& path) {
   return entry ? entry.mapped() : internal::NewFile();
 }
 
-void FilterBudget::ExpectReplacement(uint64_t keys, internal::Cohort& cohort) {
-  if (cohort.pool().ExpectReplacement(keys, cohort)) {
+void FilterBudget::ExpectReplacement(internal::FileCount added,
+                                     internal::Cohort& cohort) {
+  if (cohort.pool().ExpectReplacement(added, cohort)) {
     overlap_start_ = Clock::now();
   }
 }

@@ -86,7 +86,7 @@ class FilterBudget final : private internal::FilterPool::Owner {
   internal::NewFile TakeNewFile(const std::string& path);
 
   // As in FilterPool, but the overlap also ends after a second.
-  void ExpectReplacement(uint64_t keys, internal::Cohort& cohort);
+  void ExpectReplacement(internal::FileCount added, internal::Cohort& cohort);
 
   // How often RocksDB's log gets a line of figures; 0 for never.
   void SetLogPeriod(std::chrono::seconds period) { log_period_ = period; }

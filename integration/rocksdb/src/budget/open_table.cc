@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "bloomline/reader.h"
+#include "budget/bookkeeping.h"
 #include "engine/table_options.h"
 
 namespace bloomline::internal {
@@ -29,8 +30,8 @@ std::string ParkingKey(const rocksdb::Slice& key) {
   return inverted;
 }
 
-uint32_t ClampedKeys(uint64_t keys) {
-  return static_cast<uint32_t>(std::min<uint64_t>(keys, UINT32_MAX));
+uint32_t Clamped(uint64_t count) {
+  return static_cast<uint32_t>(std::min<uint64_t>(count, UINT32_MAX));
 }
 
 }  // namespace
@@ -51,7 +52,8 @@ OpenTable::~OpenTable() {
     Charge(-static_cast<int64_t>(stand_in.whole_bytes()));
     stand_in.Delete();
   });
-  if (counted_keys_ > 0) folder_->pool.CountFile(counted_keys_, 0);
+  folder_->pool.CountFile(counted(), {});
+  Charge(-static_cast<int64_t>(counted().bookkeeping_bytes));
   if (own_cache_ != nullptr) folder_->link->Return(*own_cache_);
   if (folder_->is_charged) folder_->link->UpdateCharge();
   folder_->pool.RequestRebalance();
@@ -152,34 +154,45 @@ bool OpenTable::Admit(const rocksdb::Slice& key, std::string_view block,
 
   {
     const std::lock_guard lock(budget().mutex());
+    const FileCount earlier = counted();
     stand_in = stand_ins_.Find(key);
     if (stand_in == nullptr) {
+      const size_t index_bytes = stand_ins_.heap_bytes();
       stand_in = &stand_ins_.Add(key, [&] { return NewStandIn(key); });
+      Count(0, bookkeeping::kPerFilter + stand_ins_.heap_bytes() - index_bytes);
     }
     if (!std::exchange(stand_in->is_counted, true)) {
       loaded_keys_ =
-          ClampedKeys(loaded_keys_ + std::max<uint64_t>(info.key_count, 1));
-      CountKeys(loaded_keys_);
+          Clamped(loaded_keys_ + std::max<uint64_t>(info.key_count, 1));
+      Count(loaded_keys_, 0);
       if (replaces_files) {
-        budget().ExpectReplacement(info.key_count,
-                                   folder_->CohortAt(written_level_));
+        budget().ExpectReplacement(
+            {info.key_count, bookkeeping_bytes_ - earlier.bookkeeping_bytes},
+            folder_->CohortAt(written_level_));
       }
     }
   }
   if (stand_in->is_loaded()) folder_->pool.CountReload(block.size());
   stand_in->reloads_requested = 0;
   const bool is_loaded = folder_->pool.Load(
-      *stand_in, block, ClampedKeys(info.key_count), stored_bytes);
+      *stand_in, block, Clamped(info.key_count), stored_bytes);
   if (folder_->is_charged) folder_->link->UpdateCharge();
   folder_->pool.RequestRebalance();
   return is_loaded;
 }
 
-// Needs the budget's mutex.
-void OpenTable::CountKeys(uint64_t keys) {
-  if (keys <= counted_keys_) return;
-  folder_->pool.CountFile(counted_keys_, ClampedKeys(keys));
-  counted_keys_ = ClampedKeys(keys);
+FileCount OpenTable::counted() const {
+  return {counted_keys_, counted_keys_ > 0 ? bookkeeping_bytes_ : 0};
+}
+
+// Notes that the filters have at least `keys` keys. Needs the budget's mutex.
+void OpenTable::Count(uint64_t keys, size_t more_bookkeeping_bytes) {
+  const FileCount earlier = counted();
+  counted_keys_ = std::max(counted_keys_, Clamped(keys));
+  bookkeeping_bytes_ = Clamped(bookkeeping_bytes_ + more_bookkeeping_bytes);
+  folder_->pool.CountFile(earlier, counted());
+  Charge(static_cast<int64_t>(counted().bookkeeping_bytes -
+                              earlier.bookkeeping_bytes));
 }
 
 // The budget's thread spares lookups the wait, but for a partition it reads
@@ -202,7 +215,7 @@ void OpenTable::RequestReload(StandIn& stand_in) noexcept try {
 
 uint64_t OpenTable::ReloadBytes(const StandIn& stand_in,
                                 uint64_t stored_bytes) const {
-  return stand_in.is_pinned ? std::max(filter_bytes_.load(), stored_bytes)
+  return stand_in.is_pinned ? std::max<uint64_t>(filter_bytes_, stored_bytes)
                             : stored_bytes;
 }
 
@@ -269,12 +282,12 @@ void OpenTable::Summarize(const rocksdb::TableProperties& properties) {
   const bool can_thin = family.CanThin(properties);
   const bool gains_from_rewrite = family.GainsFromRewrite(properties);
   const std::lock_guard lock(budget().mutex());
-  keys_ = ClampedKeys(FilterKeysOf(properties));
-  filter_bytes_ = properties.filter_size;
+  keys_ = Clamped(FilterKeysOf(properties));
+  filter_bytes_ = Clamped(properties.filter_size);
   gains_from_rewrite_ = gains_from_rewrite;
   has_summary_ = true;
   // A file adds to a budget in bits per key before any lookup has loaded it.
-  if (can_thin && is_intercepted_ && !has_other_filters_) CountKeys(keys_);
+  if (can_thin && is_intercepted_ && !has_other_filters_) Count(keys_, 0);
 }
 
 void OpenTable::Charge(int64_t bytes) const noexcept {

@@ -70,7 +70,8 @@ class OpenTable {
   bool Admit(const rocksdb::Slice& key, std::string_view block,
              size_t stored_bytes, bool replaces_files = false);
   void LoadWithoutKey();
-  void CountKeys(uint64_t keys);
+  FileCount counted() const;
+  void Count(uint64_t keys, size_t more_bookkeeping_bytes);
   void Summarize(const rocksdb::TableProperties& properties);
   void Park(StandIn& stand_in) noexcept;
   void Unpark(const rocksdb::Slice& key);
@@ -92,8 +93,10 @@ class OpenTable {
   uint32_t roster_index_ = Roster<OpenTable>::kAbsent;
   uint32_t keys_ = 0;
   uint32_t loaded_keys_ = 0;
-  uint32_t counted_keys_ = 0;  // What the pool has been told.
-  std::atomic<uint64_t> filter_bytes_{0};
+  // The pool has been told of these two, once the first is above 0.
+  uint32_t counted_keys_ = 0;
+  uint32_t bookkeeping_bytes_ = 0;
+  std::atomic<uint32_t> filter_bytes_{0};
 
   std::shared_ptr<Folder> folder_;
   uint64_t number_ = 0;

@@ -4,6 +4,8 @@
 #include <new>
 #include <utility>
 
+#include "budget/bookkeeping.h"
+
 namespace bloomline::internal {
 
 Opening::Opening(std::shared_ptr<Family> family,
@@ -97,6 +99,15 @@ rocksdb::Cache::Handle* Opening::Find(
   return withholds_next_offer_ ? nullptr : request.Forward();
 }
 
+bool Opening::Withholds(const InterceptingCache::Offer& offer) {
+  if (withholds_next_offer_ &&
+      offer.role == InterceptingCache::Role::kFilterMetaBlock) {
+    partition_index_bytes_ =
+        offer.bytes + bookkeeping::Heap(sizeof(ParsedBlock));
+  }
+  return withholds_next_offer_;
+}
+
 // A stand-in that could never be loaded would leave the file without a filter.
 // That would happen if the database had another Env than we were told of.
 bool Opening::CanReadAgain(const rocksdb::Slice& key) {
@@ -134,11 +145,24 @@ void Opening::Finish() noexcept try {
       stand_in->is_pinned = true;
       table_->stand_ins_.Add(stand_in->key(), [&] { return stand_in; });
     }
+    table_->Count(/*keys=*/0, BookkeepingBytes());
     budget.tables().Add(*table_);
   }
   if (table_->number_ != 0) StartLoading();
 } catch (const std::bad_alloc&) {
   // The table works without what is missing, and answers "maybe".
+}
+
+size_t Opening::BookkeepingBytes() const {
+  size_t bytes = bookkeeping::kPerTable + partition_index_bytes_ +
+                 table_->stand_ins_.heap_bytes() +
+                 pinned_.size() * bookkeeping::kPerFilter;
+  if (table_->own_cache_ != nullptr) bytes += bookkeeping::kPerOwnCache;
+  if (table_->is_partitioned_) {
+    bytes += bookkeeping::kPerPartitionedTable +
+             pinned_.size() * bookkeeping::kPerPinnedPartition;
+  }
+  return bytes;
 }
 
 void Opening::StartLoading() {

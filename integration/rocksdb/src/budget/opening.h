@@ -43,7 +43,7 @@ class Opening {
 
   // The table's cache calls these three.
   rocksdb::Cache::Handle* Find(const InterceptingCache::Request& request);
-  bool Withholds() const { return withholds_next_offer_; }
+  bool Withholds(const InterceptingCache::Offer& offer);
   void OnReturn(const ParsedBlock& block) noexcept;
 
   // Call once the table has opened.
@@ -51,6 +51,7 @@ class Opening {
 
  private:
   bool CanReadAgain(const rocksdb::Slice& key);
+  size_t BookkeepingBytes() const;
   void StartLoading();
 
   static inline thread_local Opening* current_ = nullptr;
@@ -64,7 +65,8 @@ class Opening {
 
   std::string path_;
   std::shared_ptr<const FileAccess> files_;
-  std::vector<StandIn*> pinned_;  // Those that RocksDB has not released.
+  std::vector<StandIn*> pinned_;      // Those that RocksDB has not released.
+  size_t partition_index_bytes_ = 0;  // Unless it is in the user's cache.
   bool is_compacted_ = false;
   bool has_seen_index_ = false;
   bool has_seen_filter_ = false;

@@ -52,7 +52,6 @@ class StandIn final : public rocksdb::FilterBitsReader, public PooledFilter {
   OpenTable& table() const { return table_; }
   rocksdb::Slice key() const { return {key_.data(), key_.size()}; }
 
-  StandIn* next = nullptr;  // In its bucket of the table's index.
   bool is_pinned = false;   // Fixed once the table has opened.
   bool is_counted = false;  // In the keys of its table.
   // The reloads that were requested since the last one that succeeded.
@@ -61,6 +60,8 @@ class StandIn final : public rocksdb::FilterBitsReader, public PooledFilter {
   std::atomic<bool> wants_miss{false};
 
  private:
+  friend class StandInIndex;
+
   struct Whole {
     std::string bytes;
     std::unique_ptr<FilterBitsReader> reader;
@@ -72,7 +73,8 @@ class StandIn final : public rocksdb::FilterBitsReader, public PooledFilter {
   FilterBitsReader* ReaderWithoutCopy() noexcept;
 
   std::atomic<bool> has_block_{false};
-  std::atomic<uint32_t> unanswered_probes_{0};
+  std::atomic<uint16_t> unanswered_probes_{0};
+  StandIn* next_ = nullptr;  // In its bucket of the table's index.
   const NamedTransform* const transform_;
   OpenTable& table_;
   std::atomic<const Whole*> whole_{nullptr};

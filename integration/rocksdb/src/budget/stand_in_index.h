@@ -27,7 +27,7 @@ class StandInIndex {
     const Bucket* const buckets = buckets_.load(std::memory_order_acquire);
     if (buckets == nullptr) return nullptr;
     it = buckets[BucketOf(key)].load(std::memory_order_acquire);
-    while (it != nullptr && it->key() != key) it = it->next;
+    while (it != nullptr && it->key() != key) it = it->next_;
     return it;
   }
 
@@ -40,9 +40,13 @@ class StandInIndex {
     Bucket& bucket =
         first_.load() == nullptr ? first_ : buckets_.load()[BucketOf(key)];
     StandIn* const added = make();
-    added->next = bucket.load();
+    added->next_ = bucket.load();
     bucket = added;
     return *added;
+  }
+
+  size_t heap_bytes() const {
+    return buckets_.load() != nullptr ? sizeof(Bucket) << bucket_bits_ : 0;
   }
 
   // `visit` may delete the stand-in, if the index is not used again.
@@ -50,7 +54,7 @@ class StandInIndex {
   void ForEach(const Visit& visit) const {
     const auto visit_bucket = [&](const Bucket& bucket) {
       for (StandIn* it = bucket.load(); it != nullptr;) {
-        visit(*std::exchange(it, it->next));
+        visit(*std::exchange(it, it->next_));
       }
     };
     visit_bucket(first_);

@@ -15,8 +15,8 @@ rocksdb::Cache::Handle* TableCache::Find(const Request& request) {
 }
 
 bool TableCache::Withholds(const Offer& offer) {
-  if (const Opening* const opening = Opening::OfThisThread(this)) {
-    return opening->Withholds();
+  if (Opening* const opening = Opening::OfThisThread(this)) {
+    return opening->Withholds(offer);
   }
   OpenTable* const own = table.load();
   return own != nullptr && own->Withholds(offer);

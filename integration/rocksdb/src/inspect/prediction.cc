@@ -127,7 +127,7 @@ rocksdb::Status PredictBudget(const Allowance& allowance,
   for (const PlannedFamily& family : families) {
     for (const FileRange& file : family.files) {
       loads.push_back({static_cast<uint64_t>(file.keys), file.covered_keys});
-      bytes += allowance.BytesForFile(loads.back().keys);
+      bytes += allowance.BytesForFile({loads.back().keys});
     }
   }
   std::vector<Sizing> sizings(loads.size());

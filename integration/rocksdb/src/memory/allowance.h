@@ -7,6 +7,13 @@
 
 namespace bloomline::internal {
 
+// The keys in a file's filters, loaded or not, and the memory that those
+// filters take at any size.
+struct FileCount {
+  uint64_t keys = 0;
+  uint64_t bookkeeping_bytes = 0;
+};
+
 // What a budget may spend: an average for each key, or a total.
 struct Allowance {
   // Bookkeeping takes two thirds of this. Without such a minimum, files of a
@@ -17,14 +24,15 @@ struct Allowance {
   static constexpr double kAutomaticBitsPerKey = 7.5;
 
   // What a file adds to a budget in bits per key.
-  uint64_t BytesForFile(uint64_t keys) const {
-    if (keys == 0 || bits_per_key == 0) return 0;
-    const auto bytes_at = [keys](double bits) {
-      return static_cast<uint64_t>(bits * static_cast<double>(keys) / 8);
+  uint64_t BytesForFile(FileCount file) const {
+    if (file.keys == 0 || bits_per_key == 0) return 0;
+    const auto bytes_at = [file](double bits) {
+      return static_cast<uint64_t>(bits * static_cast<double>(file.keys) / 8);
     };
-    // An automatic budget must beat Bloom's rate in a small file too. That
-    // takes 7.25 bits per key on top of the bookkeeping.
-    const uint64_t least = is_automatic ? bytes_at(7.25) + 704 : 0;
+    // An automatic budget must beat Bloom's rate in a small file or partition
+    // too. That takes 7.25 bits per key on top of the bookkeeping.
+    const uint64_t least =
+        is_automatic ? bytes_at(7.25) + file.bookkeeping_bytes : 0;
     return std::max({bytes_at(bits_per_key), least, kLeastBytesPerFile});
   }
 

@@ -16,11 +16,8 @@ Allowance Unlimited(Allowance allowance) {
 
 }  // namespace
 
-CachePools::CachePools(const Allowance& allowance,
-                       FilterPool::Bookkeeping bookkeeping,
-                       FilterPool::Owner& owner)
-    : charged_(Unlimited(allowance), bookkeeping, owner),
-      resident_(allowance, bookkeeping, owner) {
+CachePools::CachePools(const Allowance& allowance, FilterPool::Owner& owner)
+    : charged_(Unlimited(allowance), owner), resident_(allowance, owner) {
   charged_.SetBitsPerKey(allowance.bits_per_key);
 }
 

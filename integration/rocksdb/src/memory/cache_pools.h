@@ -14,8 +14,7 @@ namespace bloomline::internal {
 // call is thread-safe.
 class CachePools {
  public:
-  CachePools(const Allowance& allowance, FilterPool::Bookkeeping bookkeeping,
-             FilterPool::Owner& owner);
+  CachePools(const Allowance& allowance, FilterPool::Owner& owner);
 
   // Those that count against the cache, and those that lie beside it.
   FilterPool& charged() { return charged_; }

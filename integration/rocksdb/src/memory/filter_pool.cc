@@ -60,9 +60,11 @@ size_t BytesAt(double bits_per_key, uint64_t keys) {
                              static_cast<double>(keys) / 8);
 }
 
-// The allocator rounds a copy up to a size class, all of which counts.
+// The allocator rounds a copy up to a size class, all of which counts. Its
+// header counts as its file's bookkeeping.
 size_t HeapBytesOf(const ThinFilter* copy) {
-  return copy != nullptr ? AllocatedBytes(const_cast<ThinFilter*>(copy)) : 0;
+  if (copy == nullptr) return 0;
+  return AllocatedBytes(const_cast<ThinFilter*>(copy)) - sizeof(ThinFilter);
 }
 
 // The size of a copy that fills the size class of a copy of `bytes`.
@@ -189,18 +191,17 @@ double FilterPool::WasteAtRightSize(const PooledFilter& filter) const {
          std::exp2(-std::max(lacking, 0.0) / kBitsPerHalving);
 }
 
-void FilterPool::CountFile(uint64_t earlier_keys, uint64_t keys) noexcept {
+void FilterPool::CountFile(FileCount earlier, FileCount now) noexcept {
   const std::lock_guard lock(mutex_);
   const double earlier_excess = std::max(ExcessBytes(), 0.0);
-  keys_ += keys - earlier_keys;
+  keys_ += now.keys - earlier.keys;
   bytes_for_files_ +=
-      allowance_.BytesForFile(keys) - allowance_.BytesForFile(earlier_keys);
-  if (earlier_keys == 0) used_ += bookkeeping_.per_file;
-  if (keys == 0) used_ -= bookkeeping_.per_file;
-  if (keys >= earlier_keys) return;
+      allowance_.BytesForFile(now) - allowance_.BytesForFile(earlier);
+  used_ += now.bookkeeping_bytes - earlier.bookkeeping_bytes;
+  if (now.keys >= earlier.keys) return;
   // The inputs of a compaction close in any order, so the overlap ends only
   // with the last.
-  overlap_keys_ -= std::min(overlap_keys_, earlier_keys - keys);
+  overlap_keys_ -= std::min(overlap_keys_, earlier.keys - now.keys);
   if (overlap_keys_ == 0) overlap_bytes_ = 0;
   // This caller pays only for the excess that it has caused.
   while (ExcessBytes() > earlier_excess &&
@@ -208,16 +209,17 @@ void FilterPool::CountFile(uint64_t earlier_keys, uint64_t keys) noexcept {
   }
 }
 
-bool FilterPool::ExpectReplacement(uint64_t keys, Cohort& cohort) noexcept {
+bool FilterPool::ExpectReplacement(FileCount added, Cohort& cohort) noexcept {
   const std::lock_guard lock(mutex_);
+  const uint64_t keys = added.keys;
   const auto count = static_cast<double>(keys);
   cohort.Welcome(count, WorthOfABit(), lookups_.load());
   const double bits = ClampedBits(
       base_ + BonusFor(count, ExpectedMisses(cohort, count)), Floor());
-  const uint64_t bytes = static_cast<uint64_t>(bits * count / 8) +
-                         bookkeeping_.per_file + bookkeeping_.per_filter;
+  const uint64_t bytes =
+      static_cast<uint64_t>(bits * count / 8) + added.bookkeeping_bytes;
   const uint64_t own_share = bits_per_key_ ? BytesAt(*bits_per_key_, keys)
-                                           : allowance_.BytesForFile(keys);
+                                           : allowance_.BytesForFile(added);
   overlap_keys_ += keys;
   overlap_bytes_ =
       std::min(overlap_bytes_ + bytes - std::min(bytes, own_share),
@@ -262,9 +264,6 @@ bool FilterPool::Load(PooledFilter& filter, std::string_view block,
   const std::lock_guard lock(mutex_);
   if (filter.roster_index_ == Roster<PooledFilter>::kAbsent) {
     filters_.Add(filter);
-    used_ += bookkeeping_.per_filter;
-    owner_.OnMemoryChange(filter,
-                          static_cast<int64_t>(bookkeeping_.per_filter));
     filter.keys_ = std::max(keys, 1U);
     loaded_keys_ += filter.keys_;
     filter.stored_bytes_ = static_cast<uint32_t>(stored_bytes);
@@ -297,9 +296,8 @@ size_t FilterPool::MakeRoom(const PooledFilter& filter, size_t most_bytes) {
       std::max(Limit(), used_ - std::min(used_, kMostExcessToRemove));
   for (size_t bytes = most_bytes;;) {
     const size_t filled = FillingSizeClass(bytes);
-    const double needed =
-        static_cast<double>(used_ - present + sizeof(ThinFilter) + filled) -
-        static_cast<double>(goal);
+    const double needed = static_cast<double>(used_ - present + filled) -
+                          static_cast<double>(goal);
     if (needed <= 0) return filled;
 
     const double bits = BitsPerKey(bytes, filter.keys_);
@@ -407,7 +405,7 @@ ThinFilter::Pointer FilterPool::Remove(PooledFilter& filter,
   filters_.Remove(filter);
   loaded_keys_ -= filter.keys_;
   ThinFilter::Pointer copy(filter.copy_.exchange(nullptr));
-  const size_t memory = HeapBytesOf(copy.get()) + bookkeeping_.per_filter;
+  const size_t memory = HeapBytesOf(copy.get());
   used_ -= memory;
   copied_bytes_ -= copy != nullptr ? copy->size() : 0;
   owner_.OnMemoryChange(filter, -static_cast<int64_t>(memory));

@@ -83,17 +83,12 @@ class FilterPool {
                                  uint64_t stored_bytes) const noexcept = 0;
     // Asks for another Load() of `filter`.
     virtual void OnReloadDue(PooledFilter& filter) = 0;
+    // The copy of `filter` has grown by `bytes`.
     virtual void OnMemoryChange(PooledFilter& filter,
                                 int64_t bytes) noexcept = 0;
 
    protected:
     ~Owner() = default;
-  };
-
-  // The memory that the owner keeps for each, which counts against the limit.
-  struct Bookkeeping {
-    size_t per_file = 0;
-    size_t per_filter = 0;
   };
 
   struct Totals {
@@ -115,12 +110,11 @@ class FilterPool {
     double wasted_reads = 0;
   };
 
-  FilterPool(const Allowance& allowance, Bookkeeping bookkeeping, Owner& owner)
-      : allowance_(allowance), bookkeeping_(bookkeeping), owner_(owner) {}
+  FilterPool(const Allowance& allowance, Owner& owner)
+      : allowance_(allowance), owner_(owner) {}
 
-  // Notes that a file's filters, loaded or not, have `keys` keys and no longer
-  // `earlier_keys`. A file starts and ends with 0.
-  void CountFile(uint64_t earlier_keys, uint64_t keys) noexcept;
+  // Notes that a file has changed. It starts and ends as FileCount().
+  void CountFile(FileCount earlier, FileCount now) noexcept;
 
   // Two limits that apply as well as the allowance. The second follows the keys
   // of the loaded filters, so it means the same after a compaction or a flush.
@@ -137,7 +131,7 @@ class FilterPool {
   // reload for nothing. So the pool may exceed its limit by what the output
   // needs, until as many keys have been removed or EndOverlap() is called.
   // Returns whether this starts an overlap.
-  bool ExpectReplacement(uint64_t keys, Cohort& cohort) noexcept;
+  bool ExpectReplacement(FileCount added, Cohort& cohort) noexcept;
   void EndOverlap() noexcept;
 
   // Gives `filter` as much of `block` as it earns, at the cost of others.
@@ -203,7 +197,6 @@ class FilterPool {
   void Replace(PooledFilter& filter, ThinFilter::Pointer copy);
 
   const Allowance allowance_;
-  const Bookkeeping bookkeeping_;
   Owner& owner_;
 
   // Probes use these now and then, to tell when a rebalance is due.

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <mutex>
-#include <vector>
 
 #include "memory/fair_mutex.h"
 
@@ -51,7 +51,8 @@ class Roster {
   }
 
  private:
-  std::vector<Member*> members_;
+  // Unlike a vector, it has little spare room, and gives memory back.
+  std::deque<Member*> members_;
 };
 
 }  // namespace bloomline::internal
