@@ -180,6 +180,22 @@ TEST_CASE("Under max_open_files, a cached filter survives its table") {
   CHECK(db.CheckReads(kManyFiles * kKeys, /*step=*/7) < 0.02);
 }
 
+TEST_CASE("Partitions stay in the budget once partition_filters is off") {
+  Database db;
+  db.PartitionFilters(4096);
+  db.Open(NewBudget("bloomline.budget:5"));
+  FillLastLevel(db);
+  db.table.partition_filters = false;
+  const auto budget = NewBudget("bloomline.budget:5");
+  db.Open(budget);
+  db.AddFile(kAllKeys, kAllKeys + kKeysPerFile);
+  RequireMemoryToFollow(*budget, db);
+  const BudgetReport report = ReportOf(*budget, *db);
+  CHECK(report.resized_files == kFiles + 1);
+  CHECK(report.earlier_bytes == 0);
+  db.CheckReads(kAllKeys + kKeysPerFile, /*step=*/7);
+}
+
 TEST_CASE("Filters that cannot be thinned keep working beside a budget") {
   const std::string earlier =
       GENERATE("bloomfilter:10", "ribbonfilter:10:-1", "bloomline.bloom:10");

@@ -8,8 +8,7 @@ namespace bloomline::internal {
 TableCache& CacheLink::TakeTableCache(OpenTable& table) {
   const std::lock_guard lock(mutex_);
   if (unused_table_caches_.empty()) {
-    table_caches_.push_back(
-        std::make_unique<TableCache>(shared_.target(), *this));
+    table_caches_.push_back(std::make_unique<TableCache>(target_, *this));
     // So that Return() never has to allocate.
     unused_table_caches_.reserve(table_caches_.capacity());
     unused_table_caches_.push_back(table_caches_.back().get());
@@ -50,13 +49,13 @@ void CacheLink::UpdateCharge() noexcept {
 
 // Memtables grow and are flushed, and a filter that gave way each time would be
 // read again each time. So this is a recent peak. Needs the mutex.
-uint64_t CacheLink::PinnedByOthers(rocksdb::Cache& cache) {
+uint64_t CacheLink::PinnedByOthers() {
   constexpr std::chrono::seconds kHalfLife(30);
   // HyperClockCache visits all its entries to answer.
   constexpr int kRestPerCall = 100;
   if (const Clock::time_point now = Clock::now(); now >= pinned_again_at_) {
     const double pinned =
-        static_cast<double>(cache.GetPinnedUsage()) -
+        static_cast<double>(target_.GetPinnedUsage()) -
         static_cast<double>(charge_->bytes() + indexes_.bytes());
     const double half_lives =
         std::chrono::duration<double>(now - std::exchange(pinned_at_, now)) /
@@ -71,18 +70,17 @@ uint64_t CacheLink::PinnedByOthers(rocksdb::Cache& cache) {
 uint64_t CacheLink::Follow() {
   const std::lock_guard lock(mutex_);
   if (charge_ == nullptr) return 0;
-  rocksdb::Cache& cache = shared_.target();
-  const uint64_t capacity = cache.GetCapacity();
+  const uint64_t capacity = target_.GetCapacity();
   // Others can pin more than the capacity, and to drop all filters then would
   // only add reads.
   const uint64_t room =
-      capacity - std::min(PinnedByOthers(cache), capacity - capacity / 16);
+      capacity - std::min(PinnedByOthers(), capacity - capacity / 16);
   // The charge cannot be evicted, so it must leave some room for indexes and
   // data. In a strict cache, a read fails if its shard has none. An automatic
   // budget knows what those blocks are worth, and needs the least guard.
-  const uint64_t parts_left = cache.HasStrictCapacityLimit() ? 2
-                              : pools_ != nullptr            ? 32
-                                                             : 4;
+  const uint64_t parts_left = target_.HasStrictCapacityLimit() ? 2
+                              : pools_ != nullptr              ? 32
+                                                               : 4;
   most_filter_bytes_ = room - room / parts_left;
   if (pools_ != nullptr) pools_->Fit(capacity, room, most_filter_bytes_);
   const uint64_t filter_bytes =
@@ -117,7 +115,7 @@ void CacheLink::Adapt() {
   const std::lock_guard lock(mutex_);
   if (!index_bytes || charge_ == nullptr) return;
   const bool is_tight = *index_bytes > most_filter_bytes_ / 8 &&
-                        !shared_.target().HasStrictCapacityLimit();
+                        !target_.HasStrictCapacityLimit();
   indexes_.SetLimit(is_tight ? *index_bytes : 0);
 }
 

@@ -26,13 +26,11 @@ class CacheLink {
             std::unique_ptr<CachePools> pools)
       : cache_(cache),
         pools_(std::move(pools)),
-        shared_(*cache, *this),
+        target_(*cache),
         indexes_(*cache) {}
 
   bool is_dead() const { return cache_.expired(); }
   CachePools* pools() const { return pools_.get(); }
-
-  TableCache& shared_table_cache() { return shared_; }
 
   // A pinned value can outlive its table, and is still released through the
   // table's cache. So these are reused, and live as long as the user's cache.
@@ -66,11 +64,11 @@ class CacheLink {
  private:
   using Clock = std::chrono::steady_clock;
 
-  uint64_t PinnedByOthers(rocksdb::Cache& cache);
+  uint64_t PinnedByOthers();
 
   const std::weak_ptr<rocksdb::Cache> cache_;
   const std::unique_ptr<CachePools> pools_;
-  TableCache shared_;
+  rocksdb::Cache& target_;  // Valid while a table uses it.
   PinnedBlocks indexes_;
   std::atomic<int64_t> filter_bytes_{0};
 

@@ -18,14 +18,7 @@ Opening::Opening(std::shared_ptr<Family> family,
   table_->folder_ =
       family_->FolderAt("", nullptr, cache_, cache_ && !is_resident_);
   if (CacheLink* const link = table_->folder_->link) {
-    // Only a filter that RocksDB looks up for each probe needs a cache that
-    // knows its table.
-    if (!is_resident_ || users.partition_filters) {
-      table_->own_cache_ = &link->TakeTableCache(*table_);
-    }
-    table_cache_ = table_->own_cache_ != nullptr ? table_->own_cache_
-                                                 : &link->shared_table_cache();
-    table_->is_intercepted_ = table_->own_cache_ != nullptr;
+    table_cache_ = table_->own_cache_ = &link->TakeTableCache(*table_);
   }
   current_ = this;
 }
@@ -79,8 +72,7 @@ rocksdb::Cache::Handle* Opening::Find(
   } else if (request.role == Role::kFilterBlock) {
     is_partition = table_->is_partitioned_;
     if (!std::exchange(has_seen_filter_, true)) {
-      uses_stand_ins_ = (!is_partition || table_->own_cache_ != nullptr) &&
-                        CanReadAgain(request.key);
+      uses_stand_ins_ = CanReadAgain(request.key);
     }
     if (uses_stand_ins_) {
       StandIn* const stand_in = table_->NewStandIn(request.key);
@@ -137,7 +129,15 @@ void Opening::OnReturn(const ParsedBlock& block) noexcept {
 
 void Opening::Finish() noexcept try {
   current_ = outer_;
-  table_->is_intercepted_ |= !pinned_.empty();
+  const bool pins_filter = !pinned_.empty() && !table_->is_partitioned_;
+  table_->is_intercepted_ =
+      pins_filter ||
+      (cache_ != nullptr && (!is_resident_ || table_->is_partitioned_));
+  // RocksDB never asks for a pinned filter again, so this table's cache can
+  // answer for the filters of another, and still pass its other blocks on.
+  if (pins_filter) {
+    table_->folder_->link->Return(*std::exchange(table_->own_cache_, nullptr));
+  }
   {
     FilterBudget& budget = family_->budget();
     const std::lock_guard lock(budget.mutex());

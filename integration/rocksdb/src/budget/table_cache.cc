@@ -6,11 +6,18 @@
 
 namespace bloomline::internal {
 
+// Any other block may be for another table, while `table` is being destroyed.
+OpenTable* TableCache::TableThatAsksFor(Role role) const {
+  return role == Role::kFilterBlock || role == Role::kFilterMetaBlock
+             ? table.load()
+             : nullptr;
+}
+
 rocksdb::Cache::Handle* TableCache::Find(const Request& request) {
   if (Opening* const opening = Opening::OfThisThread(this)) {
     return opening->Find(request);
   }
-  OpenTable* const own = table.load();
+  OpenTable* const own = TableThatAsksFor(request.role);
   return own != nullptr ? own->Find(request) : request.Forward();
 }
 
@@ -18,7 +25,7 @@ bool TableCache::Withholds(const Offer& offer) {
   if (Opening* const opening = Opening::OfThisThread(this)) {
     return opening->Withholds(offer);
   }
-  OpenTable* const own = table.load();
+  OpenTable* const own = TableThatAsksFor(offer.role);
   return own != nullptr && own->Withholds(offer);
 }
 

@@ -18,8 +18,8 @@ class TableCache final : public InterceptingCache {
   TableCache(rocksdb::Cache& target, CacheLink& link)
       : InterceptingCache(target), link_(link) {}
 
-  // Null in the cache that serves all tables whose filter is pinned. RocksDB
-  // asks for those only while it opens them.
+  // The one table that asks this cache for filters, or null. Tables whose
+  // filter is pinned may also use it, for their other blocks.
   std::atomic<OpenTable*> table{nullptr};
 
  private:
@@ -28,6 +28,8 @@ class TableCache final : public InterceptingCache {
   void OnReturn(const ParsedBlock& block) noexcept override;
   void OnUse(Role role, const rocksdb::Slice& key, size_t bytes,
              Handle* handle) noexcept override;
+
+  OpenTable* TableThatAsksFor(Role role) const;
 
   CacheLink& link_;
 };
