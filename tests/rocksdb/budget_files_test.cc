@@ -180,12 +180,26 @@ TEST_CASE("Under max_open_files, a cached filter survives its table") {
   CHECK(db.CheckReads(kManyFiles * kKeys, /*step=*/7) < 0.02);
 }
 
+TEST_CASE("Partitions of a few keys, as large values make them, still filter") {
+  Database db;
+  db.PartitionFilters(100);
+  const auto budget = NewBudget("bloomline.budget:5");
+  db.Open(budget);
+  db.AddFile(0, kKeysPerFile);
+  CHECK(ReportOf(*budget, *db).warnings.empty());
+  RequireWithinLimit(*budget);
+  CHECK(db.CheckReads(kKeysPerFile) < 0.05);
+}
+
 TEST_CASE("Partitions stay in the budget once partition_filters is off") {
   Database db;
   db.PartitionFilters(4096);
   db.Open(NewBudget("bloomline.budget:5"));
   FillLastLevel(db);
   db.table.partition_filters = false;
+  if (GENERATE(false, true)) {
+    db.table.index_type = rocksdb::BlockBasedTableOptions::kBinarySearch;
+  }
   const auto budget = NewBudget("bloomline.budget:5");
   db.Open(budget);
   db.AddFile(kAllKeys, kAllKeys + kKeysPerFile);

@@ -11,27 +11,26 @@ namespace {
 constexpr int kManyKeys = 160'000;
 
 // The heap that a read-only database holds after lookups in every filter, most
-// of them in one file. They cache no block.
+// of them in one file.
 double HeapAfterLookups(Database& db, FilterBudget* budget) {
-  rocksdb::ReadOptions read;
-  read.fill_cache = false;
   for (int round = 0; round < 4; ++round) {
-    MissIn(db, 3 * (round / 2), 2000, read);
+    MissIn(db, 3 * (round / 2), 2000);
     for (int first = 0; first < kManyKeys; first += kKeysPerFile) {
-      MissIn(db, first / kKeysPerFile, 220, read);
+      MissIn(db, first / kKeysPerFile, 220);
     }
     if (budget != nullptr) ReportOf(*budget, *db);
   }
   const int64_t open_bytes = heap_bytes;
   db.Close();
-  // What stays after closing, such as the options, is no memory of filters.
+  // What stays after closing, such as cached blocks, is no memory of filters.
   return static_cast<double>(open_bytes - heap_bytes);
 }
 
 TEST_CASE("A budget limits the real heap, bookkeeping included",
           "[allocator]") {
+  constexpr char kSpec[] = "bloomline.budget:128KiB";
   Database db;
-  db.table.block_cache = rocksdb::NewLRUCache(8 << 20);
+  db.table.block_cache = rocksdb::NewLRUCache(32 << 20);
   db.table.cache_index_and_filter_blocks = GENERATE(false, true);
   const int file_keys = GENERATE(4000, 40'000);
   if (GENERATE(false, true)) {
@@ -42,18 +41,18 @@ TEST_CASE("A budget limits the real heap, bookkeeping included",
   CAPTURE(db.table.cache_index_and_filter_blocks, file_keys,
           db.table.partition_filters,
           db.table.metadata_cache_options.partition_pinning);
-  db.Open(NewBudget("bloomline.budget:5"));
+  db.Open(NewBudget(kSpec));
   for (int first = 0; first < kManyKeys; first += file_keys) {
     db.AddFile(first, first + file_keys);
   }
   db.read_only = true;
-  const auto budget = NewBudget("bloomline.budget:5");
+  const auto budget = NewBudget(kSpec);
   db.Open(budget);
   const double with_budget = HeapAfterLookups(db, budget.get());
   db.options.listeners.clear();
   db.Open();
   const double without_filters = HeapAfterLookups(db, nullptr);
-  const double share = (with_budget - without_filters) / (kManyKeys * 5.0 / 8);
+  const double share = (with_budget - without_filters) / (128 << 10);
   CHECK(share < 1.02);
   // The meter leaves out the allocator's headers, which the budget counts.
   CHECK(share > 0.8);

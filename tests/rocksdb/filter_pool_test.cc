@@ -170,6 +170,19 @@ TEST_CASE("A compaction's output costs the other filters nothing") {
   CHECK(shelf.BitsOf(15) >= bits - 0.55);
 }
 
+TEST_CASE("An overlap ends by its age, if the inputs stay open") {
+  Shelf shelf(Allowance{0, 20 * 7500, std::nullopt});
+  shelf.Add(20);
+  shelf.Miss(40'000, [](int i) { return i % 20; });
+  shelf.Add(4, /*replaces_files=*/true);
+  shelf.pool.EndOverlap(/*least_age=*/std::chrono::hours(1));
+  shelf.pool.Rebalance();
+  CHECK(shelf.ShareOfLimit() > 1.1);
+  shelf.pool.EndOverlap(/*least_age=*/{});
+  shelf.pool.Rebalance();
+  CHECK(shelf.ShareOfLimit() <= 1);
+}
+
 TEST_CASE("No probe loses a key while filters are resized") {
   Shelf shelf(InBits(2));
   shelf.Add(4);

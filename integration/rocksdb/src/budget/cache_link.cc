@@ -47,24 +47,34 @@ void CacheLink::UpdateCharge() noexcept {
   charge_->Set(std::min<uint64_t>(filter_bytes_.load(), most_filter_bytes_));
 }
 
+std::optional<size_t> CacheLink::OwnPinnedBytes() {
+  const std::lock_guard lock(mutex_);
+  if (charge_ == nullptr) return std::nullopt;
+  return charge_->bytes() + indexes_.bytes();
+}
+
 // Memtables grow and are flushed, and a filter that gave way each time would be
-// read again each time. So this is a recent peak. Needs the mutex.
-uint64_t CacheLink::PinnedByOthers() {
+// read again each time. So this keeps a recent peak.
+void CacheLink::MeasurePins() {
   constexpr std::chrono::seconds kHalfLife(30);
   // HyperClockCache visits all its entries to answer.
   constexpr int kRestPerCall = 100;
-  if (const Clock::time_point now = Clock::now(); now >= pinned_again_at_) {
-    const double pinned =
-        static_cast<double>(target_.GetPinnedUsage()) -
-        static_cast<double>(charge_->bytes() + indexes_.bytes());
-    const double half_lives =
-        std::chrono::duration<double>(now - std::exchange(pinned_at_, now)) /
-        kHalfLife;
-    pinned_by_others_ =
-        std::max(pinned, pinned_by_others_ * std::exp2(-half_lives));
-    pinned_again_at_ = now + kRestPerCall * (Clock::now() - now);
-  }
-  return static_cast<uint64_t>(pinned_by_others_);
+  const std::shared_ptr<rocksdb::Cache> cache = cache_.lock();
+  const std::lock_guard lock(measuring_mutex_);
+  const Clock::time_point now = Clock::now();
+  if (cache == nullptr || now < next_measurement_) return;
+  const std::optional<size_t> own_before = OwnPinnedBytes();
+  if (!own_before) return;
+  const size_t all = cache->GetPinnedUsage();
+  next_measurement_ = now + kRestPerCall * (Clock::now() - now);
+  // Our own pins may have changed meanwhile, and must not count as another's.
+  const size_t own = std::max(*own_before, OwnPinnedBytes().value_or(0));
+  const double half_lives =
+      std::chrono::duration<double>(now - std::exchange(measured_at_, now)) /
+      kHalfLife;
+  const auto faded_peak = static_cast<uint64_t>(
+      static_cast<double>(pinned_by_others_.load()) * std::exp2(-half_lives));
+  pinned_by_others_ = std::max<uint64_t>(all - std::min(all, own), faded_peak);
 }
 
 uint64_t CacheLink::Follow() {
@@ -74,7 +84,7 @@ uint64_t CacheLink::Follow() {
   // Others can pin more than the capacity, and to drop all filters then would
   // only add reads.
   const uint64_t room =
-      capacity - std::min(PinnedByOthers(), capacity - capacity / 16);
+      capacity - std::min(pinned_by_others_.load(), capacity - capacity / 16);
   // The charge cannot be evicted, so it must leave some room for indexes and
   // data. In a strict cache, a read fails if its shard has none. An automatic
   // budget knows what those blocks are worth, and needs the least guard.

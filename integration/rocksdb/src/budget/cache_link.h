@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <vector>
 
 #include "budget/table_cache.h"
@@ -45,9 +46,12 @@ class CacheLink {
   void AddFilterBytes(int64_t bytes) noexcept { filter_bytes_ += bytes; }
   void UpdateCharge() noexcept;
 
-  // Looks at the cache's capacity, and at what others have pinned in it, such
-  // as a WriteBufferManager. Returns the most that filters may take of it, or 0
-  // if none count against it.
+  // Measures what others have pinned in the cache, such as a
+  // WriteBufferManager. It may take long, but holds no lock that a table needs.
+  void MeasurePins();
+
+  // Returns the most that filters may take of the cache, by its capacity and
+  // the pins of others, or 0 if none count against it.
   uint64_t Follow();
 
   // Makes room for new blocks now and then. It may take long, but holds no
@@ -64,7 +68,8 @@ class CacheLink {
  private:
   using Clock = std::chrono::steady_clock;
 
-  uint64_t PinnedByOthers();
+  // Nothing unless filters count against the cache.
+  std::optional<size_t> OwnPinnedBytes();
 
   const std::weak_ptr<rocksdb::Cache> cache_;
   const std::unique_ptr<CachePools> pools_;
@@ -80,9 +85,11 @@ class CacheLink {
   size_t charging_users_ = 0;
   std::unique_ptr<CacheCharge> charge_;
   uint64_t most_filter_bytes_ = 0;
-  double pinned_by_others_ = 0;
-  Clock::time_point pinned_at_;
-  Clock::time_point pinned_again_at_;
+
+  std::mutex measuring_mutex_;  // Taken before `mutex_`.
+  std::atomic<uint64_t> pinned_by_others_{0};
+  Clock::time_point measured_at_;
+  Clock::time_point next_measurement_;
 };
 
 }  // namespace bloomline::internal

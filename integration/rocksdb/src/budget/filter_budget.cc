@@ -131,9 +131,8 @@ void FilterBudget::Rebalance() {
 void FilterBudget::Tend() {
   const Clock::time_point now = Clock::now();
   // An iterator can keep the inputs of a compaction open for any time.
-  if (now - overlap_start_.load() > std::chrono::seconds(1)) {
-    for (const auto& pool : Pools()) pool->EndOverlap();
-  }
+  for (const auto& pool : Pools()) pool->EndOverlap(std::chrono::seconds(1));
+  for (const auto& link : Links()) link->MeasurePins();
   FollowCaches();
   for (const auto& link : Links()) {
     link->Sweep();
@@ -174,13 +173,6 @@ internal::NewFile FilterBudget::TakeNewFile(const std::string& path) {
   return entry ? entry.mapped() : internal::NewFile();
 }
 
-void FilterBudget::ExpectReplacement(internal::FileCount added,
-                                     internal::Cohort& cohort) {
-  if (cohort.pool().ExpectReplacement(added, cohort)) {
-    overlap_start_ = Clock::now();
-  }
-}
-
 bool FilterBudget::HasTimeToLoad() {
   constexpr auto kTimeForLoads = std::chrono::milliseconds(250);
   constexpr auto kPauseBetweenSeries = std::chrono::seconds(1);
@@ -199,10 +191,11 @@ void FilterBudget::Settle() {
     }
   });
   worker_.AwaitLoads();
+  for (const auto& link : Links()) link->MeasurePins();
   FollowCaches();
   for (const auto& link : Links()) link->Adapt();
   for (const auto& pool : Pools()) {
-    pool->EndOverlap();
+    pool->EndOverlap(/*least_age=*/{});
     pool->Rebalance();
   }
   worker_.AwaitLoads();

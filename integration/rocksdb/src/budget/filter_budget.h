@@ -85,9 +85,6 @@ class FilterBudget final : private internal::FilterPool::Owner {
   void NoteNewFile(std::string path, internal::NewFile file) noexcept;
   internal::NewFile TakeNewFile(const std::string& path);
 
-  // As in FilterPool, but the overlap also ends after a second.
-  void ExpectReplacement(internal::FileCount added, internal::Cohort& cohort);
-
   // How often RocksDB's log gets a line of figures; 0 for never.
   void SetLogPeriod(std::chrono::seconds period) { log_period_ = period; }
 
@@ -125,7 +122,6 @@ class FilterBudget final : private internal::FilterPool::Owner {
   std::unordered_map<std::string, internal::NewFile> new_files_;
   Clock::time_point first_opening_;  // Of the present series.
   Clock::time_point last_opening_;
-  std::atomic<Clock::time_point> overlap_start_{};
 
   std::atomic<std::chrono::seconds> log_period_{};
   Clock::time_point logged_at_ = Clock::now();  // Only the worker uses it.

@@ -166,7 +166,7 @@ bool OpenTable::Admit(const rocksdb::Slice& key, std::string_view block,
           Clamped(loaded_keys_ + std::max<uint64_t>(info.key_count, 1));
       Count(loaded_keys_, 0);
       if (replaces_files) {
-        budget().ExpectReplacement(
+        folder_->pool.ExpectReplacement(
             {info.key_count, bookkeeping_bytes_ - earlier.bookkeeping_bytes},
             folder_->CohortAt(written_level_));
       }

@@ -75,6 +75,7 @@ rocksdb::Cache::Handle* Opening::Find(
       uses_stand_ins_ = CanReadAgain(request.key);
     }
     if (uses_stand_ins_) {
+      if (!pinned_.empty()) table_->stand_ins_.PrepareForMany();
       StandIn* const stand_in = table_->NewStandIn(request.key);
       try {
         stand_in->MakeBlock(request);

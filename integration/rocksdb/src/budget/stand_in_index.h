@@ -31,12 +31,17 @@ class StandInIndex {
     return it;
   }
 
+  // After this, Add() throws only if `make` does.
+  void PrepareForMany() {
+    if (buckets_.load() == nullptr) {
+      buckets_ = new Bucket[size_t{1} << bucket_bits_]();
+    }
+  }
+
   // `make` returns the new stand-in. Nothing throws after it has been called.
   template <typename Make>
   StandIn& Add(const rocksdb::Slice& key, const Make& make) {
-    if (first_.load() != nullptr && buckets_.load() == nullptr) {
-      buckets_ = new Bucket[size_t{1} << bucket_bits_]();
-    }
+    if (first_.load() != nullptr) PrepareForMany();
     Bucket& bucket =
         first_.load() == nullptr ? first_ : buckets_.load()[BucketOf(key)];
     StandIn* const added = make();

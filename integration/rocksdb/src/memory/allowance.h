@@ -33,7 +33,9 @@ struct Allowance {
     // too. That takes 7.25 bits per key on top of the bookkeeping.
     const uint64_t least =
         is_automatic ? bytes_at(7.25) + file.bookkeeping_bytes : 0;
-    return std::max({bytes_at(bits_per_key), least, kLeastBytesPerFile});
+    // The last term does for partitions what kLeastBytesPerFile does for files.
+    return std::max({bytes_at(bits_per_key), least, kLeastBytesPerFile,
+                     file.bookkeeping_bytes * 3 / 2});
   }
 
   // One of these two is zero.

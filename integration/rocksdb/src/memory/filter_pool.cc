@@ -209,7 +209,7 @@ void FilterPool::CountFile(FileCount earlier, FileCount now) noexcept {
   }
 }
 
-bool FilterPool::ExpectReplacement(FileCount added, Cohort& cohort) noexcept {
+void FilterPool::ExpectReplacement(FileCount added, Cohort& cohort) noexcept {
   const std::lock_guard lock(mutex_);
   const uint64_t keys = added.keys;
   const auto count = static_cast<double>(keys);
@@ -220,16 +220,17 @@ bool FilterPool::ExpectReplacement(FileCount added, Cohort& cohort) noexcept {
       static_cast<uint64_t>(bits * count / 8) + added.bookkeeping_bytes;
   const uint64_t own_share = bits_per_key_ ? BytesAt(*bits_per_key_, keys)
                                            : allowance_.BytesForFile(added);
+  if (overlap_keys_ == 0) overlap_start_ = Clock::now();
   overlap_keys_ += keys;
   overlap_bytes_ =
       std::min(overlap_bytes_ + bytes - std::min(bytes, own_share),
                static_cast<uint64_t>(kMostOverlap *
                                      static_cast<double>(LastingLimit())));
-  return overlap_keys_ == keys;
 }
 
-void FilterPool::EndOverlap() noexcept {
+void FilterPool::EndOverlap(Clock::duration least_age) noexcept {
   const std::lock_guard lock(mutex_);
+  if (Clock::now() - overlap_start_ < least_age) return;
   overlap_keys_ = overlap_bytes_ = 0;
   if (used_ > Limit()) RequestRebalance();
 }

@@ -15,6 +15,7 @@
 //   waste, however the workload swings.
 
 #include <atomic>
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <mutex>
@@ -73,6 +74,8 @@ class PooledFilter {
 // NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding)
 class FilterPool {
  public:
+  using Clock = std::chrono::steady_clock;
+
   // The pool may hold its mutex during these calls.
   class Owner {
    public:
@@ -129,10 +132,9 @@ class FilterPool {
   // Call before loading the filters of a compaction's output. Its inputs are
   // about to close, and to make room meanwhile would cost other filters a
   // reload for nothing. So the pool may exceed its limit by what the output
-  // needs, until as many keys have been removed or EndOverlap() is called.
-  // Returns whether this starts an overlap.
-  bool ExpectReplacement(FileCount added, Cohort& cohort) noexcept;
-  void EndOverlap() noexcept;
+  // needs, until as many keys have been removed or EndOverlap() ends it.
+  void ExpectReplacement(FileCount added, Cohort& cohort) noexcept;
+  void EndOverlap(Clock::duration least_age) noexcept;
 
   // Gives `filter` as much of `block` as it earns, at the cost of others.
   // `stored_bytes` exceeds the block's size if that is already a thinned copy.
@@ -216,6 +218,7 @@ class FilterPool {
   std::optional<double> bits_per_key_;
   uint64_t overlap_keys_ = 0;  // See ExpectReplacement().
   uint64_t overlap_bytes_ = 0;
+  Clock::time_point overlap_start_;
   uint64_t used_ = 0;
   uint64_t copied_bytes_ = 0;  // The part of `used_` that is not bookkeeping.
   double base_ = 0;            // Of the allocation rule, at the last rebalance.
