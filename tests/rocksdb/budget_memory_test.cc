@@ -28,7 +28,7 @@ double HeapAfterLookups(Database& db, FilterBudget* budget) {
 
 TEST_CASE("A budget limits the real heap, bookkeeping included",
           "[allocator]") {
-  constexpr char kSpec[] = "bloomline.budget:128KiB";
+  constexpr char kSpec[] = "bloomline.budget:160KiB";
   Database db;
   db.table.block_cache = rocksdb::NewLRUCache(32 << 20);
   db.table.cache_index_and_filter_blocks = GENERATE(false, true);
@@ -52,7 +52,7 @@ TEST_CASE("A budget limits the real heap, bookkeeping included",
   db.options.listeners.clear();
   db.Open();
   const double without_filters = HeapAfterLookups(db, nullptr);
-  const double share = (with_budget - without_filters) / (128 << 10);
+  const double share = (with_budget - without_filters) / (160 << 10);
   CHECK(share < 1.02);
   // The meter leaves out the allocator's headers, which the budget counts.
   CHECK(share > 0.8);

@@ -98,6 +98,11 @@ class BudgetTableFactory final : public ForwardingTableFactory {
     table.filter_policy = {own, &own->resizing_policy()};
     // That fills a block's size class, but the stored block is not kept.
     if (own->obstacle() == nullptr) table.optimize_filters_for_memory = false;
+#if BLOOMLINE_ROCKSDB_SINCE(9, 6)
+    // Otherwise each index partition also ends a filter partition, and small
+    // ones take more bookkeeping than bits. The format is the same.
+    table.decouple_partitioned_filters = true;
+#endif
     return NewFactory(table)->NewTableBuilder(options, file);
   }
 
