@@ -28,7 +28,9 @@ double HeapAfterLookups(Database& db, FilterBudget* budget) {
 
 TEST_CASE("A budget limits the real heap, bookkeeping included",
           "[allocator]") {
-  constexpr char kSpec[] = "bloomline.budget:160KiB";
+  // Both mean 160 KiB.
+  const std::string spec =
+      GENERATE("bloomline.budget:160KiB", "bloomline.budget:8.192");
   Database db;
   db.table.block_cache = rocksdb::NewLRUCache(32 << 20);
   db.table.cache_index_and_filter_blocks = GENERATE(false, true);
@@ -38,15 +40,15 @@ TEST_CASE("A budget limits the real heap, bookkeeping included",
     db.table.metadata_cache_options.partition_pinning =
         GENERATE(rocksdb::PinningTier::kNone, rocksdb::PinningTier::kAll);
   }
-  CAPTURE(db.table.cache_index_and_filter_blocks, file_keys,
+  CAPTURE(spec, db.table.cache_index_and_filter_blocks, file_keys,
           db.table.partition_filters,
           db.table.metadata_cache_options.partition_pinning);
-  db.Open(NewBudget(kSpec));
+  db.Open(NewBudget(spec));
   for (int first = 0; first < kManyKeys; first += file_keys) {
     db.AddFile(first, first + file_keys);
   }
   db.read_only = true;
-  const auto budget = NewBudget(kSpec);
+  const auto budget = NewBudget(spec);
   db.Open(budget);
   const double with_budget = HeapAfterLookups(db, budget.get());
   db.options.listeners.clear();
@@ -54,8 +56,7 @@ TEST_CASE("A budget limits the real heap, bookkeeping included",
   const double without_filters = HeapAfterLookups(db, nullptr);
   const double share = (with_budget - without_filters) / (160 << 10);
   CHECK(share < 1.02);
-  // The meter leaves out the allocator's headers, which the budget counts.
-  CHECK(share > 0.8);
+  CHECK(share > 0.85);
 }
 
 uint64_t IndexReads(Database& db) {
