@@ -23,7 +23,8 @@ inline constexpr size_t kPerTable =
     Heap(sizeof(OpenTable) + 16) + sizeof(void*) + Heap(64) + Heap(24) +
     Heap(16) + (BLOOMLINE_ROCKSDB_SINCE(9, 8) ? 0 : Heap(sizeof(ParsedBlock)));
 
-// With its places in two vectors, which may be half empty.
+// A TableCache, and its places in CacheLink's two vectors, which may be half
+// empty.
 inline constexpr size_t kPerOwnCache =
     Heap(sizeof(TableCache)) + 4 * sizeof(void*);
 

@@ -99,8 +99,9 @@ class BudgetTableFactory final : public ForwardingTableFactory {
     // That fills a block's size class, but the stored block is not kept.
     if (own->obstacle() == nullptr) table.optimize_filters_for_memory = false;
 #if BLOOMLINE_ROCKSDB_SINCE(9, 6)
-    // Otherwise each index partition also ends a filter partition, and small
-    // ones take more bookkeeping than bits. The format is the same.
+    // Without this, a filter partition ends wherever an index partition does,
+    // and may be so small that its bookkeeping outweighs its bits. The stored
+    // format is the same.
     table.decouple_partitioned_filters = true;
 #endif
     return NewFactory(table)->NewTableBuilder(options, file);

@@ -68,7 +68,7 @@ class CacheLink {
  private:
   using Clock = std::chrono::steady_clock;
 
-  // Nothing unless filters count against the cache.
+  // What we have pinned, or nullopt if no filter counts against the cache.
   std::optional<size_t> OwnPinnedBytes();
 
   const std::weak_ptr<rocksdb::Cache> cache_;

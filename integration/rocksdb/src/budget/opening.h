@@ -65,8 +65,9 @@ class Opening {
 
   std::string path_;
   std::shared_ptr<const FileAccess> files_;
-  std::vector<StandIn*> pinned_;      // Those that RocksDB has not released.
-  size_t partition_index_bytes_ = 0;  // Unless it is in the user's cache.
+  std::vector<StandIn*> pinned_;  // Those that RocksDB has not released.
+  // The index of the filter's partitions; 0 if the user's cache holds it.
+  size_t partition_index_bytes_ = 0;
   bool is_compacted_ = false;
   bool has_seen_index_ = false;
   bool has_seen_filter_ = false;

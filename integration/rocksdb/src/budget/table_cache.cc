@@ -6,7 +6,8 @@
 
 namespace bloomline::internal {
 
-// Any other block may be for another table, while `table` is being destroyed.
+// Tables with a pinned filter share this cache, and may ask it for an index
+// while `table` is being destroyed. So only filter requests may touch `table`.
 OpenTable* TableCache::TableThatAsksFor(Role role) const {
   return role == Role::kFilterBlock || role == Role::kFilterMetaBlock
              ? table.load()

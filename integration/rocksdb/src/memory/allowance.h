@@ -33,7 +33,8 @@ struct Allowance {
     // too. That takes 7.25 bits per key on top of the bookkeeping.
     const uint64_t least =
         is_automatic ? bytes_at(7.25) + file.bookkeeping_bytes : 0;
-    // The last term does for partitions what kLeastBytesPerFile does for files.
+    // The last term leaves bytes for the filters of a file whose partitions are
+    // so small that their bookkeeping would take its whole share.
     return std::max({bytes_at(bits_per_key), least, kLeastBytesPerFile,
                      file.bookkeeping_bytes * 3 / 2});
   }

@@ -134,6 +134,7 @@ class FilterPool {
   // reload for nothing. So the pool may exceed its limit by what the output
   // needs, until as many keys have been removed or EndOverlap() ends it.
   void ExpectReplacement(FileCount added, Cohort& cohort) noexcept;
+  // Ends the present overlap, if it began at least `least_age` ago.
   void EndOverlap(Clock::duration least_age) noexcept;
 
   // Gives `filter` as much of `block` as it earns, at the cost of others.
