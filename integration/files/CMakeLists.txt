@@ -5,6 +5,7 @@ endif()
 
 # What both libraries hold. It reaches the core only through the C API.
 add_library(bloomline_files_objects OBJECT
+  src/acl.cc
   src/atomic_file.cc
   src/c_api.cc
   src/file_version.cc
@@ -12,6 +13,7 @@ add_library(bloomline_files_objects OBJECT
   src/lz4_frame.cc
   src/old_file.cc
   src/paths.cc
+  src/permissions.cc
   src/replace.cc
   src/transfer.cc
   src/write_lock.cc)

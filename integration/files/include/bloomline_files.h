@@ -44,8 +44,9 @@ void bloomline_save_options_init(bloomline_save_options* options,
  * new one; after an error, the new one only if its folder could not be synced.
  * Filters opened from the old file stay valid.
  *
- * A symbolic link is followed, and permissions are kept. The file's folder must
- * be writable. Writers of one file take turns, and a save refuses to replace:
+ * A symbolic link is followed. Permissions and the ACL are kept, or narrowed if
+ * the file's group cannot be. The file's folder must be writable. Writers of
+ * one file take turns, and a save refuses to replace:
  *
  *   BLOOMLINE_CONFLICT        a file that has changed since this filter was
  *                             last read from it or saved to it;

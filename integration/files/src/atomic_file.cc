@@ -5,9 +5,9 @@
 
 #include <cstdio>
 #include <filesystem>
-#include <tuple>
 
 #include "paths.h"
+#include "permissions.h"
 
 namespace bloomline::internal {
 
@@ -31,15 +31,7 @@ Status AtomicFile::Create(const std::string& path) {
     return SystemError();
   }
   if (!CreateTemporary(replaces ? 0600 : 0666).ok()) return ErrorOfCreating();
-  if (!replaces) return Status();
-
-  // Only root may give a file away, but a member may keep its group.
-  if (fchown(file_.get(), old.st_uid, old.st_gid) != 0) {
-    std::ignore = fchown(file_.get(), static_cast<uid_t>(-1), old.st_gid);
-  }
-  // File systems without permissions, such as FAT, refuse with EPERM.
-  const bool ok = fchmod(file_.get(), old.st_mode & 0777) == 0;
-  return ok || errno == EPERM ? Status() : SystemError();
+  return replaces ? CopyPermissions(path, old, file_.get()) : Status();
 }
 
 Status AtomicFile::CreateTemporary(mode_t mode) {

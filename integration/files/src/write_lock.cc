@@ -4,9 +4,13 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 
+#include <chrono>
+#include <thread>
+
 #include "bloomline/bloomline.h"
 #include "input_file.h"
 #include "paths.h"
+#include "permissions.h"
 
 namespace bloomline::internal {
 namespace {
@@ -62,29 +66,39 @@ Status WriteLock::Acquire(const std::string& path,
   lock_path_ = LockPath(path);
   // The writer before us deletes the lock file that we waited for.
   do {
-    if (!OpenLockFile()) return ErrorOfCreating();
+    if (const Status status = OpenLockFile(); !status.ok()) return status;
     if (!Lock(lock_file_.get(), before_waiting)) return SystemError();
   } while (!IsSameFile(lock_file_.get(), lock_path_));
   held_ = true;
   return Status();
 }
 
-// Locks on NFS need write access, and the next writer may be another user.
-bool WriteLock::OpenLockFile() {
+// Locks on NFS need write access, and the next writer may be another user. But
+// whoever can open the file can also hold up every writer.
+Status WriteLock::OpenLockFile() {
   const auto open_as = [this](int flags) {
-    return lock_file_.Reset(
-        open(lock_path_.c_str(), flags | O_NOFOLLOW | O_CLOEXEC, 0666));
+    return lock_file_.Reset(open(
+        lock_path_.c_str(), flags | O_RDWR | O_NOFOLLOW | O_CLOEXEC, 0600));
   };
-  do {
-    if (open_as(O_RDWR | O_CREAT | O_EXCL)) {
-      fchmod(lock_file_.get(), 0666);  // Undoes the umask.
-      return true;
+  // Another user's new lock file refuses us until its creator has shared it.
+  constexpr int kMaxRefusals = 200;
+  constexpr std::chrono::milliseconds kPause{10};
+  for (int refusals = 0; refusals < kMaxRefusals;) {
+    if (open_as(O_CREAT | O_EXCL)) {
+      ShareWithWriters(std::filesystem::path(lock_path_).parent_path(),
+                       lock_file_.get());
+      return Status();
     }
-    if (errno != EEXIST) return false;
-    // Its creator may not have come to that fchmod() yet.
-    if (open_as(O_RDWR) || (errno == EACCES && open_as(O_RDONLY))) return true;
-  } while (errno == ENOENT);
-  return false;
+    if (errno != EEXIST) return ErrorOfCreating();
+    if (open_as(0)) return Status();
+    if (errno == ENOENT) continue;
+    if (errno != EACCES) return SystemError();
+    ++refusals;
+    std::this_thread::sleep_for(kPause);
+  }
+  return SystemError(EACCES,
+                     "no permission to open its lock file; if no writer is "
+                     "running, delete .bloomline-*.lock in its folder");
 }
 
 }  // namespace bloomline::internal

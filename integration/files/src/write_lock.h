@@ -25,7 +25,7 @@ class WriteLock {
   const std::string& lock_path() const { return lock_path_; }
 
  private:
-  bool OpenLockFile();
+  Status OpenLockFile();
 
   std::string path_;
   std::string lock_path_;

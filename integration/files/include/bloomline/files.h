@@ -34,8 +34,9 @@ struct SaveOptions {
 // new one; after an error, the new one only if its folder could not be synced.
 // Filters opened from the old file stay valid.
 //
-// A symbolic link is followed, and permissions are kept. The file's folder must
-// be writable. Writers of one file take turns, and a save refuses to replace:
+// A symbolic link is followed. Permissions and the ACL are kept, or narrowed if
+// the file's group cannot be. The file's folder must be writable. Writers of
+// one file take turns, and a save refuses to replace:
 //
 //   kConflict       a file that has changed since this filter was last read
 //                   from it or saved to it;
