@@ -18,6 +18,7 @@ add_library(bloomline_cli_objects OBJECT
   commands/query.cc
   files/filter_file.cc
   files/guess_format.cc
+  files/merge_output.cc
   files/turn_to_write.cc
   keys/key_input.cc
   keys/selection.cc
@@ -48,7 +49,8 @@ else()
 endif()
 if(TARGET bloomline::redis)
   target_sources(bloomline-cli PRIVATE
-    arguments/redis_arguments.cc redis/redis_commands.cc redis/source_command.cc)
+    arguments/redis_arguments.cc redis/redis_commands.cc
+    redis/source_command.cc)
   target_link_libraries(bloomline-cli PRIVATE bloomline::redis)
 else()
   target_sources(bloomline-cli PRIVATE arguments/without_redis.cc)

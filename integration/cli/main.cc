@@ -75,7 +75,8 @@ void DeclareMerge(Flags flags) {
   flags.Json();
   flags.Footer(
       "The filters need the same --kind, --capacity and --rate. The output is\n"
-      "saved like the first, unless --format or --lz4 says otherwise.\n"
+      "saved like the first, unless --format or --lz4 says otherwise. To\n"
+      "replace a filter whose keys the union lacks, give --force.\n"
       "Example: bloomline merge monday.filter tuesday.filter -o week.filter");
 }
 

@@ -11,7 +11,7 @@ function(bloomline_add_cli_test name program)
   set_tests_properties(cli_${name} PROPERTIES TIMEOUT 120)
 endfunction()
 
-foreach(name filters key_files replacing reports sharing)
+foreach(name filters key_files merging replacing reports sharing)
   bloomline_add_cli_test(${name} bloomline-cli)
 endforeach()
 

@@ -33,6 +33,13 @@ refuses() {
   said "$1"
 }
 
+# keeps CAUSE COMMAND...: the command is refused, and `f` stays as it was.
+keeps() {
+  cp f kept
+  refuses "$@"
+  cmp f kept
+}
+
 # prints TEXT COMMAND...: succeeds with that output, and no message.
 prints() {
   exits 0 "${@:2}"

@@ -7,13 +7,6 @@ bloomline build keys -n 1M -o before
 seq 9000 >fewer
 bloomline build fewer -o small
 
-# keeps CAUSE COMMAND...: the command is refused, and `f` stays as it was.
-keeps() {
-  cp f kept
-  refuses "$@"
-  cmp f kept
-}
-
 # A source that failed, or was cut short.
 cp before f
 keeps 'and its replacement has about 0;' \
@@ -21,7 +14,7 @@ keeps 'and its replacement has about 0;' \
 grep -Eq 'it has about (19|20),[0-9]{3} keys.*give --min-keys' err
 keeps --min-keys bloomline build fewer --kind compact -o f
 keeps --min-keys bloomline build fewer -o f --force
-keeps --min-keys bloomline merge small -o f
+keeps --min-keys bloomline merge small -o f --force
 sed 's/.*/connection refused/' keys >repeats
 keeps 'its replacement has about 1;' bloomline build repeats -o f
 for form in '--kind compact' '--kind scalable -n 100' '--format guava' --lz4; do
@@ -35,11 +28,11 @@ prints '' bloomline build /dev/null -n 1M -o new
 # A minimum takes the place of half.
 cp before f
 keeps '--min-keys is 20,001, and keys read: 20,000' bloomline build keys -o f --min-keys 20001
-keeps '--min-keys is 10,000' bloomline merge small -o f --min-keys 10k
+keeps '--min-keys is 10,000' bloomline merge small -o f --force --min-keys 10k
 refuses --min-keys bloomline build /dev/null -n 1M -o absent --min-keys 1
 [[ ! -e absent ]]
 prints '' bloomline build keys -o f --min-keys 20k
-prints '' bloomline merge small -o f --min-keys 8k
+prints '' bloomline merge small -o f --force --min-keys 8k
 cmp f small
 prints '' bloomline build /dev/null -o f --min-keys 0
 reports '.estimated_keys == 0' bloomline inspect f

@@ -5,6 +5,7 @@
 
 #include "commands/commands.h"
 #include "files/filter_file.h"
+#include "files/merge_output.h"
 #include "files/turn_to_write.h"
 #include "keys/key_input.h"
 #include "output/console.h"
@@ -83,8 +84,12 @@ Exit Remove(const Options& options) {
 Exit Merge(const Options& options) {
   // The output may be one of the inputs.
   TurnToWrite turn;
+  MergeOutput output(options);
   FilterFile merged{options.merged_files.front()};
-  if (!turn.AwaitOutput(options) || !merged.Load(options)) return Exit::kError;
+  if (!turn.AwaitOutput(options) || !output.NoteVersion() ||
+      !merged.Load(options)) {
+    return Exit::kError;
+  }
 
   for (size_t i = 1; i < options.merged_files.size(); ++i) {
     FilterFile other{options.merged_files[i]};
@@ -94,6 +99,7 @@ Exit Merge(const Options& options) {
       return Exit::kError;
     }
   }
+  if (!output.CheckKeptBy(merged.filter)) return Exit::kError;
   merged.path = options.file;
   merged.saved_as = {options.format.value_or(merged.saved_as.format),
                      options.lz4.value_or(merged.saved_as.lz4),

@@ -36,7 +36,7 @@ struct Options {
   uint64_t max_bytes = kDefaultMaxFilterBytes;
   bool skip_checksum = false;
   bool map = false;
-  bool force = false;  // Replace an output that is no filter.
+  bool force = false;  // Replace an output whose content would be lost.
 
   bool invert = false;
   bool count = false;
