@@ -49,7 +49,7 @@ else()
 endif()
 if(TARGET bloomline::redis)
   target_sources(bloomline-cli PRIVATE
-    arguments/redis_arguments.cc redis/redis_commands.cc
+    arguments/redis_arguments.cc redis/inherited_secrets.cc redis/redis_commands.cc
     redis/source_command.cc)
   target_link_libraries(bloomline-cli PRIVATE bloomline::redis)
 else()

@@ -70,10 +70,21 @@ for target in INT:- TERM: KILL:-; do
   exits 1 bloomline redis query users -v keys
 done
 
+# The source gets no secret, but the rest of the environment and descriptors.
+echo "$BLOOMLINE_SECRET" >secret
+prints '' env BLOOMLINE_TOKENS=token BLOOMLINE_ADMIN_TOKENS=token BLOOMLINE_SECRETS=kept \
+  bloomline redis rebuild users -- sh -c 'env >seen; cat' <keys
+prints $'BLOOMLINE_REDIS\nBLOOMLINE_SECRETS' \
+  sh -c 'grep -Eo "^BLOOMLINE_(ADMIN|REDIS|SECRET|TOKENS)[A-Z_]*" seen | sort'
+prints '' bloomline redis rebuild users --secret-file /dev/stdin --redis-password-file /dev/fd/7 -- \
+  sh -c 'cat - /dev/fd/7 /dev/fd/8 >seen 2>/dev/null; cat /dev/fd/9' <secret 7<password 8<&7 9<keys
+prints '' cat seen
+
 # The source runs inside the rebuild, so an add that it misses is kept.
 reports '.keys_read == 20000 and .capacity == 50000 and .target_rate == 0.001' \
   sh -c 'bloomline redis rebuild users -n 50k "$@" -- \
-    sh -c "cat others; echo late | bloomline redis add users"' -
+    sh -c "cat others; echo late |
+      bloomline redis add users --secret-file secret --redis-password-file password"' -
 prints late bloomline redis query users <<<late
 exits 1 bloomline redis query users -v others
 reports '.keys_absent > 19950' bloomline redis query users keys -v

@@ -66,6 +66,7 @@ void DeclareRebuild(CLI::App* command, RedisOptions* options) {
       "The command is run once the rebuild has begun, as an earlier dump\n"
       "would lack the keys added since. Unless it succeeds, the filter stays\n"
       "as it is. Settings that are not given stay too.\n"
+      "It does not inherit $BLOOMLINE_SECRET or our other secrets.\n"
       "Without --min-keys, it must print half as many keys as the filter\n"
       "holds, or half the capacity if the filter is new or was lost.\n"
       "Example: bloomline redis rebuild users -n 80M -- psql -Atc 'select id "

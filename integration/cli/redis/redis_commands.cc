@@ -144,7 +144,7 @@ bool RebuildFromSource(const SharedFilter& filter, const RedisOptions& options,
   internal::HaltIfSignalled();
   uint64_t keys = 0;
   const auto read = [&] { return AddAll(rebuild, options, &keys); };
-  const bool has_read = source.Read(options.source, read);
+  const bool has_read = source.Read(options.source, options.client, read);
   internal::HaltIfSignalled();
   const bool ok = has_read && HasEnoughKeys(keys, options) &&
                   Commit(&rebuild, filter, options, report);

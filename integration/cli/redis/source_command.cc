@@ -10,10 +10,12 @@
 #include <cstring>
 
 #include "output/console.h"
+#include "redis/inherited_secrets.h"
 
 namespace bloomline::cli {
 
 bool SourceCommand::Read(const std::vector<std::string>& command,
+                         const redis::ClientOptions& client,
                          const std::function<bool()>& read) {
   int ends[2];
   if (pipe2(ends, O_CLOEXEC) != 0) return Fail(std::strerror(errno));
@@ -24,10 +26,14 @@ bool SourceCommand::Read(const std::vector<std::string>& command,
   std::signal(SIGCHLD, SIG_DFL);  // If it is ignored, the exit status is lost.
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
+  for (const int fd : DescriptorsOfSecrets(client)) {
+    posix_spawn_file_actions_addopen(&actions, fd, "/dev/null", O_RDWR, 0);
+  }
   posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
   pid_t child = 0;
   const int error =
-      posix_spawnp(&child, words[0], &actions, nullptr, words.data(), environ);
+      posix_spawnp(&child, words[0], &actions, nullptr, words.data(),
+                   EnvironmentWithoutSecrets().data());
   posix_spawn_file_actions_destroy(&actions);
   dup2(ends[0], STDIN_FILENO);
   close(ends[0]);
