@@ -27,7 +27,7 @@ bloomline_add_test(redis_test LIBRARIES redis_test_support
     pool_test.cc rebuild_test.cc)
 bloomline_add_test(redis_cluster_test LIBRARIES redis_test_support SOURCES cluster_test.cc)
 bloomline_add_test(redis_copies_test LIBRARIES redis_test_support
-  SOURCES migration_test.cc reload_test.cc replicas_test.cc)
+  SOURCES listed_servers_test.cc migration_test.cc reload_test.cc replicas_test.cc)
 set_target_properties(redis_test redis_copies_test redis_test_support
   PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 add_dependencies(redis_cluster_test redis_rebuilder)

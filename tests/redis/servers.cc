@@ -283,9 +283,13 @@ void TestCluster::Migrate(const std::string& key, Server& to,
 void Follow(Server& replica, Server& primary) {
   replica.Call({"REPLICAOF", "127.0.0.1", primary.port()});
   REQUIRE(Eventually([&] {
-    return replica.Info("master_link_status") == "up" &&
-           replica.Info("master_replid") == primary.Info("master_replid") &&
-           primary.Text({"WAIT", "1", "100"}) == "1";
+    if (replica.Info("master_link_status") != "up" ||
+        replica.Info("master_replid") != primary.Info("master_replid")) {
+      return false;
+    }
+    const std::string replicas = primary.Info("connected_slaves");
+    return replicas != "0" &&
+           primary.Text({"WAIT", replicas, "100"}) == replicas;
   }));
 }
 

@@ -44,7 +44,9 @@ typedef struct bloomline_redis_client bloomline_redis_client;
  * NULL, and are copied. */
 typedef struct {
   uint64_t struct_size;
-  /* "host:port" of a server and its replicas, or of any nodes of a cluster. */
+  /* "host:port" of a server and its replicas, or of any nodes of a cluster.
+   * Outside a cluster, answers are unknown and changes fail while one of these
+   * is silent and may have been promoted. */
   const char* const* addresses;
   uint64_t address_count;
   /* At least 16 random bytes, the same in every client of a filter. It keys the

@@ -78,6 +78,8 @@ enum class Trust : uint8_t {
 
 struct ClientOptions {
   // "host:port" of a server and its replicas, or of any nodes of a cluster.
+  // Outside a cluster, answers are unknown and changes fail while one of these
+  // is silent and may have been promoted.
   std::vector<std::string> addresses;
 
   // At least 16 random bytes, the same in every client of a filter. It keys the

@@ -17,10 +17,17 @@ class ListedServers {
  public:
   explicit ListedServers(Nodes* nodes) : nodes_(nodes) {}
 
-  // Throws unless exactly one of the servers that answer is a primary.
+  // Throws unless exactly one of the servers that answer is a primary, and no
+  // silent one could have succeeded it.
   Address FindPrimary(const std::vector<Address>& servers, Deadline deadline);
 
  private:
+  Address Choose(const std::vector<Pipeline>& pings, Deadline deadline);
+  bool MayHaveSilentSuccessor(const Pipeline& primary,
+                              const std::vector<Pipeline>& pings,
+                              Deadline deadline);
+
+  // Gives each server's answer or silence.
   std::vector<Pipeline> Ask(const std::vector<Address>& servers,
                             Deadline deadline);
 

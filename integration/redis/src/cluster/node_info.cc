@@ -35,12 +35,16 @@ std::string_view InfoField(std::string_view info, std::string_view name) {
   return After(info, std::string(name) + ":", '\n');
 }
 
+uint64_t InfoNumber(std::string_view info, std::string_view name) {
+  return ToNumber(InfoField(info, name));
+}
+
 NodeInfo NodeInfo::Parse(std::string_view info) {
   NodeInfo node;
   node.is_primary = InfoField(info, "role") == "master";
   node.history = InfoField(info, "master_replid");
   node.previous_history = InfoField(info, "master_replid2");
-  node.offset = ToNumber(InfoField(info, "master_repl_offset"));
+  node.offset = InfoNumber(info, "master_repl_offset");
   if (node.history.empty()) {
     throw Failure(Code::kUnsupported, "its INFO has no replication id");
   }

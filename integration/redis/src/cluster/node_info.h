@@ -41,6 +41,9 @@ struct NodeInfo {
 // The value of the line "name:value" in a reply to INFO, or nothing.
 std::string_view InfoField(std::string_view info, std::string_view name);
 
+// The same as a number, or zero.
+uint64_t InfoNumber(std::string_view info, std::string_view name);
+
 }  // namespace bloomline::redis::internal
 
 #endif  // BLOOMLINE_REDIS_CLUSTER_NODE_INFO_H_
