@@ -93,7 +93,7 @@ void DeclarePlan(Flags flags) {
   flags.Json();
   flags.Footer(
       "Examples: bloomline plan 50M --rate 0.1%\n"
-      "          bloomline plan /data/db bloomfilter:10 bloomline.budget");
+      "          bloomline plan /data/db bloomfilter:10 bloomline.auto:10");
 }
 
 void DeclareDedupe(Flags flags) {

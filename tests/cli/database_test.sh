@@ -28,14 +28,14 @@ reports '(.assumes | test("uniform misses")) and (.warnings[0] | test("own-order
   | (.["stock today"].wasted_reads - 0.019 | fabs) < 0.003
   and (.["stock bloomfilter:10"].bytes == .["stock today"].bytes)
   and .["stock none"].wasted_reads == 2 and .["last\u001b[2J\nnone today"].wasted_reads == 1
-  and (.["stock bloomline.budget:10"].wasted_reads < 0.004))' \
-  bloomline plan db bloomfilter:10 bloomline.budget:10 none
+  and .["stock bloomline.compact:10"].bytes < 0.8 * .["stock today"].bytes)' \
+  bloomline plan db bloomfilter:10 bloomline.compact:10 none
 exits 0 bloomline plan db
-grep -q '^stock  *bloomline.budget ' out
+grep -q '^stock  *bloomline.auto:10 ' out
 grep -qF 'last\x1b[2J\x0anone ' out
 refuses 'names no filter policy' bloomline plan db blomfilter:10
 refuses 'from 1 to 64' bloomline plan db bloomline.auto:0
-refuses 'too small' bloomline plan db bloomline.budget:1KiB
+refuses 'read its report' bloomline plan db bloomfilter:10 bloomline.budget
 refuses 'name specs' bloomline plan db --rate 1%
 refuses 'nor a folder' bloomline plan no-such-folder
 refuses 'specs are for a folder' bloomline plan 5000 bloomfilter:10

@@ -27,8 +27,7 @@ void RequireNear(const internal::Prediction& predicted, Database& db,
 
 TEST_CASE("A prediction is close to a real rewrite") {
   const std::vector<std::string> specs = {"bloomfilter:8", "ribbonfilter:7",
-                                          "bloomline.auto:7",
-                                          "bloomline.budget:4", "none"};
+                                          "bloomline.auto:7", "none"};
   Database today;
   today.Open("ribbonfilter:6:-1");
   WriteTree(today);
@@ -37,7 +36,7 @@ TEST_CASE("A prediction is close to a real rewrite") {
                                       specs, &predictions));
   const internal::FamilyPredictions& family = predictions.at(0);
   RequireNear(family.today, today, StoredIn(*today).bytes);
-  CHECK(family.by_spec.at(4).wasted_reads == Approx(2.5).epsilon(0.05));
+  CHECK(family.by_spec.at(3).wasted_reads == Approx(2.5).epsilon(0.05));
 
   for (size_t i = 0; i < 3; ++i) {
     CAPTURE(specs[i]);
@@ -46,22 +45,18 @@ TEST_CASE("A prediction is close to a real rewrite") {
     WriteTree(db);
     RequireNear(family.by_spec.at(i), db, StoredIn(*db).bytes);
   }
+}
 
+TEST_CASE("A prediction for a budget is refused, and points to the report") {
+  const std::string spec = GENERATE("bloomline.budget", "bloomline.budget:4",
+                                    "bloomline.budget:512MiB,floor:3");
   Database db;
-  const auto budget = NewBudget(specs[3]);
-  db.Open(budget);
-  WriteTree(db);
-  for (int i = 0; i < 40'000; ++i) {
-    std::string value;
-    (void)db->Get({}, AbsentKey(i * 7919 % kAllKeys), &value);
-  }
-  const BudgetReport report = ReportOf(*budget, *db);
-  double wasted_reads = 0;
-  for (const BudgetLevel& level : report.levels)
-    wasted_reads += level.wasted_reads;
-  // The prediction leaves out the bookkeeping, which these small files feel.
-  CHECK(family.by_spec.at(3).wasted_reads == Approx(wasted_reads).epsilon(0.4));
-  CHECK(family.by_spec.at(3).bytes == Approx(report.used_bytes).epsilon(0.05));
+  db.Open("bloomfilter:10");
+  std::vector<internal::FamilyPredictions> predictions;
+  const rocksdb::Status status = internal::PredictFilters(
+      *db, {db->DefaultColumnFamily()}, {"bloomfilter:10", spec}, &predictions);
+  CHECK(status.IsInvalidArgument());
+  CHECK_THAT(status.ToString(), HasSubstring("GetBudgetReport"));
 }
 
 TEST_CASE(
@@ -72,7 +67,7 @@ TEST_CASE(
   FillLastLevel(db);
   std::vector<internal::FamilyPredictions> predictions;
   REQUIRE_OK(internal::PredictFilters(*db, {db->DefaultColumnFamily()},
-                                      {"bloomfilter:10", "bloomline.budget"},
+                                      {"bloomfilter:10", "bloomline.auto:10"},
                                       &predictions));
   CHECK(predictions.at(0).today.wasted_reads == Approx(1).epsilon(0.05));
   for (const internal::Prediction& under_spec : predictions.at(0).by_spec) {

@@ -31,7 +31,7 @@ bool PlanFolder(const Options& options) {
   if (options.rate)
     return Fail("--rate is for a number of keys; for a folder, name specs");
   const std::vector<std::string> usual = {"bloomfilter:10", "ribbonfilter:10",
-                                          "bloomline.budget"};
+                                          "bloomline.auto:10"};
   Report report;
   return PlanDatabase(options.file,
                       options.specs.empty() ? usual : options.specs, &report) &&

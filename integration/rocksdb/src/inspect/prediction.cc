@@ -8,7 +8,6 @@
 #include <map>
 #include <tuple>
 
-#include "bloomline/budget.h"
 #include "engine/table_options.h"
 #include "inspect/key_map.h"
 #include "inspect/trial_filter.h"
@@ -118,48 +117,18 @@ Prediction PredictUnder(const rocksdb::FilterPolicy* policy,
   return prediction;
 }
 
-rocksdb::Status PredictBudget(const Allowance& allowance,
-                              const std::vector<PlannedFamily>& families,
-                              std::vector<FamilyPredictions>* results) {
-  std::vector<TableLoad> loads;
-  const double floor = allowance.floor.value_or(Sizing::kMinBitsPerKey);
-  uint64_t bytes = allowance.bytes;
-  for (const PlannedFamily& family : families) {
-    for (const FileRange& file : family.files) {
-      loads.push_back({static_cast<uint64_t>(file.keys), file.covered_keys});
-      bytes += allowance.BytesForFile({loads.back().keys});
-    }
-  }
-  std::vector<Sizing> sizings(loads.size());
-  Status status =
-      AllocateBudget(loads.data(), loads.size(), bytes, floor, sizings.data());
-  if (status.code() == Status::Code::kLimitExceeded && allowance.bytes == 0) {
-    // An average at or near the floor leaves no room for the footers, so the
-    // allocation fails. Predict the floor for every file.
-    for (Sizing& sizing : sizings) {
-      status = Sizing::ForBitsPerKey(Layout::kCompact, floor, &sizing);
-    }
-  }
-  if (!status.ok()) return rocksdb::Status::InvalidArgument(status.message());
-
-  auto sizing = sizings.begin();
-  for (size_t i = 0; i < families.size(); ++i) {
-    Prediction& prediction = (*results)[i].by_spec.emplace_back();
-    for (const FileRange& file : families[i].files) {
-      prediction.bytes += static_cast<double>(
-          sizing->EstimateBytes(static_cast<uint64_t>(file.keys)));
-      prediction.wasted_reads += families[i].ShareOf(file) * sizing->rate();
-      ++sizing;
-    }
-  }
-  return rocksdb::Status::OK();
-}
-
 // Leaves `*policy` null for "none".
 rocksdb::Status LoadPolicy(
     const std::string& spec,
     std::shared_ptr<const rocksdb::FilterPolicy>* policy) {
   if (spec == "none") return rocksdb::Status::OK();
+  if (Spec parsed; Spec::Parse(spec, &parsed).ok() && parsed.allowance) {
+    return rocksdb::Status::InvalidArgument(
+        "'" + spec +
+        "' cannot be predicted from files, as a budget follows your lookups. "
+        "Run the database under it, and read its report: GetBudgetReport(), "
+        "or RocksDB's LOG");
+  }
   rocksdb::ConfigOptions config;
   config.ignore_unsupported_options = false;
   rocksdb::Status status =
@@ -187,11 +156,6 @@ rocksdb::Status PredictFilters(
     status = ReadFamily(db, families[i], &planned[i], &(*predictions)[i]);
   }
   for (size_t i = 0; status.ok() && i < specs.size(); ++i) {
-    Spec spec;
-    if (Spec::Parse(specs[i], &spec).ok() && spec.allowance) {
-      status = PredictBudget(*spec.allowance, planned, predictions);
-      continue;
-    }
     for (size_t family = 0; family < families.size(); ++family) {
       (*predictions)[family].by_spec.push_back(
           PredictUnder(policies[i].get(), planned[family]));

@@ -29,9 +29,9 @@ struct FamilyPredictions {
 };
 
 // Predicts each family's filter memory and wasted reads under each spec. A spec
-// is any policy's option string, or "none". A budget is shared by all the
-// `families`. `db` may have been opened with a placeholder for a custom
-// comparator. Our policies must have been registered.
+// is any policy's option string, or "none". A budget is refused, as its sizes
+// depend on the lookups. `db` may have been opened with a placeholder for a
+// custom comparator. Our policies must have been registered.
 rocksdb::Status PredictFilters(
     rocksdb::DB& db, const std::vector<rocksdb::ColumnFamilyHandle*>& families,
     const std::vector<std::string>& specs,
