@@ -7,7 +7,8 @@ function(bloomline_configure_target target)
     CXX_VISIBILITY_PRESET hidden
     VISIBILITY_INLINES_HIDDEN ON)
   target_compile_options(${target} PRIVATE
-    -Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${BLOOMLINE_WERROR}>:-Werror>)
+    -Wall -Wextra -Wpedantic -Wshadow $<$<CXX_COMPILER_ID:Clang,AppleClang>:-Wthread-safety>
+    $<$<BOOL:${BLOOMLINE_WERROR}>:-Werror>)
 endfunction()
 
 # Gives a shared library its SONAME, and exports only what the calling folder's

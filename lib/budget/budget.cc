@@ -8,21 +8,23 @@
 namespace bloomline {
 namespace internal {
 
-double BaseThatFits(const std::vector<Claim>& claims, double total_bits,
+double BaseThatFits(const std::vector<FilterDemand>& demands, double total_bits,
                     double floor) noexcept {
-  if (claims.empty()) return 0;
-  const auto [least, most] = std::minmax_element(
-      claims.begin(), claims.end(),
-      [](const Claim& a, const Claim& b) { return a.bonus < b.bonus; });
+  if (demands.empty()) return 0;
+  const auto [least, most] =
+      std::minmax_element(demands.begin(), demands.end(),
+                          [](const FilterDemand& a, const FilterDemand& b) {
+                            return a.bonus < b.bonus;
+                          });
   double low = floor - most->bonus;
   double high = kMostBudgetBits - least->bonus;
   // Sizings count in thousandths of a bit.
   while (high - low > 1e-4) {
     const double middle = (low + high) / 2;
     double bits = 0;
-    for (const Claim& claim : claims) {
-      bits += claim.keys *
-              std::min(ClampedBits(middle + claim.bonus, floor), claim.most);
+    for (const FilterDemand& demand : demands) {
+      bits += demand.keys *
+              std::min(ClampedBits(middle + demand.bonus, floor), demand.most);
     }
     (bits <= total_bits ? low : high) = middle;
   }
@@ -40,7 +42,7 @@ Status AllocateBudget(const TableLoad* tables, size_t count, uint64_t bytes,
   }
   const double floor = std::round(min_bits_per_key * 1000) / 1000;
 
-  std::vector<internal::Claim> claims(count);
+  std::vector<internal::FilterDemand> demands(count);
   double all_keys = 0;
   for (size_t i = 0; i < count; ++i) {
     if (!std::isfinite(tables[i].misses) || tables[i].misses < 0) {
@@ -52,7 +54,7 @@ Status AllocateBudget(const TableLoad* tables, size_t count, uint64_t bytes,
               "a filter block holds at most 4 billion keys"};
     }
     const auto keys = static_cast<double>(tables[i].keys);
-    claims[i] = {keys, internal::BonusFor(keys, tables[i].misses)};
+    demands[i] = {keys, internal::BonusFor(keys, tables[i].misses)};
     all_keys += keys;
   }
 
@@ -66,10 +68,10 @@ Status AllocateBudget(const TableLoad* tables, size_t count, uint64_t bytes,
             "for each table"};
   }
 
-  const double base = internal::BaseThatFits(claims, payload_bits, floor);
+  const double base = internal::BaseThatFits(demands, payload_bits, floor);
   for (size_t i = 0; i < count; ++i) {
     // Rounded down, so that the total stays within the budget.
-    const double bits = std::floor((base + claims[i].bonus) * 1000) / 1000;
+    const double bits = std::floor((base + demands[i].bonus) * 1000) / 1000;
     const Status status = Sizing::ForBitsPerKey(
         Layout::kCompact, internal::ClampedBits(bits, floor), &sizings[i]);
     if (!status.ok()) return status;

@@ -2,6 +2,7 @@ set(policy_dir "${PROJECT_SOURCE_DIR}/integration/rocksdb")
 
 bloomline_add_test(rocksdb_test
   SOURCES
+    arbiter_test.cc
     automatic_budget_test.cc
     bits_test.cc
     budget_files_test.cc
@@ -10,6 +11,7 @@ bloomline_add_test(rocksdb_test
     budget_test.cc
     cache_share_test.cc
     cache_test.cc
+    checksums_test.cc
     database_test.cc
     failure_test.cc
     filter_pool_test.cc
@@ -23,12 +25,31 @@ bloomline_add_test(rocksdb_test
     support.cc
     switching_test.cc
     transform_test.cc
+    unchecked_comparator_test.cc
+    wrapping_test.cc
   LIBRARIES bloomline::rocksdb bloomline::bloomline bloomline_internal bloomline_rocksdb_private
             bloomline_failing_new)
 target_include_directories(rocksdb_test PRIVATE "${policy_dir}/src")
 # RocksDB's and Catch2's headers take longer to compile than the tests do.
 target_compile_options(rocksdb_test PRIVATE -O0)
 set_target_properties(rocksdb_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+
+# Ordinary programs, each under stock RocksDB and under a budget.
+bloomline_add_test(rocksdb_guest_test
+  SOURCES
+    guest_cache_test.cc
+    guest_files_test.cc
+    guest_options_test.cc
+    guest_process_test.cc
+    guest_report_test.cc
+    guest_stall_test.cc
+    guest_tools_test.cc
+    guest_way_out_test.cc
+    own_process.cc
+    support.cc
+  LIBRARIES bloomline::rocksdb bloomline_rocksdb_private bloomline_failing_new)
+target_compile_options(rocksdb_guest_test PRIVATE -O0)
+set_target_properties(rocksdb_guest_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
 add_executable(rocksdb_c_client c_client.c)
 bloomline_configure_target(rocksdb_c_client)
@@ -52,7 +73,7 @@ set_tests_properties(rocksdb_mismatch PROPERTIES
   PASS_REGULAR_EXPRESSION "refused: .* compiled for RocksDB .* has RocksDB [0-9]+\\.99")
 
 add_custom_target(rocksdb_tests)
-add_dependencies(rocksdb_tests rocksdb_test rocksdb_c_client rocksdb_other_release)
+add_dependencies(rocksdb_tests rocksdb_test rocksdb_guest_test rocksdb_c_client rocksdb_other_release)
 
 find_library(JEMALLOC_LIBRARY NAMES libjemalloc.so.2)
 if(NOT JEMALLOC_LIBRARY)

@@ -35,8 +35,6 @@ double BitsInMemory(Database& db) {
 
 constexpr int kGetsPerRound = 12'000;
 
-// It lets the budget catch up after each round, so that no result depends on
-// how soon its thread runs.
 void GetEverywhere(Database& db, int rounds, bool are_present) {
   std::minstd_rand random;
   for (int round = 0; round < rounds; ++round) {
@@ -48,7 +46,6 @@ void GetEverywhere(Database& db, int rounds, bool are_present) {
           db->Get({}, (are_present ? PresentKey : AbsentKey)(key), &value).ok();
     }
     REQUIRE(found == (are_present ? kGetsPerRound : 0));
-    OwnReport(db);
   }
 }
 
@@ -85,7 +82,7 @@ TEST_CASE("Its share of the cache follows the workload") {
   CHECK(BitsInMemory(db) < 3);
   MissEverywhere(db, 15);
   CHECK(BitsInMemory(db) > 7);
-  CHECK(cache->GetPinnedUsage() > OwnReport(db).used_bytes / 2);
+  CHECK(cache->GetPinnedUsage() > OwnReport(db).used_bytes * 0.98);
   CHECK(cache->GetUsage() <= cache->GetCapacity() + 8192);
   db.Close();
   CHECK(cache->GetPinnedUsage() == 0);
@@ -107,11 +104,13 @@ TEST_CASE("It gives way to a smaller capacity, and to memtables") {
     db.Open(NewBudget(kAutomatic));
     MissEverywhere(db, 1);
     cache->SetCapacity(12 << 10);
+    MissIn(db, 0);
     CHECK(OwnReport(db).used_bytes <= 12 << 10);
   }
   SECTION("A WriteBufferManager") {
     // It charges in steps of 256 KiB. Filters keep a sixteenth of the cache.
     cache->SetCapacity(270 << 10);
+    MissIn(db, 0);
     CHECK(OwnReport(db).used_bytes <= 17 << 10);
   }
 }
@@ -192,6 +191,7 @@ TEST_CASE("RocksDB's log gets the figures") {
   db.AddFile(0, kAllKeys);
   MissEverywhere(db, 1);
   const auto is_logged = [&] {
+    MissIn(db, 0);
     db->GetDBOptions().info_log->Flush();
     return ContentsOf(db.path() + "/LOG").find("in twice the memory") !=
            std::string::npos;
@@ -237,7 +237,8 @@ TEST_CASE("One option string turns a budget on, and databases share it") {
 
 TEST_CASE("A budget that is half in force says why") {
   const auto [text, cause] = GENERATE(table<std::string, std::string>({
-      {"table_factory=bloomline.budget", "listeners=bloomline"},
+      {"table_factory=bloomline.budget;allow_mmap_reads=true",
+       "allow_mmap_reads"},
       {"listeners=bloomline;table_factory=bloomline.budget;"
        "optimize_filters_for_hits=true",
        "optimize_filters_for_hits leaves"},
@@ -248,7 +249,11 @@ TEST_CASE("A budget that is half in force says why") {
   Database db;
   OpenByString(text, db);
   db.AddFile(0, kKeysPerFile);
-  CHECK_THAT(db.Report().warnings.back(), Catch::Contains(cause));
+  const std::vector<std::string> warnings = db.Report().warnings;
+  REQUIRE_FALSE(warnings.empty());
+  CHECK_THAT(warnings.back(), Catch::Contains(cause));
+  CHECK_THAT(VerifyFilterPolicy(db->GetOptions()).ToString(),
+             Catch::Contains(cause));
   db.Close();
   CHECK_THAT(ContentsOf(db.path() + "/LOG"),
              Catch::Contains("[WARN]") && Catch::Contains("bloomline.budget"));

@@ -12,13 +12,12 @@ constexpr int kManyKeys = 160'000;
 
 // The heap that a read-only database holds after lookups in every filter, most
 // of them in one file.
-double HeapAfterLookups(Database& db, FilterBudget* budget) {
+double HeapAfterLookups(Database& db) {
   for (int round = 0; round < 4; ++round) {
     MissIn(db, 3 * (round / 2), 2000);
     for (int first = 0; first < kManyKeys; first += kKeysPerFile) {
       MissIn(db, first / kKeysPerFile, 220);
     }
-    if (budget != nullptr) ReportOf(*budget, *db);
   }
   const int64_t open_bytes = heap_bytes;
   db.Close();
@@ -48,12 +47,11 @@ TEST_CASE("A budget limits the real heap, bookkeeping included",
     db.AddFile(first, first + file_keys);
   }
   db.read_only = true;
-  const auto budget = NewBudget(spec);
-  db.Open(budget);
-  const double with_budget = HeapAfterLookups(db, budget.get());
+  db.Open(NewBudget(spec));
+  const double with_budget = HeapAfterLookups(db);
   db.options.listeners.clear();
   db.Open();
-  const double without_filters = HeapAfterLookups(db, nullptr);
+  const double without_filters = HeapAfterLookups(db);
   const double share = (with_budget - without_filters) / (160 << 10);
   CHECK(share < 1.02);
   CHECK(share > 0.85);
@@ -99,7 +97,7 @@ TEST_CASE(
   CHECK(IndexReads(db) == 1);
 
   cache->SetCapacity(32 << 10);
-  ReportOf(*budget, *db);
+  MissIn(db, 0);
   CHECK(internal::MemoryOf(*budget).used <= 24 << 10);
   CHECK(cache->GetPinnedUsage() <= 24 << 10);
   db.CheckReads(kAllKeys, /*step=*/97);

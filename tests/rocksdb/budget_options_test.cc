@@ -26,7 +26,7 @@ TEST_CASE("A faulty budget is refused by its cause") {
       {"bloomline.budget:-1GiB", "from 1KiB"},
       {"bloomline.budget:5,floor:6", "no more than the budget"},
       {"bloomline.budget:5,floor:2,floor:2", "twice"},
-      {"bloomline.budget:5,last:none", "floor: or transform:"},
+      {"bloomline.budget:5,last:none", "floor:, transform: or write:"},
       {"bloomline.budget:5,transform:unknown", "not registered"},
   }));
   std::shared_ptr<FilterBudget> budget;
@@ -131,18 +131,19 @@ TEST_CASE(
   CHECK(report.worst_files.empty());
   db.Close();
   const std::string log = ContentsOf(db.path() + "/LOG");
-  CHECK(log.find(cause, log.find("cannot resize filters")) !=
-        std::string::npos);
+  CHECK(log.find(cause, log.find("only half in force")) != std::string::npos);
 }
 
-TEST_CASE("Without its listener, a budget writes the average") {
+TEST_CASE("Without its listener, a budget is in force") {
   Database db;
   REQUIRE_OK(UseBudget(NewBudget("bloomline.budget:7"), &db.options));
   db.options.listeners.clear();
   db.OpenAsConfigured();
   db.AddFile(0, kKeysPerFile);
-  CHECK(StoredIn(*db).bits_per_key() == Approx(7).epsilon(0.03));
+  CHECK(StoredIn(*db).bits_per_key() > 15);
   CHECK(db.CheckReads(kKeysPerFile) < 0.015);
+  CHECK(db.Report().warnings.empty());
+  REQUIRE_OK(VerifyFilterPolicy(db->GetOptions()));
 }
 
 }  // namespace

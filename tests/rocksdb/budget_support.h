@@ -24,7 +24,6 @@ inline std::shared_ptr<FilterBudget> NewBudget(const std::string& spec) {
   return budget;
 }
 
-// It also waits for the budget's thread, so what follows does not depend on it.
 inline BudgetReport ReportOf(FilterBudget& budget, rocksdb::DB& db) {
   BudgetReport report;
   REQUIRE_OK(GetBudgetReport(budget, db, &report));
@@ -60,6 +59,18 @@ inline std::string ContentsOf(const std::filesystem::path& path) {
   return {std::istreambuf_iterator<char>(file), {}};
 }
 
+// Flips a byte of each file's filter, which follows its data blocks.
+inline void CloseAndDamageFilters(Database& db) {
+  rocksdb::TablePropertiesCollection tables;
+  REQUIRE_OK(db->GetPropertiesOfAllTables(&tables));
+  db.Close();
+  for (const auto& [path, table] : tables) {
+    std::string bytes = ContentsOf(path);
+    bytes.at(table->data_size + table->filter_size / 2) ^= 1;
+    std::ofstream(path, std::ios::binary | std::ios::in) << bytes;
+  }
+}
+
 // The data blocks that `work` touches on this thread, in the cache or not.
 template <typename Work>
 double DataBlocksTouched(Database& db, const Work& work) {
@@ -85,6 +96,14 @@ inline void FillLastLevel(Database& db) {
   }
 }
 
+// FillLastLevel(), and one more file at level 0, beyond its keys. If all files
+// are at one level, a read-only instance keeps no statistics of data blocks,
+// and MissIn() would see no waste.
+inline void FillForReadOnly(Database& db) {
+  FillLastLevel(db);
+  db.AddFile(kAllKeys, kAllKeys + 10);
+}
+
 // Looks up absent keys in the range of one such file, and returns the wasted
 // reads per lookup.
 inline double MissIn(Database& db, int file, int count = 2000,
@@ -106,10 +125,9 @@ inline double MissIn(Database& db, int file, int count = 2000,
 // At an average of 4 bits per key, a filter wastes a tenth of its misses or
 // more. `miss` must bring that under a fiftieth within a few rounds.
 template <typename Miss>
-void RequireRecovery(FilterBudget& budget, Database& db, const Miss& miss) {
+void RequireRecovery(FilterBudget& budget, const Miss& miss) {
   double wasted_reads = 1;
   for (int round = 0; round < 20 && wasted_reads >= 0.02; ++round) {
-    ReportOf(budget, *db);
     wasted_reads = miss();
     RequireWithinLimit(budget);
   }
@@ -120,8 +138,7 @@ inline void RequireMemoryToFollow(FilterBudget& budget, Database& db,
                                   const rocksdb::ReadOptions& read = {}) {
   for (const int hot_file : {1, 3}) {
     CAPTURE(hot_file);
-    RequireRecovery(budget, db,
-                    [&] { return MissIn(db, hot_file, 4000, read); });
+    RequireRecovery(budget, [&] { return MissIn(db, hot_file, 4000, read); });
   }
 }
 

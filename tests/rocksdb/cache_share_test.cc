@@ -35,7 +35,9 @@ BlockDemand DemandOf(uint64_t uses, uint64_t lookups, uint64_t data_mib) {
 
 // Ten million keys in one sorted run.
 WasteCurve WasteOf(double misses_per_lookup) {
-  return {{{1e7, BonusFor(1e7, misses_per_lookup), 16}}, 0, 0};
+  WasteCurve::Builder curve;
+  curve.Add({1e7, BonusFor(1e7, misses_per_lookup), 16});
+  return curve.Finish(/*floor=*/0, /*fixed_bytes=*/0);
 }
 
 double SettledMiB(const WasteCurve& waste, const BlockDemand& demand,

@@ -50,7 +50,7 @@ TEST_CASE(
   cache.capacity = 8 << 20;
   cache.memory_allocator = NewAlignedAllocator();
   db.table.block_cache = rocksdb::NewLRUCache(cache);
-  REQUIRE_OK(UseFilter("bloomline.bloom:10", &db.table));
+  REQUIRE_OK(UseFilter("bloomline.bloom:10,transform:none", &db.table));
   const auto witness =
       std::make_shared<AlignmentWitness>(db.table.filter_policy);
   db.table.filter_policy = witness;

@@ -5,7 +5,6 @@
 #include <atomic>
 #include <cmath>
 #include <deque>
-#include <set>
 #include <thread>
 #include <utility>
 
@@ -16,13 +15,13 @@
 namespace bloomline::internal {
 namespace {
 
-// Filters of the same keys, and an owner that reloads them at once.
-class Shelf final : public FilterPool::Owner {
+// Filters of the same keys, and lookups that reload them when the pool asks.
+class Shelf {
  public:
   static constexpr uint32_t kKeys = 10'000;
   static constexpr FileCount kFile = {kKeys, /*bookkeeping_bytes=*/280};
 
-  explicit Shelf(const Allowance& allowance) : pool(allowance, *this) {
+  explicit Shelf(const Allowance& allowance) : pool(allowance) {
     Sizing sizing;
     REQUIRE_OK(Sizing::ForBitsPerKey(Layout::kCompact, 16, &sizing));
     Builder builder(sizing);
@@ -39,18 +38,34 @@ class Shelf final : public FilterPool::Owner {
 
   void Add(size_t count, bool replaces_files = false) {
     for (size_t i = 0; i < count; ++i) {
-      pool.CountFile({}, kFile);
-      if (replaces_files) pool.ExpectReplacement(kFile, cohort_);
-      REQUIRE(pool.Load(filters.emplace_back(cohort_), block_, kKeys,
-                        block_.size()));
+      pool.CountFile(group_, {}, kFile);
+      if (replaces_files) pool.ExpectReplacement(group_, kFile, now);
+      REQUIRE(LoadIfWanted(filters.emplace_back(group_)));
     }
   }
 
   void RemoveFirst() {
-    size_t stored_bytes = 0;
-    pool.Remove(filters.front(), &stored_bytes);
+    pool.Remove(filters.front());
     filters.pop_front();
-    pool.CountFile(kFile, {});
+    pool.CountFile(group_, kFile, {});
+  }
+
+  bool LoadIfWanted(PooledFilter& filter) {
+    if (!filter.StartLoad()) return false;
+    const bool is_loaded = pool.Load(filter, block_, kKeys);
+    filter.EndLoad();
+    return is_loaded;
+  }
+
+  // One lookup of an absent key, which does no upkeep. True if it is wasted.
+  bool Probe(PooledFilter& filter) {
+    const uint64_t hash = HashOf(++absent_key_);
+    Prober& prober = *Prober::OfThisThread();
+    double rate = 1;
+    const bool is_wasted = filter.MayContainHash(hash, prober, &rate);
+    prober.NoteHash(hash);
+    pool.CountProbes(prober, 1);
+    return is_wasted;
   }
 
   // Each lookup misses one filter. Returns the wasted reads.
@@ -58,45 +73,31 @@ class Shelf final : public FilterPool::Owner {
   int Miss(int lookups, const Choose& choose) {
     int wasted_reads = 0;
     for (int i = 0; i < lookups; ++i) {
-      wasted_reads += filters[choose(i)].MayContainHash(HashOf(++absent_key_));
-      if (!is_due_.exchange(false)) continue;
-      pool.Rebalance();
-      for (PooledFilter* filter : std::exchange(requested_, {})) {
-        pool.Load(*filter, block_, kKeys, block_.size());
-        ++reloads;
-      }
+      if (pool.is_due()) pool.Step(now);
+      reloads += LoadIfWanted(filters[choose(i)]);
+      wasted_reads += Probe(filters[choose(i)]);
     }
     return wasted_reads;
   }
 
   double BitsOf(size_t filter) const {
-    return 8 * pool.FiguresOf(filters[filter]).bytes / kKeys;
+    return 8 * pool.FiguresOf(filters[filter], /*base=*/0).bytes / kKeys;
   }
   double ShareOfLimit() const {
     const FilterPool::Totals totals = pool.totals();
+    REQUIRE(static_cast<int64_t>(totals.used) == bytes_);
     return static_cast<double>(totals.used) / static_cast<double>(totals.limit);
   }
 
   FilterPool pool;
   std::deque<PooledFilter> filters;
+  Time now;
   int reloads = 0;
 
  private:
-  void OnRebalanceDue() noexcept override { is_due_ = true; }
-  uint64_t ReloadBytes(const PooledFilter& /*filter*/,
-                       uint64_t stored_bytes) const noexcept override {
-    return stored_bytes;
-  }
-  void OnReloadDue(PooledFilter& filter) override {
-    requested_.insert(&filter);
-  }
-  void OnMemoryChange(PooledFilter& /*filter*/,
-                      int64_t /*bytes*/) noexcept override {}
-
   std::string block_;
-  Cohort cohort_{pool};
-  std::atomic<bool> is_due_{false};
-  std::set<PooledFilter*> requested_;
+  std::atomic<int64_t> bytes_{0};
+  FilterGroup group_{bytes_};
   uint64_t absent_key_ = kKeys;
 };
 
@@ -175,11 +176,65 @@ TEST_CASE("An overlap ends by its age, if the inputs stay open") {
   shelf.Add(20);
   shelf.Miss(40'000, [](int i) { return i % 20; });
   shelf.Add(4, /*replaces_files=*/true);
-  shelf.pool.EndOverlap(/*least_age=*/std::chrono::hours(1));
-  shelf.pool.Rebalance();
+  shelf.now += std::chrono::milliseconds(999);
+  shelf.Miss(2000, [](int i) { return i % 20; });
   CHECK(shelf.ShareOfLimit() > 1.1);
-  shelf.pool.EndOverlap(/*least_age=*/{});
-  shelf.pool.Rebalance();
+  shelf.now += std::chrono::milliseconds(1);
+  shelf.Miss(2000, [](int i) { return i % 20; });
+  CHECK(shelf.ShareOfLimit() <= 1);
+}
+
+TEST_CASE(
+    "One lookup at a time reads a filter, and a failed read is not lost") {
+  Shelf shelf(InBits(6));
+  shelf.Add(1);
+  PooledFilter& filter = shelf.filters[0];
+  CHECK_FALSE(filter.StartLoad());
+  filter.WantLoad();
+  CHECK(filter.wants_load());
+  CHECK(filter.StartLoad());
+
+  filter.WantLoad();
+  CHECK_FALSE(filter.StartLoad());
+  CHECK(filter.has_copy());
+  filter.EndLoad();
+  CHECK_FALSE(filter.wants_load());
+  filter.WantLoad();
+  CHECK(filter.StartLoad());
+  filter.EndLoad();
+}
+
+TEST_CASE("A pass over many filters takes many steps") {
+  Shelf shelf(InBits(6));
+  shelf.Add(100);
+  shelf.pool.RequestPass();
+  for (const bool ends_pass : {false, false, false, true, false}) {
+    CHECK(shelf.pool.Step(shelf.now) == ends_pass);
+  }
+}
+
+TEST_CASE("Room is made before a reload, which then shrinks next to nothing") {
+  Shelf shelf(InBits(3));
+  shelf.Add(8);
+  PooledFilter& hot = shelf.filters[0];
+  const double bits = shelf.BitsOf(0);
+  for (int i = 0; i < 10'000 && !hot.wants_load(); ++i) {
+    shelf.Probe(hot);
+    if (shelf.pool.is_due()) shelf.pool.Step(shelf.now);
+  }
+  REQUIRE(hot.wants_load());
+  CHECK(shelf.BitsOf(0) == bits);
+  CHECK(shelf.ShareOfLimit() < 0.9);
+
+  const auto bits_of_others = [&] {
+    double sum = 0;
+    for (size_t i = 1; i < 8; ++i) sum += shelf.BitsOf(i);
+    return sum;
+  };
+  const double before = bits_of_others();
+  REQUIRE(shelf.LoadIfWanted(hot));
+  CHECK(shelf.BitsOf(0) > bits + 3);
+  CHECK(bits_of_others() > before - 1.1);
   CHECK(shelf.ShareOfLimit() <= 1);
 }
 
@@ -190,7 +245,9 @@ TEST_CASE("No probe loses a key while filters are resized") {
   int lost = 0;
   std::thread reader([&] {
     for (uint32_t key = 0; !is_done; key = (key + 1) % Shelf::kKeys) {
-      lost += !shelf.filters[key % 4].MayContainHash(Shelf::HashOf(key));
+      double rate = 1;
+      lost += !shelf.filters[key % 4].MayContainHash(
+          Shelf::HashOf(key), *Prober::OfThisThread(), &rate);
     }
   });
   shelf.Miss(100'000, [](int i) { return i / 5000 % 4; });

@@ -23,6 +23,13 @@ std::shared_ptr<const rocksdb::FilterPolicy> PolicyFor(
   return policy;
 }
 
+Filters::Filters(const std::string& spec) : policy_(PolicyFor(spec)) {
+  // On by default from 9.2, it makes a block's size depend on the heap.
+  table.optimize_filters_for_memory = false;
+  // This shows it a comparator, as DB::Open() would.
+  REQUIRE_OK(policy_->ValidateOptions({}, {}));
+}
+
 std::unique_ptr<rocksdb::FilterBitsBuilder> Filters::NewBuilder() const {
   return std::unique_ptr<rocksdb::FilterBitsBuilder>(
       policy_->GetBuilderWithContext(rocksdb::FilterBuildingContext(table)));

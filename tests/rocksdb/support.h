@@ -29,10 +29,7 @@ std::shared_ptr<const rocksdb::FilterPolicy> PolicyFor(const std::string& spec);
 // Drives a policy's builder and reader without a database.
 class Filters {
  public:
-  explicit Filters(const std::string& spec) : policy_(PolicyFor(spec)) {
-    // On by default from 9.2, it makes a block's size depend on the heap.
-    table.optimize_filters_for_memory = false;
-  }
+  explicit Filters(const std::string& spec);
 
   std::unique_ptr<rocksdb::FilterBitsBuilder> NewBuilder() const;
   std::unique_ptr<rocksdb::FilterBitsReader> NewReader(

@@ -1,12 +1,12 @@
 #include <rocksdb/slice_transform.h>
 
 #include <algorithm>
-#include <cctype>
 #include <stdexcept>
 #include <utility>
 
 #include "bloomline/reader.h"
 #include "budget_support.h"
+#include "case_blind.h"
 #include "support/timestamps.h"
 
 namespace bloomline {
@@ -14,23 +14,6 @@ namespace {
 
 constexpr char kLowercaseSpec[] =
     "bloomline.compact:10,transform:ascii-lowercase";
-
-std::string InCapitals(std::string text) {
-  for (char& c : text)
-    c = static_cast<char>(std::toupper(static_cast<uint8_t>(c)));
-  return text;
-}
-
-class CaseBlindComparator : public rocksdb::Comparator {
- public:
-  const char* Name() const override { return "CaseBlindComparator"; }
-  int Compare(const rocksdb::Slice& a, const rocksdb::Slice& b) const override {
-    return InCapitals(a.ToString()).compare(InCapitals(b.ToString()));
-  }
-  void FindShortestSeparator(std::string*,
-                             const rocksdb::Slice&) const override {}
-  void FindShortSuccessor(std::string*) const override {}
-};
 
 // Drops leading zeros, and throws for the key "poison".
 void RegisterTestTransform() {

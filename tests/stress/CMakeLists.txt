@@ -45,7 +45,7 @@ target_include_directories(stress_sanitized_policy PRIVATE
   "${PROJECT_SOURCE_DIR}/integration/rocksdb/include" "${PROJECT_SOURCE_DIR}/integration/rocksdb/src")
 target_link_libraries(stress_sanitized_policy PRIVATE
   bloomline::bloomline bloomline_internal bloomline_rocksdb_private)
-target_compile_options(stress_sanitized_policy PRIVATE -fsanitize=thread -O0 -g1)
+target_compile_options(stress_sanitized_policy PRIVATE -fsanitize=thread -O0 -g1 -UNDEBUG)
 
 add_executable(stress_threads)
 bloomline_configure_target(stress_threads)

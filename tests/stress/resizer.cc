@@ -10,20 +10,22 @@ namespace {
 
 void ResizeOnce(FilterBudget& budget, std::mt19937_64& random,
                 uint64_t* reloads) {
-  for (const auto& pool : budget.Pools()) {
-    pool->SetCeiling(random() % (pool->totals().used + 1));
-    pool->Rebalance();
-    pool->SetCeiling(UINT64_MAX);
-  }
+  for (const auto& family : budget.state->Families()) {
+    internal::FilterPool& pool = family->pool();
+    pool.SetBitsPerKey(static_cast<double>(random() % 1000) / 100);
+    do {
+      pool.Step(family->arbiter().Now());
+    } while (pool.is_due());
+    pool.SetBitsPerKey(std::nullopt);
 
-  const std::lock_guard lock(budget.mutex());
-  for (int i = 0; i < 3 && budget.tables().size() > 0; ++i) {
-    internal::OpenTable& table =
-        budget.tables()[random() % budget.tables().size()];
-    table.stand_ins().ForEach([&](internal::StandIn& stand_in) {
-      table.RequestReload(stand_in);
-      ++*reloads;
-    });
+    const internal::MutexLock lock(family->mutex);
+    for (int i = 0; i < 3 && family->tables.size() > 0; ++i) {
+      family->tables[random() % family->tables.size()].ForEachFilter(
+          [&](internal::FileFilter& filter) {
+            filter.WantLoad();
+            ++*reloads;
+          });
+    }
   }
 }
 

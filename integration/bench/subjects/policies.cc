@@ -64,6 +64,8 @@ Policy MakePolicy(std::string spec, Setting setting) {
   if (policy.filter == nullptr) {
     throw std::runtime_error("'" + spec + "' names no filter policy");
   }
+  // This shows it a comparator, for the runs that open no database.
+  Require(policy.filter->ValidateOptions({}, {}), "cannot use '" + spec + "'");
   return policy;
 }
 

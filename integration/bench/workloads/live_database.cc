@@ -34,8 +34,7 @@ LiveDatabase::LiveDatabase(const Workload& workload, const Policy& policy,
       keys_(keys),
       options_(options),
       folder_(options.folder),
-      statistics_(rocksdb::CreateDBStatistics()),
-      env_(rocksdb::NewCompositeEnv(files_)) {
+      statistics_(rocksdb::CreateDBStatistics()) {
   statistics_->set_stats_level(rocksdb::kDisableAll);
   Open();
 }
@@ -67,7 +66,6 @@ rocksdb::Options LiveDatabase::Options() const {
   const size_t data_bytes =
       keys_.keys().bytes() + keys_.size() * options_.value_size;
   rocksdb::Options open = BaseOptions(policy_, keys_, options_);
-  open.env = env_.get();
   open.statistics = statistics_;
   open.info_log_level = rocksdb::WARN_LEVEL;
   open.compression = rocksdb::kNoCompression;

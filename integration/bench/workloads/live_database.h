@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "engine/database_options.h"
-#include "engine/watched_files.h"
 #include "subjects/key_set.h"
 #include "subjects/policies.h"
 #include "support/progress.h"
@@ -81,7 +80,6 @@ class LiveDatabase {
   Filters MeasureFilters() const;
   size_t SortedRuns() const;
   rocksdb::Statistics& statistics() const { return *statistics_; }
-  WatchedFiles& files() const { return *files_; }
   rocksdb::DB& db() const { return *db_; }
 
  private:
@@ -97,8 +95,6 @@ class LiveDatabase {
   const DatabaseOptions& options_;
   const WorkFolder folder_;
   const std::shared_ptr<rocksdb::Statistics> statistics_;
-  const std::shared_ptr<WatchedFiles> files_ = std::make_shared<WatchedFiles>();
-  const std::unique_ptr<rocksdb::Env> env_;
   std::shared_ptr<FilterBudget> budget_;
   std::unique_ptr<rocksdb::DB> db_;
   bool has_fifo_limit_ = false;

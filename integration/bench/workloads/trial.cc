@@ -115,7 +115,6 @@ void Trial::LookUp(size_t count, Tally* tally) {
       database_.Get(NextAbsentKey(), /*is_present=*/false);
     }
     const auto reloads = static_cast<double>(
-        database_.files().TakeReloads() +
         statistics.getAndResetTickerCount(rocksdb::BLOCK_CACHE_FILTER_MISS));
     const double wasted =
         static_cast<double>(DataBlocksTouched(statistics) - earlier_blocks) +
@@ -124,9 +123,8 @@ void Trial::LookUp(size_t count, Tally* tally) {
     tally->wasted_reads += wasted;
     tally->reloads += reloads;
     tally->reloaded_bytes +=
-        static_cast<double>(database_.files().TakeReloadedBytes() +
-                            statistics.getAndResetTickerCount(
-                                rocksdb::BLOCK_CACHE_FILTER_BYTES_INSERT));
+        static_cast<double>(statistics.getAndResetTickerCount(
+            rocksdb::BLOCK_CACHE_FILTER_BYTES_INSERT));
     tally->windows.resize(done / Tally::kGetsPerWindow + 1);
     tally->windows.back() += wasted;
     count -= batch;

@@ -31,6 +31,18 @@ class NamedComparator : public rocksdb::Comparator {
   const std::string name_;
 };
 
+// The options may have been loaded without the budget's table factory, or
+// without a check of the comparator, although the database had both.
+void RestorePolicy(const rocksdb::BlockBasedTableOptions& table,
+                   rocksdb::DBOptions* database,
+                   rocksdb::ColumnFamilyOptions* family) {
+  if (table.filter_policy == nullptr) return;
+  const bool optimizes_for_hits = family->optimize_filters_for_hits;
+  // A stock policy is refused, and stays.
+  (void)UseFilter(table.filter_policy->Name(), database, family);
+  family->optimize_filters_for_hits = optimizes_for_hits;
+}
+
 // The release that last wrote the OPTIONS file, if it is newer than ours.
 std::string NewerRelease(const std::string& path) {
   std::string name;
@@ -80,7 +92,9 @@ bool ReadOnlyDatabase::Open() {
     // be about our own.
     auto* const table = family.options.table_factory
                             ->GetOptions<rocksdb::BlockBasedTableOptions>();
-    if (table != nullptr) table->cache_index_and_filter_blocks = false;
+    if (table == nullptr) continue;
+    table->cache_index_and_filter_blocks = false;
+    RestorePolicy(*table, &options, &family.options);
   }
   const auto open = [&](auto* db) {
     return rocksdb::DB::OpenForReadOnly(options, path_, families, &families_,

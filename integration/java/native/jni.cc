@@ -12,9 +12,8 @@
 #include "api/registration.h"
 #include "bloomline/rocksdb_budget.h"
 #include "budget/budget_report.h"
-#include "budget/budget_table_factory.h"
-#include "budget/family.h"
 #include "budget/listener.h"
+#include "budget/table_factory.h"
 
 namespace bloomline::java {
 namespace {
@@ -76,22 +75,9 @@ struct JavaCallback {
 
 // It hears of events in C++, so RocksDB's threads never call into Java.
 struct JavaListener final : JavaCallback, internal::BudgetListener {
-  explicit JavaListener(const rocksdb::DBOptions& options,
-                        jweak java_object = nullptr)
-      : JavaCallback(java_object), BudgetListener(options) {}
+  explicit JavaListener(jweak java_object = nullptr)
+      : JavaCallback(java_object) {}
 };
-
-rocksdb::Status VerifyDatabase(const rocksdb::Options& options,
-                               const std::string& spec) {
-  rocksdb::Status status = VerifyFilterPolicy(options, spec);
-  if (!status.ok() || internal::FamilyOf(options) == nullptr ||
-      internal::BudgetListener::In(options) != nullptr) {
-    return status;
-  }
-  return rocksdb::Status::NotFound(
-      "the database lacks the budget's listener",
-      "apply the budget to its DBOptions, after any call of setListeners()");
-}
 
 }  // namespace
 
@@ -134,23 +120,22 @@ JNIEXPORT jlong Java_bloomline_Native_newBudget(JNIEnv* java, jclass /*type*/,
 JNIEXPORT jlong Java_bloomline_Native_newListener(JNIEnv* java, jclass /*type*/,
                                                   jobject listener) {
   return Guard(java, kBadState, [&](jlong* result) {
-    *result = NewHandle<ListenerHandle>(std::make_shared<JavaListener>(
-        rocksdb::DBOptions(), java->NewWeakGlobalRef(listener)));
+    *result = NewHandle<ListenerHandle>(
+        std::make_shared<JavaListener>(java->NewWeakGlobalRef(listener)));
     return rocksdb::Status::OK();
   });
 }
 
-// These two have no DBOptions at hand. The budget sees them when the database
-// opens.
 JNIEXPORT void Java_bloomline_Native_useBudget(JNIEnv* java, jclass /*type*/,
                                                jlong budget, jlong options,
                                                jboolean is_whole_database) {
   Guard(java, kBadArgument, [&](jlong* /*result*/) {
+    rocksdb::Options* const whole = is_whole_database == JNI_TRUE
+                                        ? &At<rocksdb::Options>(options)
+                                        : nullptr;
     return internal::PutUnderBudget(
-        At<BudgetHandle>(budget), {}, rocksdb::kDefaultColumnFamilyName,
-        is_whole_database == JNI_TRUE
-            ? &At<rocksdb::Options>(options)
-            : &At<rocksdb::ColumnFamilyOptions>(options));
+        *At<BudgetHandle>(budget), whole, rocksdb::kDefaultColumnFamilyName,
+        whole != nullptr ? whole : &At<rocksdb::ColumnFamilyOptions>(options));
   });
 }
 
@@ -164,7 +149,7 @@ JNIEXPORT jlong Java_bloomline_Native_wrapTableFactory(JNIEnv* java,
     options.table_factory.reset(&At<rocksdb::TableFactory>(factory));
     std::unique_ptr<rocksdb::TableFactory> wrapped;
     rocksdb::Status status = internal::NewBudgetTableFactory(
-        At<BudgetHandle>(budget), {}, rocksdb::kDefaultColumnFamilyName,
+        *At<BudgetHandle>(budget), nullptr, rocksdb::kDefaultColumnFamilyName,
         options, &wrapped);
     *result = reinterpret_cast<jlong>(wrapped.release());
     return status;
@@ -183,8 +168,10 @@ JNIEXPORT jdoubleArray Java_bloomline_Native_report(JNIEnv* java,
                               static_cast<double>(it.budget_bytes),
                               static_cast<double>(it.files),
                               static_cast<double>(it.resized_files),
+                              static_cast<double>(it.bloomline_files),
                               static_cast<double>(it.lookups),
                               it.wasted_reads,
+                              it.earlier_wasted_reads,
                               it.wasted_reads_in_twice,
                               it.wasted_reads_in_half,
                               it.reloads,
@@ -216,7 +203,7 @@ JNIEXPORT void Java_bloomline_Native_verifyDatabase(JNIEnv* java,
     auto& open = At<rocksdb::DB>(db);
     auto* const handle = family == 0 ? open.DefaultColumnFamily()
                                      : &At<rocksdb::ColumnFamilyHandle>(family);
-    return VerifyDatabase(open.GetOptions(handle), ToString(java, spec));
+    return VerifyFilterPolicy(open.GetOptions(handle), ToString(java, spec));
   });
 }
 

@@ -119,7 +119,7 @@ int32_t bloomline_rocksdb_budget_create(const char* spec,
 void bloomline_rocksdb_budget_destroy(bloomline_rocksdb_budget* budget);
 
 /* Puts the default column family under `budget`. Call it after setting the
- * table factory, the comparator and the Env. */
+ * table factory and the comparator. */
 int32_t bloomline_rocksdb_use_budget(const bloomline_rocksdb_budget* budget,
                                      rocksdb_options_t* options,
                                      const char** message);
@@ -173,6 +173,9 @@ typedef struct {
   double wasted_reads_in_half;
   double reloads;
   double reloaded_bytes;
+  /* Since 1.3. */
+  uint64_t bloomline_files;
+  double earlier_wasted_reads;
 } bloomline_rocksdb_budget_report;
 
 /* Zeroes `*report` and records its size. Pass sizeof *report. */
@@ -186,9 +189,10 @@ int32_t bloomline_rocksdb_get_budget_report(
     const bloomline_rocksdb_budget* budget, rocksdb_t* db,
     bloomline_rocksdb_budget_report* report, const char** message);
 
-/* Rewrites the files whose stored filter is stock, missing or too thin, up to
- * `max_bytes` of them. No `families` means the default one. `rewritten_bytes`
- * may be NULL. */
+/* Rewrites the files whose stored filter is stock, missing or too thin, or
+ * under
+ * ",write:POLICY" is ours, up to `max_bytes` of them. No `families` means the
+ * default one. `rewritten_bytes` may be NULL. */
 int32_t bloomline_rocksdb_rewrite_worst_files(
     const bloomline_rocksdb_budget* budget, rocksdb_t* db,
     rocksdb_column_family_handle_t* const* families, size_t family_count,

@@ -58,9 +58,13 @@ pub struct BudgetReport {
     pub files: u64,
     /// Those of them whose filter is under the budget.
     pub resized_files: u64,
+    /// Those that stock RocksDB could not filter, as they have a filter of ours.
+    pub bloomline_files: u64,
     /// Per recent lookup, of files that lack the key.
     pub wasted_reads: f64,
-    /// What that would be with twice the filters' memory.
+    /// The part of that in files whose filter is stock, missing or not loaded.
+    pub earlier_wasted_reads: f64,
+    /// What `wasted_reads` would be with twice the filters' memory.
     pub wasted_reads_in_twice: f64,
     /// And with half.
     pub wasted_reads_in_half: f64,
@@ -116,7 +120,9 @@ impl BudgetReport {
             earlier_bytes: report.earlier_bytes,
             files: report.files,
             resized_files: report.resized_files,
+            bloomline_files: report.bloomline_files,
             wasted_reads: report.wasted_reads,
+            earlier_wasted_reads: report.earlier_wasted_reads,
             wasted_reads_in_twice: report.wasted_reads_in_twice,
             wasted_reads_in_half: report.wasted_reads_in_half,
             reloads: report.reloads,

@@ -39,20 +39,21 @@ namespace rocksdb = ::ROCKSDB_NAMESPACE;
 // `*options` is unchanged.
 //
 // Returns InvalidArgument if the spec names no key transform, and either the
-// comparator may find different bytes equal or the present policy has one.
+// comparator may find different bytes equal or the present policy has one. Also
+// if the table factory is a wrapper of yours: wrap the result instead.
 //
 // For a budget, it does what UseBudget() does. All families and databases of
-// the process that name the same spec share that budget.
+// the process that name the same size and floor share that budget.
 rocksdb::Status UseFilter(const std::string& spec, rocksdb::Options* options);
 
-// The same for any column family. The database must be opened with
-// `*db_options`, even if the family is created later.
+// The same for any column family. Open the database with `*db_options`.
 rocksdb::Status UseFilter(const std::string& spec,
                           rocksdb::DBOptions* db_options,
                           rocksdb::ColumnFamilyOptions* options);
 
-// These two take no budget. With table options alone, DB::Open() checks the
-// comparator.
+// These two take no budget. Table options alone do not show the comparator, so
+// their filters answer "maybe" until DB::Open(), a flush, a compaction or
+// VerifyFilterPolicy() has shown it to be safe.
 rocksdb::Status UseFilter(const std::string& spec,
                           rocksdb::ColumnFamilyOptions* options);
 rocksdb::Status UseFilter(const std::string& spec,
@@ -79,7 +80,8 @@ rocksdb::Status RegisterFilterPolicies();
 // RocksDB drops a mistyped or unregistered policy from an option string, an
 // OPTIONS file or SetOptions() without an error, and may keep the earlier one.
 // This returns NotFound unless `options` holds the policy with exactly this
-// `spec`, and InvalidArgument if its comparator needs a key transform. For an
+// `spec`, or if that is a budget which is only half in force. It returns
+// InvalidArgument if its comparator needs a key transform. For an
 // open database, pass db->GetOptions(column_family).
 rocksdb::Status VerifyFilterPolicy(const rocksdb::ColumnFamilyOptions& options,
                                    const std::string& spec);

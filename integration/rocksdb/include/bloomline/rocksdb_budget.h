@@ -2,8 +2,8 @@
 #define BLOOMLINE_ROCKSDB_BUDGET_H_
 
 // One budget of filter memory, spent where lookups miss. Files store wide
-// filters, and a thread of the budget resizes their copies in memory while the
-// database runs. Every call is thread-safe. docs/budget.md has the method.
+// filters, and the database's own lookups, flushes and compactions resize their
+// copies in memory. Every call is thread-safe. docs/budget.md has the method.
 //
 // UseFilter() in rocksdb.h is all that most programs need. This header has the
 // report, and budgets that only chosen databases share.
@@ -33,7 +33,7 @@ class FilterBudget;
 namespace bloomline {
 
 // `spec` is one of these, and may go on with ",floor:BITS", the least that any
-// file gets, and ",transform:NAME":
+// file gets, ",transform:NAME", and ",write:POLICY" for rolling back:
 //
 //   bloomline.budget          For each block cache, the share of it that gives
 //                             the fewest reads. Without
@@ -44,20 +44,18 @@ rocksdb::Status NewFilterBudget(const std::string& spec,
                                 std::shared_ptr<FilterBudget>* budget);
 
 // The budget that UseFilter(), option strings and OPTIONS files give to all in
-// this process who name `spec`.
+// this process who name the same size and floor as `spec`.
 rocksdb::Status GetSharedBudget(const std::string& spec,
                                 std::shared_ptr<FilterBudget>* budget);
 
 // Puts the default column family under `budget`: sets its filter policy, wraps
 // its table factory, turns optimize_filters_for_hits off, and adds an event
-// listener. Call it after setting the table factory, the comparator and the
-// Env. It refuses what UseFilter() does. After an error, `*options` is
-// unchanged.
+// listener. Call it after setting the table factory and the comparator. It
+// refuses what UseFilter() does. After an error, `*options` is unchanged.
 rocksdb::Status UseBudget(const std::shared_ptr<FilterBudget>& budget,
                           rocksdb::Options* options);
 
-// The same for any column family. The database must be opened with
-// `*db_options`, even if the family is created later.
+// The same for any column family. Open the database with `*db_options`.
 rocksdb::Status UseBudget(const std::shared_ptr<FilterBudget>& budget,
                           rocksdb::DBOptions* db_options,
                           rocksdb::ColumnFamilyDescriptor* family);
@@ -95,9 +93,14 @@ struct BudgetReport {
   uint64_t earlier_bytes = 0;
   uint64_t files = 0;          // Those that are open.
   uint64_t resized_files = 0;  // Of those, with a filter under the budget.
+  // Those that stock RocksDB could not filter, as they have a filter of ours.
+  // Under max_open_files, a closed file counts until it is known to have none.
+  uint64_t bloomline_files = 0;
 
   // Estimates per recent lookup, and about how many lookups they rest on.
   double wasted_reads = 0;
+  // The part of that in files whose filter is stock, missing or not loaded.
+  double earlier_wasted_reads = 0;
   double wasted_reads_in_twice = 0;  // With twice the filters' memory.
   double wasted_reads_in_half = 0;
   double reloads = 0;  // Of filters that were read before.
@@ -110,10 +113,10 @@ struct BudgetReport {
   std::vector<std::string> warnings;  // Empty if all is well.
 };
 
-// Reports on the whole budget, after waiting for the filters that it is
-// loading. Without a number, that is all which shares a block cache with `db`.
-// `db` must use the budget. A file of another database is listed at the level
-// where it was written or last reported, or else at -1.
+// Reports on the whole budget. Without a number, that is all which shares a
+// block cache with `db`. It reads no file and changes nothing. `db` must use
+// the budget. A file of another database is listed at the level where it was
+// opened.
 rocksdb::Status GetBudgetReport(FilterBudget& budget, rocksdb::DB& db,
                                 BudgetReport* report);
 
@@ -121,7 +124,8 @@ rocksdb::Status GetBudgetReport(FilterBudget& budget, rocksdb::DB& db,
 rocksdb::Status GetBudgetReport(rocksdb::DB& db, BudgetReport* report);
 
 // Rewrites the files of `families` whose stored filter is stock, missing or too
-// thin, the most read first, and returns when that is done. It takes at most
+// thin, or under ",write:POLICY" is ours. It starts with the most read, and
+// returns when all are done. It takes at most
 // `max_bytes` of files, and keeps each at its level. Empty `families` means the
 // default one.
 //

@@ -4,7 +4,7 @@
 #include <mutex>
 #include <string>
 
-#include "budget/budget_table_factory.h"
+#include "budget/table_factory.h"
 #include "engine/release.h"
 #include "policy/policy.h"
 #include "scans/scan_collector.h"

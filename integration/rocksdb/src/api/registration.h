@@ -21,7 +21,7 @@ void AddListenerFactory(rocksdb::ObjectLibrary& library) {
       [](const std::string& /*name*/,
          std::unique_ptr<rocksdb::EventListener>* listener,
          std::string* /*error*/) {
-        *listener = std::make_unique<Listener>(rocksdb::DBOptions());
+        *listener = std::make_unique<Listener>();
         return listener->get();
       });
 }

@@ -1,11 +1,9 @@
-#include <algorithm>
-#include <system_error>
 #include <utility>
 
 #include "bloomline/rocksdb_budget.h"
-#include "budget/budget_table_factory.h"
 #include "budget/filter_budget.h"
 #include "budget/listener.h"
+#include "budget/table_factory.h"
 #include "policy/policy.h"
 
 namespace bloomline {
@@ -17,22 +15,18 @@ rocksdb::Status Attach(const std::shared_ptr<FilterBudget>& budget,
   if (budget == nullptr) {
     return rocksdb::Status::InvalidArgument("the budget is null");
   }
-  // An earlier listener is replaced rather than changed, as copies of the
-  // options share it.
   auto listeners = database->listeners;
-  listeners.erase(std::remove_if(listeners.begin(), listeners.end(),
-                                 internal::BudgetListener::Of),
-                  listeners.end());
-  listeners.push_back(std::make_shared<internal::BudgetListener>(*database));
+  if (!internal::BudgetListener::IsIn(*database)) {
+    listeners.push_back(std::make_shared<internal::BudgetListener>());
+  }
   rocksdb::Status status =
-      internal::PutUnderBudget(budget, *database, name, options);
+      internal::PutUnderBudget(*budget, database, name, options);
   if (status.ok()) database->listeners = std::move(listeners);
   return status;
 }
 
-template <typename Make>
-rocksdb::Status MakeBudget(const std::string& spec, const Make& make,
-                           std::shared_ptr<FilterBudget>* budget) try {
+rocksdb::Status MakeBudget(const std::string& spec, bool is_shared,
+                           std::shared_ptr<FilterBudget>* budget) {
   rocksdb::Status status = RegisterFilterPolicies();
   if (!status.ok()) return status;
   if (!internal::Spec::NamesABudget(spec)) {
@@ -44,28 +38,24 @@ rocksdb::Status MakeBudget(const std::string& spec, const Make& make,
   // Making a policy also checks the key transform.
   std::unique_ptr<const internal::Policy> policy;
   status = internal::Policy::Make(spec, &policy);
-  if (status.ok()) *budget = make(spec, *policy->spec().allowance);
+  if (!status.ok()) return status;
+  const internal::Allowance& allowance = *policy->spec().allowance;
+  *budget = std::make_shared<FilterBudget>(FilterBudget{
+      spec, is_shared ? internal::BudgetState::Shared(allowance)
+                      : std::make_shared<internal::BudgetState>(allowance)});
   return status;
-} catch (const std::system_error& error) {
-  return rocksdb::Status::Aborted("cannot start the budget's thread",
-                                  error.what());
 }
 
 }  // namespace
 
 rocksdb::Status NewFilterBudget(const std::string& spec,
                                 std::shared_ptr<FilterBudget>* budget) {
-  return MakeBudget(
-      spec,
-      [](const std::string& text, const internal::Allowance& allowance) {
-        return std::make_shared<FilterBudget>(text, allowance);
-      },
-      budget);
+  return MakeBudget(spec, /*is_shared=*/false, budget);
 }
 
 rocksdb::Status GetSharedBudget(const std::string& spec,
                                 std::shared_ptr<FilterBudget>* budget) {
-  return MakeBudget(spec, FilterBudget::Shared, budget);
+  return MakeBudget(spec, /*is_shared=*/true, budget);
 }
 
 rocksdb::Status UseFilter(const std::string& spec, rocksdb::Options* options) {

@@ -1,5 +1,5 @@
 #include "bloomline/rocksdb.h"
-#include "budget/budget_table_factory.h"
+#include "budget/table_factory.h"
 #include "engine/release.h"
 #include "engine/table_options.h"
 #include "policy/policy.h"
@@ -22,12 +22,11 @@ rocksdb::Status VerifyFilterPolicy(
         "yet registered";
   } else if (policy == nullptr) {
     reason = "the filter policy is " + table->filter_policy->GetId();
-  } else if (policy->spec().allowance &&
-             internal::FamilyOf(options) == nullptr) {
-    reason = std::string("the budget gives every file the same size, as ") +
-             internal::kNoUseBudget;
   } else {
-    return policy->CheckKeyEquality(options);
+    status = policy->CheckKeyEquality(options);
+    const char* const cause = internal::WhyHalfInForce(options);
+    if (!status.ok() || cause == nullptr) return status;
+    return rocksdb::Status::NotFound("the budget is only half in force", cause);
   }
   return rocksdb::Status::NotFound("Bloomline is not in force", reason);
 }

@@ -10,11 +10,8 @@
 
 namespace bloomline::internal {
 
-// InvalidArgument unless `db` was opened with a budget's listener.
-rocksdb::Status CheckDatabase(rocksdb::DB& db);
-
 // GetBudgetReport(), where `db` may be null.
-BudgetReport ReportOn(FilterBudget& budget, rocksdb::DB* db);
+BudgetReport ReportOn(const FilterBudget& budget, rocksdb::DB* db);
 
 // Sorts the files that most need a new filter first: those that RocksDB has
 // read most for their size, and among equals those of the upper levels.

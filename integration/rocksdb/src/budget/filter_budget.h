@@ -1,137 +1,83 @@
 #ifndef BLOOMLINE_ROCKSDB_SRC_BUDGET_FILTER_BUDGET_H_
 #define BLOOMLINE_ROCKSDB_SRC_BUDGET_FILTER_BUDGET_H_
 
-// A budget keeps the filters of all its open tables in one FilterPool, or if it
-// is automatic, in the CachePools of their block cache. Files are written with
-// wide filters, and opened so that RocksDB never holds those:
+// How a budget is attached to RocksDB. Files store wide filters, and are opened
+// so that RocksDB never keeps those:
 //
-//   BudgetTableFactory   opens each table with a TableCache in place of the
-//      |                 user's block cache; an Opening lasts that long
-//   TableCache           passes data blocks on, and answers for filters
-//      |
-//   OpenTable            one for each open file; it has a StandIn for each
-//      |                 filter block, and reads the block again on request
-//   StandIn              what RocksDB probes: the pool's thinned copy
+//   table_factory   wraps each table that RocksDB opens in a reader of ours
+//   table_reader    answers a Get from the thinned filter, or passes it on
+//   table_call      lasts while RocksDB's reader works for ours. It gives that
+//                   reader a stand-in for the filter, or reports a cache miss
+//                   to have the stored block read
+//   open_table      what we keep for one file
+//   open_family     what the files of one column family share
+//   shared_cache    stands between all readers and one of the user's caches
 //
-// BudgetListener tells an Opening its file's path, and Worker is the thread
-// that rebalances the pool and reloads filters.
-//
-// Locks are taken in this order: mutex() or the listener's; the family's;
-// links_mutex_; a CacheLink's or the pool's; the worker's.
+// So a filter is read only by RocksDB, through its own open file, on the thread
+// of an open or a lookup. memory/pooled_filter.h has a filter's states.
 
-#include <atomic>
-#include <chrono>
-#include <map>
 #include <memory>
-#include <mutex>
-#include <set>
 #include <string>
-#include <unordered_map>
+#include <tuple>
+#include <utility>
 #include <vector>
 
 #include "bloomline/rocksdb_budget.h"
-#include "budget/cache_link.h"
-#include "budget/worker.h"
+#include "budget/weak_map.h"
 #include "memory/filter_pool.h"
 
 namespace bloomline {
 namespace internal {
 
-struct NewFile {
-  int16_t level = -1;  // If the file is not new, or its level unknown.
-  bool is_compacted = false;
+class OpenFamily;
+
+// The memory of a budget, and the column families that spend it. Specs that
+// differ only in their transform or in what they write share one. Every call is
+// thread-safe.
+class BudgetState {
+ public:
+  // What tells one family's tables from another's.
+  using FamilyKey = std::tuple<std::string, std::vector<const void*>, bool>;
+
+  explicit BudgetState(const Allowance& allowance)
+      : allowance_(allowance),
+        pool_(allowance.is_automatic
+                  ? nullptr
+                  : std::make_shared<FilterPool>(allowance)) {}
+
+  // The one of this allowance in the process, for as long as anybody uses it.
+  static std::shared_ptr<BudgetState> Shared(const Allowance& allowance);
+
+  const Allowance& allowance() const { return allowance_; }
+  // Null for an automatic budget, whose pools belong to its caches.
+  const std::shared_ptr<FilterPool>& pool() const { return pool_; }
+
+  // A family lasts while it has open tables. `make` returns a new one.
+  template <typename Make>
+  std::shared_ptr<OpenFamily> FamilyAt(const FamilyKey& key, const Make& make) {
+    const MutexLock lock(mutex_);
+    return families_.FindOrMake(key, make);
+  }
+
+  std::vector<std::shared_ptr<OpenFamily>> Families() const {
+    const MutexLock lock(mutex_);
+    return families_.Values();
+  }
+
+ private:
+  const Allowance allowance_;
+  const std::shared_ptr<FilterPool> pool_;
+
+  mutable Mutex mutex_;
+  WeakMap<FamilyKey, OpenFamily> families_ BLOOMLINE_GUARDED_BY(mutex_);
 };
 
 }  // namespace internal
 
-// Every call is thread-safe.
-class FilterBudget final : private internal::FilterPool::Owner {
+class FilterBudget {
  public:
-  // Throws std::system_error if there can be no thread.
-  FilterBudget(std::string spec, const internal::Allowance& allowance);
-  ~FilterBudget();
-
-  // The one that all who name this spec share, for as long as any of them does.
-  // Throws as above.
-  static std::shared_ptr<FilterBudget> Shared(
-      const std::string& spec, const internal::Allowance& allowance);
-
-  const std::string& spec() const { return spec_; }
-  const internal::Allowance& allowance() const { return allowance_; }
-  bool grows_with_keys() const { return allowance_.bits_per_key > 0; }
-
-  // For the tables that use a cache, or none if `link` is null.
-  internal::FilterPool& PoolFor(const internal::CacheLink* link,
-                                bool is_charged);
-  // Each pointer keeps its pool valid, while the budget lives.
-  std::vector<std::shared_ptr<internal::FilterPool>> Pools();
-  // For a budget in bytes, what the keys have on average.
-  double AverageBitsPerKey() const;
-
-  internal::Worker& worker() { return worker_; }
-
-  // The mutex guards the roster, and the tables' summaries.
-  internal::FairMutex& mutex() { return mutex_; }
-  internal::Roster<internal::OpenTable>& tables() { return tables_; }
-
-  // The result lasts as long as `cache`.
-  internal::CacheLink& LinkTo(const std::shared_ptr<rocksdb::Cache>& cache);
-
-  // Brackets the life of some tables that use a cache.
-  void Join(internal::CacheLink& link, bool is_charged);
-  void Leave(internal::CacheLink& link, bool is_charged) noexcept;
-
-  // These carry a NewFile from its builder to its first opening.
-  void NoteNewFile(std::string path, internal::NewFile file) noexcept;
-  internal::NewFile TakeNewFile(const std::string& path);
-
-  // How often RocksDB's log gets a line of figures; 0 for never.
-  void SetLogPeriod(std::chrono::seconds period) { log_period_ = period; }
-
-  // Whether the opening of an existing file should wait for its filter. That is
-  // so for the first moments of opening a database, so a small one filters from
-  // its first lookup, and a large one opens without reading every filter.
-  bool HasTimeToLoad();
-
-  // Brings every figure up to date, and waits for the loads that this takes.
-  void Settle();
-
- private:
-  using Clock = std::chrono::steady_clock;
-
-  void OnRebalanceDue() noexcept override { worker_.RequestRebalance(); }
-  uint64_t ReloadBytes(const internal::PooledFilter& filter,
-                       uint64_t stored_bytes) const noexcept override;
-  void OnReloadDue(internal::PooledFilter& filter) override;
-  void OnMemoryChange(internal::PooledFilter& filter,
-                      int64_t bytes) noexcept override;
-
-  void Rebalance();
-  void Tend();
-  void FollowCaches();
-  std::vector<std::shared_ptr<internal::CacheLink>> Links();
-
-  const std::string spec_;
-  const internal::Allowance allowance_;
-  internal::FilterPool pool_;
-
-  internal::FairMutex mutex_;
-  internal::Roster<internal::OpenTable> tables_;
-
-  std::mutex openings_mutex_;
-  std::unordered_map<std::string, internal::NewFile> new_files_;
-  Clock::time_point first_opening_;  // Of the present series.
-  Clock::time_point last_opening_;
-
-  std::atomic<std::chrono::seconds> log_period_{};
-  Clock::time_point logged_at_ = Clock::now();  // Only the worker uses it.
-
-  std::mutex links_mutex_;
-  std::map<const rocksdb::Cache*, std::shared_ptr<internal::CacheLink>> links_;
-  std::set<internal::CacheLink*> charged_links_;
-  size_t uncharged_users_ = 0;
-
-  internal::Worker worker_;  // Last, as its thread uses the rest.
+  std::string spec;
+  std::shared_ptr<internal::BudgetState> state;
 };
 
 }  // namespace bloomline

@@ -1,14 +1,15 @@
 #include "budget/open_table.h"
 
 #include <algorithm>
-#include <cinttypes>
-#include <cstdio>
+#include <cstring>
 #include <new>
-#include <utility>
 
-#include "bloomline/reader.h"
-#include "budget/bookkeeping.h"
+#include "bloomline/budget.h"
+#include "bloomline/hash.h"
+#include "engine/spillable_bytes.h"
 #include "engine/table_options.h"
+#include "memory/read_cost.h"
+#include "policy/bits_reader.h"
 
 namespace bloomline::internal {
 namespace {
@@ -17,281 +18,371 @@ namespace {
 // thinned, but belongs with the rest of its file.
 constexpr size_t kLargestBloomInPool = 1024;
 
-// The thinned copy of a filter whose table is closed, in the block cache.
-struct ParkedFilter {
-  ThinFilter::Pointer copy;
-  size_t stored_bytes = 0;
-};
+// What an object takes with the allocator's header and rounding.
+constexpr size_t Heap(size_t size) { return (size + 8 + 15) / 16 * 16; }
 
-// Not the block's own key, or RocksDB could take the entry for one of its own.
-std::string ParkingKey(const rocksdb::Slice& key) {
-  std::string inverted = key.ToString();
-  for (char& byte : inverted) byte = static_cast<char>(~byte);
-  return inverted;
-}
+// The heap that a file takes beside the bits of its filters. The sizes of
+// RocksDB's objects are private, so the tests check these with a heap meter.
+//
+// A place in a set, whose vector may be half empty.
+constexpr size_t kBytesPerPlace = 2 * sizeof(void*);
+// A filter: its place in the pool, and the header of its copy.
+constexpr size_t kBytesPerFilter = kBytesPerPlace + sizeof(ThinFilter) + 8;
+// Our table reader, its place in the family, and RocksDB's filter reader.
+constexpr size_t kBytesPerTable =
+    Heap(2 * sizeof(void*) + sizeof(OpenTable)) + kBytesPerPlace + Heap(64);
+// RocksDB's reader of a partitioned filter also has an empty hash table.
+constexpr size_t kBytesPerPartitionedTable =
+    Heap(sizeof(FilterPartitions)) + 64;
+constexpr size_t kBytesPerPartition =
+    Heap(sizeof(FilterPartitions::Partition)) + kBytesPerFilter;
+constexpr size_t kBytesPerHeldBlock = Heap(sizeof(HeldBlocks::Block));
+
+constexpr BlockId kParkingId = 0;
 
 uint32_t Clamped(uint64_t count) {
   return static_cast<uint32_t>(std::min<uint64_t>(count, UINT32_MAX));
 }
 
+rocksdb::Slice SliceOf(const std::array<char, 16>& key) {
+  return {key.data(), key.size()};
+}
+
 }  // namespace
 
+OpenTable::OpenTable(std::shared_ptr<OpenFamily> family, uint64_t number,
+                     int level, bool pins_whole_blocks)
+    : level_(static_cast<int8_t>(std::min(level, INT8_MAX))),
+      pins_whole_blocks_(pins_whole_blocks),
+      has_whole_keys_(false),
+      has_index_partitions_(false),
+      may_hold_dictionary_(false),
+      family_(std::move(family)),
+      whole_(family_->GroupAt(level_)),
+      number_(number) {}
+
 OpenTable::~OpenTable() {
-  if (folder_ == nullptr) return;
-  {
-    const std::lock_guard lock(budget().mutex());
-    budget().tables().Remove(*this);
+  delete partitions_.load();
+  if (family_->charges_readers()) {
+    held_.ForEach([this](const HeldBlocks::Block& block) {
+      family_->arbiter().AddFixedBytes(-int64_t{block.owned_bytes});
+    });
   }
-  // A reload that the pool is asking for right now is queued by the time that
-  // it has let go of the filters. And that load may hand it filters again.
-  is_closing_ = true;
-  stand_ins_.ForEach([this](StandIn& stand_in) { Park(stand_in); });
-  budget().worker().Forget(*this);
-  stand_ins_.ForEach([this](StandIn& stand_in) {
-    Park(stand_in);
-    Charge(-static_cast<int64_t>(stand_in.whole_bytes()));
-    stand_in.Delete();
-  });
-  folder_->pool.CountFile(counted(), {});
-  Charge(-static_cast<int64_t>(counted().bookkeeping_bytes));
-  if (own_cache_ != nullptr) folder_->link->Return(*own_cache_);
-  if (folder_->is_charged) folder_->link->UpdateCharge();
-  folder_->pool.RequestRebalance();
+  held_.Clear(family_->cache().target());
+  family_->arbiter().UpdateReservation();
 }
 
-// Takes the filter out of the pool. Under max_open_files, RocksDB would have
-// left an unpinned filter in the block cache for the next opening, so we do
-// too.
-void OpenTable::Park(StandIn& stand_in) noexcept try {
-  size_t stored_bytes = 0;
-  ThinFilter::Pointer copy = folder_->pool.Remove(stand_in, &stored_bytes);
-  if (copy == nullptr || copy->block().empty() || stand_in.is_pinned ||
-      folder_->files == nullptr || !folder_->files->reopens_tables) {
+// For our own entries in the block cache. RocksDB's keys are as good as random,
+// and so are these.
+OpenTable::CacheKey OpenTable::KeyFor(uint64_t id) const {
+  const std::string& session = family_->database().session();
+  const uint64_t file[] = {Hash(session), number_,
+                           family_->stored().policy->transform_id()};
+  const uint64_t halves[] = {
+      Hash({reinterpret_cast<const char*>(file), sizeof(file)}),
+      id + Hash(session.substr(session.size() / 2)) + number_};
+  CacheKey key;
+  std::memcpy(key.data(), halves, key.size());
+  return key;
+}
+
+std::unique_ptr<ParkedFilters> OpenTable::TakeParked() const {
+  rocksdb::Cache* const cache = family_->cache().target();
+  if (cache == nullptr || !family_->database().reopens_tables()) return nullptr;
+  return ParkedFilters::Take(*cache, SliceOf(KeyFor(kParkingId)));
+}
+
+void OpenTable::Finish(const rocksdb::TableProperties& properties,
+                       bool uses_filter, bool uses_whole_keys,
+                       Opened opened) noexcept try {
+  OpenFamily& family = *family_;
+  properties_ = &properties;
+  has_index_partitions_ = properties.index_partitions > 0;
+  may_hold_dictionary_ = (pins_whole_blocks_ || !family.is_cached()) &&
+                         family.cache().front() != nullptr &&
+                         MayHaveDictionary(properties);
+  if (opened.parked != nullptr && opened.parked->are_partitions) {
+    NoteFilterPartitions();
+  }
+  {
+    const MutexLock lock(family.mutex);
+    if (!properties.column_family_name.empty()) {
+      family.name = properties.column_family_name;
+    }
+    family.tables.Add(*this);
+  }
+  if (!uses_filter || properties.filter_size == 0) return;
+  if (family.cache().target() == nullptr ||
+      !(family.stored().CanThin(properties) || opened.parked != nullptr ||
+        !opened.filter_blocks.empty())) {
+    filter_ = Filter::kStored;
     return;
   }
-  const size_t bytes = copy->size();
-  auto parked = std::make_unique<ParkedFilter>(
-      ParkedFilter{std::move(copy), stored_bytes});
-  if (InsertIntoCache<rocksdb::CacheEntryRole::kFilterBlock>(
-          *folder_->cache, ParkingKey(stand_in.key()), parked.get(), bytes)
-          .ok()) {
-    (void)parked.release();
+
+  filter_ = Filter::kPooled;
+  has_whole_keys_ = uses_whole_keys && HasWholeKeys(properties);
+  size_t bytes = kBytesPerTable + opened.partition_index_bytes +
+                 (has_filter_partitions_ ? 0 : kBytesPerFilter);
+  held_.ForEach([&](const auto& /*block*/) { bytes += kBytesPerHeldBlock; });
+  // A file adds to a budget in bits per key before any lookup has loaded it.
+  Count(std::max(Clamped(FilterKeysOf(properties)), 1U), bytes);
+
+  const bool is_reopened =
+      opened.parked != nullptr || family.IsReopened(number_);
+  if (!is_reopened && level_ > 0 &&
+      properties.db_session_id == family.database().session()) {
+    family.pool().ExpectReplacement(
+        whole_.group(),
+        {FilterKeysOf(properties),
+         bytes + opened.filter_blocks.size() *
+                     (has_filter_partitions_ ? kBytesPerPartition : 0)},
+        family.arbiter().Now());
+  }
+  for (const auto& [id, block] : opened.filter_blocks) {
+    if (is_reopened) family.pool().CountReload(block.size());
+    FileFilter* const filter = FilterFor(id);
+    if (filter == nullptr || !filter->StartLoad()) continue;
+    filter->EndLoad();
+    Admit(*filter, block);
+  }
+  if (opened.parked == nullptr) return;
+  for (auto& [id, removed] : opened.parked->filters) {
+    FileFilter* const filter = FilterFor(id);
+    if (filter == nullptr || !filter->StartLoad()) continue;
+    filter->EndLoad();
+    if (removed.history.avoidable_reads >=
+        ReloadCost(removed.history.stored_bytes)) {
+      filter->WantLoad();
+    }
+    family.pool().Restore(*filter, std::move(removed));
   }
 } catch (const std::bad_alloc&) {
-  // The next opening reads the stored block.
+  // Lookups load what is missing, and the rest answers "maybe".
 }
 
-void OpenTable::Unpark(const rocksdb::Slice& key) {
-  if (folder_->files == nullptr || !folder_->files->reopens_tables) return;
-  rocksdb::Cache& cache = *folder_->cache;
-  const auto release = [&cache](rocksdb::Cache::Handle* handle) {
-    cache.Release(handle, /*erase_if_last_ref=*/true);
-  };
-  const std::unique_ptr<rocksdb::Cache::Handle, decltype(release)> handle(
-      cache.Lookup(ParkingKey(key)), release);
-  if (handle == nullptr) return;
-  const auto& parked = *static_cast<ParkedFilter*>(cache.Value(handle.get()));
-  Admit(key, parked.copy->block(), parked.stored_bytes);
-}
-
-rocksdb::Cache::Handle* OpenTable::Find(
-    const InterceptingCache::Request& request) {
-  using Role = InterceptingCache::Role;
-  if (request.role == Role::kFilterMetaBlock && !is_partitioned_) {
-    is_partitioned_ = true;
-  }
-  if (request.role != Role::kFilterBlock || has_other_filters_) {
-    return request.Forward();
-  }
-  StandIn* stand_in = stand_ins_.Find(request.key);
-  if (stand_in == nullptr) {
-    Unpark(request.key);
-    stand_in = stand_ins_.Find(request.key);
-  }
-  if (stand_in == nullptr || !stand_in->is_loaded()) return request.Forward();
-  // One lookup reads the block, while the others go on with the thin copy.
-  if (stand_in->wants_miss.load() && stand_in->wants_miss.exchange(false)) {
-    return nullptr;
-  }
-  if (!stand_in->has_block()) {
-    const std::lock_guard lock(budget().mutex());
-    stand_in->MakeBlock(request);
-  }
-  return InterceptingCache::Lend(stand_in->block());
-}
-
-bool OpenTable::Withholds(const InterceptingCache::Offer& offer) {
-  if (offer.role != InterceptingCache::Role::kFilterBlock) return false;
-  if (has_other_filters_) {
-    folder_->pool.CountReload(offer.bytes);
-    return false;
-  }
-  const std::string block = offer.CopyBytes();
-  return Admit(offer.key, block, block.size());
-}
-
-StandIn* OpenTable::NewStandIn(const rocksdb::Slice& key) {
-  const Family& family = *folder_->family;
-  return new StandIn(*this, key, folder_->CohortAt(written_level_),
-                     family.policy().transform());
-}
-
-// Whether the pool has taken the block.
-bool OpenTable::Admit(const rocksdb::Slice& key, std::string_view block,
-                      size_t stored_bytes, bool replaces_files) {
-  Reader reader;
-  const bool opens =
-      Reader::Open(block, &reader, folder_->family->policy().transform_id())
-          .ok();
-  const BlockInfo info = reader.Info();
-  StandIn* stand_in = stand_ins_.Find(key);
-  if (!opens || key.size() != sizeof(StandIn::Key) ||
-      (info.layout != Layout::kCompact && block.size() > kLargestBloomInPool)) {
-    if (block.size() > kLargestBloomInPool) has_other_filters_ = true;
-    if (stand_in != nullptr && stand_in->is_pinned) stand_in->KeepWhole(block);
-    return false;
-  }
-
+void OpenTable::Close() noexcept {
+  OpenFamily& family = *family_;
+  FileCount count;
   {
-    const std::lock_guard lock(budget().mutex());
-    const FileCount earlier = counted();
-    stand_in = stand_ins_.Find(key);
-    if (stand_in == nullptr) {
-      const size_t index_bytes = stand_ins_.heap_bytes();
-      stand_in = &stand_ins_.Add(key, [&] { return NewStandIn(key); });
-      Count(0, bookkeeping::kPerFilter + stand_ins_.heap_bytes() - index_bytes);
-    }
-    if (!std::exchange(stand_in->is_counted, true)) {
-      loaded_keys_ =
-          Clamped(loaded_keys_ + std::max<uint64_t>(info.key_count, 1));
-      Count(loaded_keys_, 0);
-      if (replaces_files) {
-        folder_->pool.ExpectReplacement(
-            {info.key_count, bookkeeping_bytes_ - earlier.bookkeeping_bytes},
-            folder_->CohortAt(written_level_));
-      }
-    }
+    const MutexLock lock(family.mutex);
+    family.tables.Remove(*this);
+    count = counted();
   }
-  if (stand_in->is_loaded()) folder_->pool.CountReload(block.size());
-  stand_in->reloads_requested = 0;
-  const bool is_loaded = folder_->pool.Load(
-      *stand_in, block, Clamped(info.key_count), stored_bytes);
-  if (folder_->is_charged) folder_->link->UpdateCharge();
-  folder_->pool.RequestRebalance();
-  return is_loaded;
+  family.NoteClosed(number_);
+  std::unique_ptr<ParkedFilters> parked(family.database().reopens_tables()
+                                            ? new (std::nothrow) ParkedFilters
+                                            : nullptr);
+  ForEachFilter([&](FileFilter& filter) {
+    FilterPool::Removed removed = family.pool().Remove(filter);
+    if (parked == nullptr || removed.copy == nullptr) return;
+    try {
+      parked->filters.emplace_back(filter.id, std::move(removed));
+    } catch (const std::bad_alloc&) {
+      // A lookup reads it again.
+    }
+  });
+  family.pool().CountFile(whole_.group(), count, {});
+  if (family.pool().is_due()) family.arbiter().Step();
+  if (parked == nullptr || parked->filters.empty()) return;
+  parked->stored_bytes = properties_->filter_size;
+  parked->are_partitions = has_filter_partitions_;
+  // The reservation goes first, or the cache would evict blocks for both.
+  family.arbiter().UpdateReservation();
+  try {
+    ParkedFilters::Park(std::move(parked), *family.cache().target(),
+                        SliceOf(KeyFor(kParkingId)));
+  } catch (const std::bad_alloc&) {
+    // As above.
+  }
 }
 
 FileCount OpenTable::counted() const {
   return {counted_keys_, counted_keys_ > 0 ? bookkeeping_bytes_ : 0};
 }
 
-// Notes that the filters have at least `keys` keys. Needs the budget's mutex.
-void OpenTable::Count(uint64_t keys, size_t more_bookkeeping_bytes) {
+// The pool counts only a file that has keys. Without `keys`, those stay.
+void OpenTable::Count(std::optional<uint32_t> keys,
+                      size_t more_bookkeeping_bytes) noexcept {
+  const MutexLock lock(family_->mutex);
   const FileCount earlier = counted();
-  counted_keys_ = std::max(counted_keys_, Clamped(keys));
+  counted_keys_ = keys.value_or(counted_keys_);
   bookkeeping_bytes_ = Clamped(bookkeeping_bytes_ + more_bookkeeping_bytes);
-  folder_->pool.CountFile(earlier, counted());
-  Charge(static_cast<int64_t>(counted().bookkeeping_bytes -
-                              earlier.bookkeeping_bytes));
+  family_->pool().CountFile(whole_.group(), earlier, counted());
 }
 
-// The budget's thread spares lookups the wait, but for a partition it reads
-// them all. A miss reads just one, but not under fill_cache=false. So if one
-// way has failed, the next request tries the other.
-void OpenTable::RequestReload(StandIn& stand_in) noexcept try {
-  if (is_closing_) return;
-  const bool is_second_choice = stand_in.reloads_requested++ % 2 == 1;
-  const bool prefers_miss =
-      is_second_choice ? !is_partitioned_ : is_partitioned_.load();
-  if (!stand_in.is_pinned && (prefers_miss || number_ == 0)) {
-    stand_in.wants_miss = true;
+FilterPartitions& OpenTable::Partitions() {
+  FilterPartitions* partitions = partitions_.load();
+  if (partitions != nullptr) return *partitions;
+  auto made = std::make_unique<FilterPartitions>(properties_->filter_size);
+  if (!partitions_.compare_exchange_strong(partitions, made.get())) {
+    return *partitions;
+  }
+  Count(std::nullopt, kBytesPerPartitionedTable + Heap(made->bucket_bytes()));
+  return *made.release();
+}
+
+FileFilter* OpenTable::FilterFor(BlockId id) {
+  if (!has_filter_partitions_) {
+    BlockId known = whole_.id.load(std::memory_order_relaxed);
+    if (known == 0 && whole_.id.compare_exchange_strong(known, id)) known = id;
+    return known == id ? &whole_ : nullptr;
+  }
+  bool is_added = false;
+  FileFilter& partition = Partitions().FindOrAdd(id, whole_.group(), &is_added);
+  if (is_added) Count(std::nullopt, kBytesPerPartition);
+  return &partition;
+}
+
+bool OpenTable::CanThin(std::string_view block) const {
+  Reader reader;
+  return Reader::Open(block, &reader, family_->stored().policy->transform_id())
+             .ok() &&
+         (reader.Info().layout == Layout::kCompact ||
+          block.size() <= kLargestBloomInPool);
+}
+
+void OpenTable::Admit(FileFilter& filter, std::string_view block) {
+  // A partition that was taken for the whole filter would lose the other keys.
+  if (&filter == &whole_ && block.size() != properties_->filter_size) return;
+  Reader reader;
+  (void)Reader::Open(block, &reader, family_->stored().policy->transform_id());
+  const uint64_t keys = reader.Info().key_count;
+  FilterPool& pool = family_->pool();
+  pool.Load(filter, block, Clamped(keys));
+  filter.unanswered_probes = 0;
+
+  if (!family_->NeedsSecondCopy(pool.FiguresOf(filter, /*base=*/0).rate))
+    return;
+  std::string copy(static_cast<size_t>(OpenFamily::kSecondCopyBitsPerKey *
+                                       static_cast<double>(keys) / 8),
+                   '\0');
+  size_t size = 0;
+  if (!ThinBlock(block, copy.data(), copy.size(), &size).ok()) return;
+  copy.resize(size);
+  InsertSpillable(*family_->cache().target(), SliceOf(KeyFor(filter.id)),
+                  std::move(copy));
+}
+
+bool OpenTable::Load(FileFilter& filter, std::string_view block) noexcept try {
+  if (!CanThin(block)) {
+    // A small block may be one partition that could not be built.
+    if (block.size() > kLargestBloomInPool) {
+      filter_ = Filter::kStored;
+      if (!has_filter_partitions_) Count(0, 0);
+    }
+    return false;
+  }
+  if (filter.has_copy() || family_->IsReopened(number_)) {
+    family_->pool().CountReload(block.size());
+  }
+  Admit(filter, block);
+  if (family_->is_cached()) family_->arbiter().UpdateReservation();
+  return true;
+} catch (const std::bad_alloc&) {
+  return true;
+}
+
+// A read that has failed is tried again, but ever more seldom, so that it adds
+// little to the reads that are wasted meanwhile.
+void OpenTable::NoteUnanswered(FileFilter& filter) noexcept {
+  const unsigned probes = ++filter.unanswered_probes;
+  if (probes % 4096 == 0 || (probes >= 16 && (probes & (probes - 1)) == 0)) {
+    filter.WantLoad();
+  }
+}
+
+// Turns some of the true `answers` to false.
+__attribute__((noinline)) void OpenTable::CheckSecondCopy(
+    FileFilter& filter, const uint64_t* hashes, size_t count,
+    bool* answers) noexcept try {
+  const auto maybes = std::count(answers, answers + count, true);
+  if (maybes == 0 || !filter.has_copy()) return;
+  rocksdb::Cache& cache = *family_->cache().target();
+  const CacheHandle handle = LookUpSpillable(cache, SliceOf(KeyFor(filter.id)));
+  if (handle == nullptr) {
+    const FilterPartitions* const partitions = partitions_;
+    const size_t files_filters =
+        partitions != nullptr ? std::max<size_t>(partitions->size(), 1) : 1;
+    if ((filter.unanswered_probes += maybes) >=
+        ReloadCost(properties_->filter_size / files_filters)) {
+      filter.WantLoad();
+    }
     return;
   }
-  wants_some_blocks_ = true;
-  budget().worker().RequestLoad(*this, /*is_urgent=*/true);
+  Reader reader;
+  (void)Reader::Open(*static_cast<std::string*>(cache.Value(handle.get())),
+                     &reader, family_->stored().policy->transform_id());
+  for (size_t i = 0; i < count; ++i) {
+    answers[i] = answers[i] && reader.MayContainHash(hashes[i]);
+  }
 } catch (const std::bad_alloc&) {
-  // The filter asks again once it has wasted more reads.
+  // They stay "maybe".
 }
 
-uint64_t OpenTable::ReloadBytes(const StandIn& stand_in,
-                                uint64_t stored_bytes) const {
-  return stand_in.is_pinned ? std::max<uint64_t>(filter_bytes_, stored_bytes)
-                            : stored_bytes;
-}
-
-rocksdb::Status OpenTable::Read(
-    const FilterBlockVisitor& visitor,
-    std::shared_ptr<const rocksdb::TableProperties>* properties) const {
-  char name[32];
-  std::snprintf(name, sizeof(name), "/%06" PRIu64 ".sst", number_);
-  const FileAccess& files = *folder_->files;
-  return ReadFilterBlocks({files.env.get(), files.use_direct_reads,
-                           folder_->family->compression_manager()},
-                          folder_->path + name, visitor, properties);
-}
-
-void OpenTable::Load(bool replaces_files) {
-  const bool wants_all = wants_all_blocks_.exchange(false);
-  FilterBlockVisitor visitor;
-  visitor.wants = [&](const rocksdb::Slice& key) {
-    const StandIn* const stand_in = stand_ins_.Find(key);
-    if (stand_in == nullptr) return wants_all;
-    return stand_in->is_pinned ? stand_in->whole_bytes() == 0
-                               : stand_in->reloads_requested > 0;
-  };
-  if (wants_some_blocks_.exchange(false) || wants_all) {
-    visitor.visit = [&](const rocksdb::Slice& key, std::string_view block) {
-      try {
-        // Under prepopulate_block_cache, a new file's stored block is there.
-        if (Admit(key, block, block.size(), replaces_files) && wants_all) {
-          folder_->cache->Erase(key);
-        }
-      } catch (const std::bad_alloc&) {
-        // No exception may pass through RocksDB. A probe will ask again.
-      }
-    };
-  }
-  std::shared_ptr<const rocksdb::TableProperties> properties;
-  if (!Read(visitor, &properties).ok()) return;
-  if (visitor.visit && (properties->db_session_id.empty() ||
-                        properties->orig_file_number == 0)) {
-    LoadWithoutKey();
-  }
-  Summarize(*properties);
-}
-
-// A file from before RocksDB 6.24 has no unique id, so its cache keys differ at
-// each opening, and its path must do as proof. Other files have shown that the
-// folder is the right one.
-void OpenTable::LoadWithoutKey() {
-  if (is_partitioned_ || !folder_->is_readable) return;
-  stand_ins_.ForEach([this](const StandIn& stand_in) {
-    std::string stored;
-    FilterBlockVisitor visitor;
-    visitor.visit = [&](const rocksdb::Slice& /*key*/, std::string_view block) {
-      stored = block;
-    };
-    if (Read(visitor, nullptr).ok() && !stored.empty()) {
-      Admit(stand_in.key(), stored, stored.size());
+// Has the calls of a Reader that ProbeKey() and ProbeKeys() use.
+struct OpenTable::Probe {
+  bool MayContainHash(uint64_t hash) {
+    double rate = 1;
+    bool may_match = filter.MayContainHash(hash, prober, &rate);
+    prober.NoteHash(hash);
+    table.family_->pool().CountProbes(prober, 1);
+    if (may_match && table.family_->NeedsSecondCopy(rate)) {
+      table.CheckSecondCopy(filter, &hash, 1, &may_match);
     }
-  });
+    return may_match;
+  }
+
+  void MayContainHashBatch(const uint64_t* hashes, size_t count,
+                           bool* answers) {
+    double rate = 1;
+    filter.MayContainHashBatch(hashes, count, answers, prober, &rate);
+    for (size_t i = 0; i < count; ++i) prober.NoteHashInBatch(hashes[i]);
+    table.family_->pool().CountProbes(prober, static_cast<uint32_t>(count));
+    if (table.family_->NeedsSecondCopy(rate)) {
+      table.CheckSecondCopy(filter, hashes, count, answers);
+    }
+  }
+
+  OpenTable& table;
+  FileFilter& filter;
+  Prober& prober;
+};
+
+__attribute__((flatten)) bool OpenTable::MayMatch(
+    FileFilter& filter, const rocksdb::Slice& key) noexcept {
+  Prober* const prober = Prober::OfThisThread();
+  if (prober == nullptr) return true;
+  Probe probe = {*this, filter, *prober};
+  return ProbeKey(probe, family_->transform(), key);
 }
 
-void OpenTable::Summarize(const rocksdb::TableProperties& properties) {
-  const Family& family = *folder_->family;
-  const bool can_thin = family.CanThin(properties);
-  const bool gains_from_rewrite = family.GainsFromRewrite(properties);
-  const std::lock_guard lock(budget().mutex());
-  keys_ = Clamped(FilterKeysOf(properties));
-  filter_bytes_ = Clamped(properties.filter_size);
-  gains_from_rewrite_ = gains_from_rewrite;
-  has_summary_ = true;
-  // A file adds to a budget in bits per key before any lookup has loaded it.
-  if (can_thin && is_intercepted_ && !has_other_filters_) Count(keys_, 0);
+__attribute__((flatten)) void OpenTable::MayMatch(FileFilter& filter, int count,
+                                                  rocksdb::Slice** keys,
+                                                  bool* answers) noexcept {
+  Prober* const prober = Prober::OfThisThread();
+  if (prober == nullptr) return (void)std::fill_n(answers, count, true);
+  Probe probe = {*this, filter, *prober};
+  ProbeKeys(probe, family_->transform(), count, keys, answers);
 }
 
-void OpenTable::Charge(int64_t bytes) const noexcept {
-  if (folder_->is_charged) folder_->link->AddFilterBytes(bytes);
+bool OpenTable::Hold(std::unique_ptr<HeldBlocks::Block> block) {
+  const uint32_t bytes = block->owned_bytes;
+  if (!held_.Add(std::move(block))) return false;
+  if (family_->charges_readers()) family_->arbiter().AddFixedBytes(bytes);
+  return true;
+}
+
+size_t OpenTable::UnchargedBytes() const {
+  size_t bytes = 0;
+  held_.ForEach([&](const auto& block) { bytes += block.owned_bytes; });
+  Prober* const prober = Prober::OfThisThread();
+  if (family_->is_cached() || prober == nullptr) return bytes;
+  if (const FilterPartitions* const partitions = partitions_) {
+    partitions->ForEach([&](const auto& partition) {
+      bytes += sizeof(partition) + partition.CopyBytes(*prober);
+    });
+  }
+  return bytes + sizeof(*this) + whole_.CopyBytes(*prober);
 }
 
 }  // namespace bloomline::internal

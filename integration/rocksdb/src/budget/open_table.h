@@ -1,107 +1,146 @@
 #ifndef BLOOMLINE_ROCKSDB_SRC_BUDGET_OPEN_TABLE_H_
 #define BLOOMLINE_ROCKSDB_SRC_BUDGET_OPEN_TABLE_H_
 
+#include <array>
 #include <atomic>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
-#include "budget/folder.h"
-#include "budget/stand_in_index.h"
+#include "budget/file_filters.h"
+#include "budget/open_family.h"
+#include "budget/parked_filters.h"
 
 namespace bloomline::internal {
 
-// An SST file that RocksDB has open under a budget. Its table reader holds the
-// only references, so this is destroyed when the file is closed or deleted, its
-// family dropped, or its database closed.
+// What a budget keeps for an SST file that RocksDB has open. It is part of the
+// file's table reader. Every call is thread-safe once Finish() has returned.
 class OpenTable {
  public:
-  // From the file's properties.
-  struct Summary {
-    uint64_t keys = 0;
-    uint64_t filter_bytes = 0;
-    bool is_known = false;
-    bool gains_from_rewrite = false;
+  // Where the file's filter is. Only kPooled can change, to kStored, if the
+  // block turns out to be one that cannot be thinned.
+  enum class Filter : uint8_t {
+    kNone,    // It has none, or RocksDB is not to use it.
+    kStored,  // As it is stored, where stock RocksDB would keep it.
+    kPooled,  // Thinned, in the family's pool.
   };
 
-  explicit OpenTable(uint64_t file_bytes) : stand_ins_(file_bytes) {}
+  // What RocksDB has shown us while it opened the file.
+  struct Opened {
+    std::vector<std::pair<BlockId, std::string>> filter_blocks;  // To thin.
+    std::unique_ptr<ParkedFilters> parked;
+    // The heap that the index of the filter's partitions takes beside the
+    // cache.
+    size_t partition_index_bytes = 0;
+  };
+
+  OpenTable(std::shared_ptr<OpenFamily> family, uint64_t number, int level,
+            bool pins_whole_blocks);
   OpenTable(const OpenTable&) = delete;
   OpenTable& operator=(const OpenTable&) = delete;
   ~OpenTable();
 
-  // The table's cache calls these two for a filter that is not pinned.
-  rocksdb::Cache::Handle* Find(const InterceptingCache::Request& request);
-  bool Withholds(const InterceptingCache::Offer& offer);
+  // Null unless an earlier opening of the file has left its filters.
+  std::unique_ptr<ParkedFilters> TakeParked() const;
 
-  // Has the stored block read again, by the budget's thread or by RocksDB.
-  void RequestReload(StandIn& stand_in) noexcept;
-  uint64_t ReloadBytes(const StandIn& stand_in, uint64_t stored_bytes) const;
+  // Call once the file has opened. `properties` must outlive Close().
+  void Finish(const rocksdb::TableProperties& properties, bool uses_filter,
+              bool uses_whole_keys, Opened opened) noexcept;
+  // Call before RocksDB's reader is destroyed.
+  void Close() noexcept;
 
-  // Reads the file's properties, and the filter blocks that are wanted.
-  // `replaces_files` if a compaction has just written it.
-  void Load(bool replaces_files = false);
+  OpenFamily& family() const { return *family_; }
+  const rocksdb::TableProperties& properties() const { return *properties_; }
+  uint64_t number() const { return number_; }
+  int level() const { return level_; }  // When it was opened.
+  Filter filter() const { return filter_.load(std::memory_order_relaxed); }
 
-  // Counts `bytes` more against the block cache, if filters count there.
-  void Charge(int64_t bytes) const noexcept;
-
-  const Folder& folder() const { return *folder_; }
-  uint64_t number() const { return number_; }  // 0 if the path is unknown.
-  // Whether the database that has it open has also written it.
-  bool is_new() const { return written_level_ >= 0; }
-  const StandInIndex& stand_ins() const { return stand_ins_; }
-
-  // The budget's mutex guards these.
-  Summary summary() const {
-    return {keys_, filter_bytes_, has_summary_, gains_from_rewrite_};
+  bool has_index_partitions() const { return has_index_partitions_; }
+  // RocksDB asks for the index of a filter's partitions before any of them.
+  bool has_filter_partitions() const { return has_filter_partitions_; }
+  void NoteFilterPartitions() {
+    if (!has_filter_partitions_) has_filter_partitions_ = true;
   }
-  bool is_resized() const { return counted_keys_ > 0; }
-  int16_t level = -1;  // Where it was written, or last seen by a report.
+  bool may_hold_dictionary() const { return may_hold_dictionary_; }
+  bool pins_whole_blocks() const { return pins_whole_blocks_; }
+
+  // The filter that a Get may probe with its key, without RocksDB's reader.
+  FileFilter* ready_filter() {
+    return has_whole_keys_ && whole_.has_copy() && !whole_.wants_load()
+               ? &whole_
+               : nullptr;
+  }
+
+  // The pooled filter with this id. Null if that is no filter of this file.
+  // Throws std::bad_alloc.
+  FileFilter* FilterFor(BlockId id);
+
+  template <typename Visit>
+  void ForEachFilter(const Visit& visit) {
+    visit(whole_);
+    if (const FilterPartitions* partitions = partitions_)
+      partitions->ForEach(visit);
+  }
+
+  // Whether the pool would take `block`.
+  bool CanThin(std::string_view block) const;
+  // Takes a block that a lookup has read for `filter`. If that cannot be
+  // thinned, it returns false, and the file may become kStored.
+  bool Load(FileFilter& filter, std::string_view block) noexcept;
+
+  // For a probe that has found no copy of `filter`, and is not loading it.
+  static void NoteUnanswered(FileFilter& filter) noexcept;
+
+  // These count the probes too.
+  bool MayMatch(FileFilter& filter, const rocksdb::Slice& key) noexcept;
+  void MayMatch(FileFilter& filter, int count, rocksdb::Slice** keys,
+                bool* answers) noexcept;
+
+  void* FindHeld(BlockId id) const { return held_.Find(id); }
+  // False if another thread has added that block first.
+  bool Hold(std::unique_ptr<HeldBlocks::Block> block);
+
+  // The heap that we hold for the file outside the block cache.
+  size_t UnchargedBytes() const;
+
+  uint32_t index_in_set = kNotInSet;  // In the family's tables.
 
  private:
-  friend class Opening;
-  friend class Roster<OpenTable>;
+  struct Probe;
+  using CacheKey = std::array<char, 16>;
 
-  FilterBudget& budget() const { return folder_->family->budget(); }
-  rocksdb::Status Read(
-      const FilterBlockVisitor& visitor,
-      std::shared_ptr<const rocksdb::TableProperties>* properties) const;
-  StandIn* NewStandIn(const rocksdb::Slice& key);
-  bool Admit(const rocksdb::Slice& key, std::string_view block,
-             size_t stored_bytes, bool replaces_files = false);
-  void LoadWithoutKey();
+  CacheKey KeyFor(uint64_t id) const;
+  void CheckSecondCopy(FileFilter& filter, const uint64_t* hashes, size_t count,
+                       bool* answers) noexcept;
+  FilterPartitions& Partitions();
+  void Admit(FileFilter& filter, std::string_view block);
+  void Count(std::optional<uint32_t> keys,
+             size_t more_bookkeeping_bytes) noexcept;
   FileCount counted() const;
-  void Count(uint64_t keys, size_t more_bookkeeping_bytes);
-  void Summarize(const rocksdb::TableProperties& properties);
-  void Park(StandIn& stand_in) noexcept;
-  void Unpark(const rocksdb::Slice& key);
 
-  // These are fixed once the table has opened.
-  int8_t written_level_ = -1;
-  // Whether the pool gets the table's filters, if they can be thinned.
-  bool is_intercepted_ = false;
+  const int8_t level_;
+  std::atomic<Filter> filter_{Filter::kNone};
+  std::atomic<bool> has_filter_partitions_{false};
+  // Only the opening sets these.
+  bool pins_whole_blocks_ : 1;
+  bool has_whole_keys_ : 1;
+  bool has_index_partitions_ : 1;
+  bool may_hold_dictionary_ : 1;
 
-  std::atomic<bool> is_closing_{false};
-  std::atomic<bool> is_partitioned_{false};
-  std::atomic<bool> has_other_filters_{false};  // Which cannot be thinned.
-  std::atomic<bool> wants_all_blocks_{false};
-  std::atomic<bool> wants_some_blocks_{false};
-
-  // The budget's mutex guards these.
-  bool has_summary_ = false;
-  bool gains_from_rewrite_ = false;
-  uint32_t roster_index_ = Roster<OpenTable>::kAbsent;
-  uint32_t keys_ = 0;
-  uint32_t loaded_keys_ = 0;
-  // The pool has been told of these two, once the first is above 0.
+  // The family's mutex guards these two. The pool has been told of them.
   uint32_t counted_keys_ = 0;
   uint32_t bookkeeping_bytes_ = 0;
-  std::atomic<uint32_t> filter_bytes_{0};
 
-  std::shared_ptr<Folder> folder_;
-  uint64_t number_ = 0;
-  TableCache* own_cache_ = nullptr;  // Null if it shares one, or has none.
-  StandInIndex stand_ins_;
+  const std::shared_ptr<OpenFamily> family_;
+  FileFilter whole_;
+  std::atomic<FilterPartitions*> partitions_{nullptr};  // Owned.
+  HeldBlocks held_;
+  const rocksdb::TableProperties* properties_ = nullptr;
+  const uint64_t number_;
 };
 
 }  // namespace bloomline::internal

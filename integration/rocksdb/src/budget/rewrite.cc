@@ -6,8 +6,7 @@
 
 #include "bloomline/rocksdb_budget.h"
 #include "budget/budget_report.h"
-#include "budget/budget_table_factory.h"
-#include "budget/family.h"
+#include "budget/table_factory.h"
 
 namespace bloomline {
 namespace {
@@ -73,8 +72,8 @@ rocksdb::Status AddRewrites(const FilterBudget& budget, rocksdb::DB& db,
                             rocksdb::ColumnFamilyHandle* handle,
                             std::vector<Rewrite>* rewrites) {
   const rocksdb::Options options = db.GetOptions(handle);
-  const auto family = internal::FamilyOf(options);
-  if (family == nullptr || &family->budget() != &budget) {
+  const auto family = internal::SettingsIn(options);
+  if (!family || family->budget != budget.state) {
     return rocksdb::Status::InvalidArgument(
         "column family '" + handle->GetName() + "' is not under this budget");
   }
@@ -103,7 +102,8 @@ rocksdb::Status AddRewrites(const FilterBudget& budget, rocksdb::DB& db,
         is_safe = is_safe && file->temperature == temperature;
         const auto table =
             tables.find(file->directory + "/" + file->relative_filename);
-        if (table != tables.end() && family->GainsFromRewrite(*table->second)) {
+        if (table != tables.end() &&
+            family->stored.GainsFromRewrite(*table->second)) {
           rewrite.rank =
               std::min(rewrite.rank,
                        internal::RewriteRank(*file, level.level,
@@ -149,9 +149,7 @@ rocksdb::Status RewriteWorstFiles(
   uint64_t unreported = 0;
   uint64_t& bytes = rewritten_bytes != nullptr ? *rewritten_bytes : unreported;
   bytes = 0;
-  rocksdb::Status status = internal::CheckDatabase(db);
-  if (!status.ok()) return status;
-
+  rocksdb::Status status;
   std::vector<Rewrite> rewrites;
   for (rocksdb::ColumnFamilyHandle* family :
        families.empty() ? std::vector{db.DefaultColumnFamily()} : families) {
@@ -176,6 +174,8 @@ rocksdb::Status RewriteWorstFiles(
     if (!status.ok()) return status;
     bytes += rewrite.bytes;
   }
+  // CompactFiles() tells no listener.
+  if (const auto open = internal::OpenDatabase::Find(db)) open->CheckIfLeft(db);
   return rocksdb::Status::OK();
 }
 

@@ -65,7 +65,9 @@ bloomline_rocksdb_budget_report ToC(bloomline::BudgetReport report) {
           kept.wasted_reads_in_twice,
           kept.wasted_reads_in_half,
           kept.reloads,
-          kept.reloaded_bytes};
+          kept.reloaded_bytes,
+          kept.bloomline_files,
+          kept.earlier_wasted_reads};
 }
 
 // Like Guard(), but InvalidArgument is taken to mean that the database does not

@@ -6,8 +6,14 @@
 #include <utility>
 
 #include "engine/cache_shards.h"
+#include "engine/table_options.h"
 
 namespace bloomline::internal {
+namespace {
+
+void DeleteNothing(void* /*object*/) {}
+
+}  // namespace
 
 CacheCharge::CacheCharge(std::shared_ptr<rocksdb::Cache> cache, Insert insert,
                          size_t entry_bytes)
@@ -16,16 +22,9 @@ CacheCharge::CacheCharge(std::shared_ptr<rocksdb::Cache> cache, Insert insert,
 CacheCharge CacheCharge::ForConstruction(
     const rocksdb::BlockBasedTableOptions& options) {
   constexpr auto kRole = rocksdb::CacheEntryRole::kFilterConstruction;
-  using Decision = rocksdb::CacheEntryRoleOptions::Decision;
-  const rocksdb::CacheUsageOptions& usage = options.cache_usage_options;
-  const auto role = usage.options_overrides.find(kRole);
-  const bool overridden = role != usage.options_overrides.end() &&
-                          role->second.charged != Decision::kFallback;
-  const bool is_charged =
-      (overridden ? role->second : usage.options).charged == Decision::kEnabled;
   // RocksDB charges its own builders in the same steps.
-  return {is_charged ? options.block_cache : nullptr,
-          InsertIntoCache<kRole, char>, size_t{256} << 10};
+  return {IsCharged(options, kRole) ? options.block_cache : nullptr,
+          InsertIntoCache<kRole, DeleteNothing>, size_t{256} << 10};
 }
 
 CacheCharge CacheCharge::ForFilters(std::shared_ptr<rocksdb::Cache> cache) {
@@ -35,37 +34,56 @@ CacheCharge CacheCharge::ForFilters(std::shared_ptr<rocksdb::Cache> cache) {
   const size_t entry_bytes = std::clamp<size_t>(
       ShardBytes(*cache) / 256, size_t{4} << 10, size_t{256} << 10);
   return {std::move(cache),
-          InsertIntoCache<rocksdb::CacheEntryRole::kFilterBlock, char>,
+          InsertIntoCache<rocksdb::CacheEntryRole::kFilterBlock, DeleteNothing>,
           entry_bytes};
 }
 
-void CacheCharge::Set(size_t bytes) noexcept {
+void CacheCharge::Set(size_t bytes) noexcept try {
   if (cache_ == nullptr) return;
   const size_t wanted = (bytes + entry_bytes_ - 1) / entry_bytes_;
-  while (entries_.size() > wanted) {
-    cache_->Release(entries_.back(), /*erase_if_last_ref=*/true);
-    entries_.pop_back();
+  for (; entries_.size() > wanted; entries_.pop_back()) {
+    if (const Entry& entry = entries_.back(); entry.handle != nullptr) {
+      cache_->Release(entry.handle, /*erase_if_last_ref=*/true);
+    } else {
+      cache_->Erase(entry.key());
+    }
   }
-  while (entries_.size() < wanted && PinEntry()) {
+  if (wanted > entries_.capacity()) entries_.reserve(wanted + wanted / 2);
+  while (entries_.size() < wanted) {
+    // RocksDB's own placeholder entries have keys of this form, from the same
+    // counter, and no block's key starts with a zero word. So this key cannot
+    // collide with either.
+    Entry entry = {{0, cache_->NewId() + 1}, nullptr};
+    if (!InsertEntry(entry)) break;
+    entries_.push_back(entry);
   }
+} catch (const std::bad_alloc&) {
+  // The next call tries again.
 }
 
-bool CacheCharge::PinEntry() noexcept {
-  // RocksDB's own placeholder entries have keys of this form, from the same
-  // counter, and no block's key starts with a zero word. So this key cannot
-  // collide with either.
-  const uint64_t words[2] = {0, cache_->NewId() + 1};
-  const rocksdb::Slice key(reinterpret_cast<const char*>(words), sizeof(words));
-  rocksdb::Cache::Handle* handle = nullptr;
-  try {
-    if (!insert_(*cache_, key, nullptr, entry_bytes_, &handle).ok())
-      return false;
-    entries_.push_back(handle);
-    return true;
-  } catch (const std::bad_alloc&) {
-    if (handle != nullptr) cache_->Release(handle, /*erase_if_last_ref=*/true);
-    return false;
+bool CacheCharge::InsertEntry(Entry& entry) {
+  static constexpr BlankFilterBlock kBlank;
+  return insert_(*cache_, entry.key(), const_cast<BlankFilterBlock*>(&kBlank),
+                 entry_bytes_, is_evictable_ ? nullptr : &entry.handle)
+      .ok();
+}
+
+void CacheCharge::SetEvictable(bool is_evictable) noexcept {
+  if (std::exchange(is_evictable_, is_evictable) != is_evictable) Set(0);
+}
+
+void CacheCharge::RenewSome() noexcept try {
+  constexpr size_t kEntriesPerCall = 256;
+  if (!is_evictable_) return;
+  for (size_t i = 0; i < std::min(kEntriesPerCall, entries_.size()); ++i) {
+    Entry& entry = entries_[next_to_renew_++ % entries_.size()];
+    // A hit makes it the last to be evicted.
+    if (!CacheHandle(cache_->Lookup(entry.key()), {cache_.get()})) {
+      InsertEntry(entry);
+    }
   }
+} catch (const std::bad_alloc&) {
+  // As above.
 }
 
 }  // namespace bloomline::internal

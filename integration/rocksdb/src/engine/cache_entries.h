@@ -6,6 +6,7 @@
 #include <rocksdb/cache.h>
 
 #include <cstddef>
+#include <memory>
 #include <unordered_map>
 
 #include "bloomline/internal/filter_bits.h"
@@ -25,17 +26,31 @@ std::unordered_map<Cache::DeleterFn, CacheEntryRole> CopyCacheDeleterRoleMap();
 
 namespace bloomline::internal {
 
-// The cache takes over `object`, which may be null, unless the result is an
-// error. It never passes the entry to a secondary cache.
-template <rocksdb::CacheEntryRole kRole, typename Object>
+struct HandleReleaser {
+  void operator()(rocksdb::Cache::Handle* handle) const {
+    cache->Release(handle);
+  }
+  rocksdb::Cache* cache;
+};
+using CacheHandle = std::unique_ptr<rocksdb::Cache::Handle, HandleReleaser>;
+
+// Before 7.10, a CacheDumper takes each entry of the role kFilterBlock for one
+// of RocksDB's. So ours start with this, which it reads as an empty block.
+struct BlankFilterBlock {
+  char zeros[BLOOMLINE_ROCKSDB_SINCE(7, 10) ? 1 : 64] = {};
+};
+
+// Unless the result is an error, the cache ends `object` with `Delete`. It
+// never passes the entry to a secondary cache.
+template <rocksdb::CacheEntryRole kRole, void (*Delete)(void*)>
 rocksdb::Status InsertIntoCache(rocksdb::Cache& cache,
-                                const rocksdb::Slice& key, Object* object,
+                                const rocksdb::Slice& key, void* object,
                                 size_t bytes,
                                 rocksdb::Cache::Handle** handle = nullptr) {
 #if BLOOMLINE_ROCKSDB_SINCE(7, 10)
   static const rocksdb::Cache::CacheItemHelper helper(
       kRole, [](void* owned, rocksdb::MemoryAllocator* /*allocator*/) {
-        delete static_cast<Object*>(owned);
+        Delete(owned);
       });
   return cache.Insert(key, object, &helper, bytes, handle);
 #else
@@ -44,7 +59,7 @@ rocksdb::Status InsertIntoCache(rocksdb::Cache& cache,
                                               void* owned) {
       // The linker would merge equal deleters, and so mix up their roles.
       [[maybe_unused]] const volatile auto role = kRole;
-      delete static_cast<Object*>(owned);
+      Delete(owned);
     };
     rocksdb::RegisterCacheDeleterRole(made, kRole);
     return made;

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "engine/forwarding_table_factory.h"
 #include "engine/intercepting_cache.h"
 #include "engine/stock_policy.h"
 
@@ -19,17 +20,10 @@ const rocksdb::Options& DefaultOptions() {
 
 // Serves one SstFileReader as it opens its file. RocksDB then looks up each
 // filter block in its cache, and after a miss reads it and shows it to the
-// policy. So this cache learns the key, and ShowingPolicy the bytes.
+// policy.
 class SingleOpenCache final : public InterceptingCache {
  public:
-  explicit SingleOpenCache(const FilterBlockVisitor& visitor)
-      : InterceptingCache(UnusedTarget()), visitor_(visitor) {}
-
-  void Show(const rocksdb::Slice& block) {
-    if (!awaited_key_.empty()) {
-      visitor_.visit(std::exchange(awaited_key_, {}), block.ToStringView());
-    }
-  }
+  SingleOpenCache() : InterceptingCache(UnusedTarget()) {}
 
  private:
   static rocksdb::Cache& UnusedTarget() {
@@ -39,11 +33,8 @@ class SingleOpenCache final : public InterceptingCache {
   }
 
   Handle* Find(const Request& request) override {
-    awaited_key_.clear();
-    if (request.role == Role::kFilterMetaBlock) return nullptr;
-    if (request.role == Role::kFilterBlock &&
-        (!visitor_.wants || visitor_.wants(request.key))) {
-      awaited_key_ = request.key.ToString();
+    if (request.role == Role::kFilterMetaBlock ||
+        request.role == Role::kFilterBlock) {
       return nullptr;
     }
     // Any other block is "found" empty. That saves its read, and RocksDB has
@@ -52,15 +43,12 @@ class SingleOpenCache final : public InterceptingCache {
     return Give(request.Parse(kOneRestartAndNoEntries));
   }
 
-  bool Withholds(const Offer& /*offer*/) override { return true; }
-
-  const FilterBlockVisitor& visitor_;
-  std::string awaited_key_;
+  Handle* Take(const Offer& offer) override { return Give(offer.block); }
 };
 
 class ShowingPolicy final : public rocksdb::FilterPolicy {
  public:
-  explicit ShowingPolicy(SingleOpenCache& cache) : cache_(cache) {}
+  explicit ShowingPolicy(const FilterBlockVisitor& visit) : visit_(visit) {}
 
   const char* Name() const override { return "bloomline.showing"; }
   const char* CompatibilityName() const override {
@@ -74,72 +62,43 @@ class ShowingPolicy final : public rocksdb::FilterPolicy {
 
   rocksdb::FilterBitsReader* GetFilterBitsReader(
       const rocksdb::Slice& block) const override {
-    cache_.Show(block);
+    visit_(block.ToStringView());
     return nullptr;
   }
 
  private:
-  SingleOpenCache& cache_;
+  const FilterBlockVisitor& visit_;
 };
 
 // SstFileReader asks for a prefetch, which reads the last 512 KiB of the file.
 // This factory ignores that request.
-class NoPrefetchFactory final : public rocksdb::TableFactory {
+class NoPrefetchFactory final : public ForwardingTableFactory {
  public:
-  explicit NoPrefetchFactory(const rocksdb::BlockBasedTableOptions& table)
-      : tables_(rocksdb::NewBlockBasedTableFactory(table)) {}
-
-  const char* Name() const override { return "bloomline.no_prefetch"; }
-
+  using ForwardingTableFactory::ForwardingTableFactory;
   using TableFactory::NewTableReader;
+
   rocksdb::Status NewTableReader(
       const rocksdb::ReadOptions& read,
       const rocksdb::TableReaderOptions& options,
       std::unique_ptr<rocksdb::RandomAccessFileReader>&& file, uint64_t size,
       std::unique_ptr<rocksdb::TableReader>* reader,
       bool /*prefetch*/) const override {
-    return tables_->NewTableReader(
-        read, options, std::move(file), size, reader,
-        /*prefetch_index_and_filter_in_cache=*/false);
+    return inner().NewTableReader(read, options, std::move(file), size, reader,
+                                  /*prefetch_index_and_filter_in_cache=*/false);
   }
-
-  rocksdb::TableBuilder* NewTableBuilder(
-      const rocksdb::TableBuilderOptions& options,
-      rocksdb::WritableFileWriter* file) const override {
-    return tables_->NewTableBuilder(options, file);
-  }
-
-#if BLOOMLINE_ROCKSDB_SINCE(9, 8)
-  std::unique_ptr<TableFactory> Clone() const override {
-    return std::make_unique<NoPrefetchFactory>(
-        *tables_->GetOptions<rocksdb::BlockBasedTableOptions>());
-  }
-#endif
-
- private:
-  const std::unique_ptr<TableFactory> tables_;
 };
 
 }  // namespace
 
-std::shared_ptr<void> CompressionManagerOf(
-    [[maybe_unused]] const rocksdb::ColumnFamilyOptions& options) {
-#if BLOOMLINE_ROCKSDB_SINCE(10, 4)
-  return options.compression_manager;
-#else
-  return nullptr;
-#endif
-}
-
 rocksdb::Status ReadFilterBlocks(
-    const FileOpening& opening, const std::string& path,
-    const FilterBlockVisitor& visitor,
+    const rocksdb::Options& family, const std::string& path,
+    const FilterBlockVisitor& visit,
     std::shared_ptr<const rocksdb::TableProperties>* properties) {
-  SingleOpenCache cache(visitor);
-  const ShowingPolicy policy(cache);
+  SingleOpenCache cache;
+  const ShowingPolicy policy(visit);
   rocksdb::BlockBasedTableOptions table;
   table.block_cache = Unowned(&cache);
-  if (visitor.visit) table.filter_policy = Unowned(&policy);
+  if (visit) table.filter_policy = Unowned(&policy);
   // Pinning makes RocksDB load the blocks as it opens the file.
   table.cache_index_and_filter_blocks = true;
   table.metadata_cache_options.partition_pinning = rocksdb::PinningTier::kAll;
@@ -147,13 +106,14 @@ rocksdb::Status ReadFilterBlocks(
       rocksdb::PinningTier::kAll;
 
   rocksdb::Options options = DefaultOptions();
-  options.table_factory = std::make_shared<NoPrefetchFactory>(table);
-  options.env = opening.env;
-  options.use_direct_reads = opening.use_direct_reads;
+  options.table_factory = std::make_shared<NoPrefetchFactory>(
+      std::unique_ptr<rocksdb::TableFactory>(
+          rocksdb::NewBlockBasedTableFactory(table)));
+  options.env = family.env;
+  options.use_direct_reads = family.use_direct_reads;
 #if BLOOMLINE_ROCKSDB_SINCE(10, 4)
-  options.compression_manager =
-      std::static_pointer_cast<rocksdb::CompressionManager>(
-          opening.compression_manager);
+  // A file does not open without it, although no filter is compressed.
+  options.compression_manager = family.compression_manager;
 #endif
   rocksdb::SstFileReader reader(options);
   rocksdb::Status status = reader.Open(path);

@@ -6,27 +6,34 @@
 namespace bloomline::internal {
 namespace {
 
-using CacheHandle = rocksdb::Cache::Handle;
+using AnyHandle = rocksdb::Cache::Handle;
 using Helper = rocksdb::Cache::CacheItemHelper;
 using BlockRole = rocksdb::CacheEntryRole;
 
-// Our handles are addresses of a ParsedBlock, with one of these added. The
-// target's handles are aligned, so they have neither.
+// A lent handle is the address of its object, and a given one that of a
+// ParsedBlock, with one of these added. The target's handles are aligned, so
+// they have neither.
 constexpr uintptr_t kLent = 1;
 constexpr uintptr_t kGiven = 2;
 
-uintptr_t TagOf(CacheHandle* handle) {
+uintptr_t TagOf(AnyHandle* handle) {
   return reinterpret_cast<uintptr_t>(handle) & (kLent | kGiven);
 }
 
-CacheHandle* Tagged(const ParsedBlock* block, uintptr_t tag) {
-  return reinterpret_cast<CacheHandle*>(
-      reinterpret_cast<char*>(const_cast<ParsedBlock*>(block)) + tag);
+AnyHandle* Tagged(void* address, uintptr_t tag) {
+  return reinterpret_cast<AnyHandle*>(static_cast<char*>(address) + tag);
 }
 
-ParsedBlock* BlockOf(CacheHandle* handle) {
-  return reinterpret_cast<ParsedBlock*>(reinterpret_cast<char*>(handle) -
-                                        TagOf(handle));
+void* AddressIn(AnyHandle* handle) {
+  return reinterpret_cast<char*>(handle) - TagOf(handle);
+}
+
+bool ReleaseOwn(AnyHandle* handle) {
+  if (TagOf(handle) == kLent) return false;
+  const auto* const block = static_cast<ParsedBlock*>(AddressIn(handle));
+  block->Delete();
+  delete block;
+  return true;
 }
 
 #if BLOOMLINE_ROCKSDB_SINCE(7, 10)
@@ -70,10 +77,6 @@ bool IsMetadata(BlockRole role) {
          role == BlockRole::kIndexBlock || role == BlockRole::kOtherBlock;
 }
 
-bool IsIndexOrData(BlockRole role) {
-  return role == BlockRole::kDataBlock || role == BlockRole::kIndexBlock;
-}
-
 }  // namespace
 
 void ParsedBlock::Delete() const noexcept {
@@ -84,44 +87,51 @@ void ParsedBlock::Delete() const noexcept {
 #endif
 }
 
-std::string InterceptingCache::Offer::CopyBytes() const {
-  if (helper == nullptr || helper->size_cb == nullptr) return {};
-  std::string copy(helper->size_cb(object), '\0');
-  if (!copy.empty() &&
-      !helper->saveto_cb(object, 0, copy.size(), copy.data()).ok()) {
-    copy.clear();
-  }
-  return copy;
+AnyHandle* InterceptingCache::Lend(void* object) {
+  return Tagged(object, kLent);
 }
 
-CacheHandle* InterceptingCache::Lend(const ParsedBlock& block) {
-  return Tagged(&block, kLent);
+AnyHandle* InterceptingCache::Give(const ParsedBlock& block) {
+  return Tagged(new ParsedBlock(block), kGiven);
 }
 
-CacheHandle* InterceptingCache::Give(const ParsedBlock& block) {
-  const auto* const kept = new (std::nothrow) ParsedBlock(block);
-  if (kept != nullptr) return Tagged(kept, kGiven);
-  block.Delete();
-  return nullptr;
-}
-
-CacheHandle* InterceptingCache::NoteHit(Role role, const rocksdb::Slice& key,
-                                        Handle* handle) {
-  if (handle == nullptr || TagOf(handle) != 0 || !IsIndexOrData(role)) {
-    return handle;
-  }
+AnyHandle* InterceptingCache::NoteHit(Role role, const rocksdb::Slice& key,
+                                      Handle* handle) {
+  if (handle == nullptr || TagOf(handle) != 0) return handle;
 #if !BLOOMLINE_ROCKSDB_SINCE(8, 1)
   // A block that is still on its way from a secondary cache has no size yet.
   if (target().Value(handle) == nullptr) return handle;
 #endif
-  OnUse(role, key, target().GetCharge(handle), handle);
+  OnUse(role, key, handle, /*is_inserted=*/false);
   return handle;
 }
 
+template <typename ForwardCall>
+rocksdb::Status InterceptingCache::Intercept(const Offer& offer,
+                                             Handle** handle,
+                                             const ForwardCall& forward) {
+  if (handle == nullptr) {
+    // Under prepopulate_block_cache, a table builder offers its filter like
+    // this.
+    if (offer.role != Role::kFilterBlock) return forward();
+    offer.block.Delete();
+    return rocksdb::Status::OK();
+  }
+  try {
+    *handle = IsMetadata(offer.role) ? Take(offer) : nullptr;
+    if (*handle != nullptr) return rocksdb::Status::OK();
+  } catch (const std::bad_alloc&) {
+    // The target gets it.
+  }
+  rocksdb::Status status = forward();
+  if (status.ok()) OnUse(offer.role, offer.key, *handle, /*is_inserted=*/true);
+  return status;
+}
+
 template <typename ForwardCall, typename ParseCall>
-CacheHandle* InterceptingCache::Intercept(const rocksdb::Slice& key, Role role,
-                                          const ForwardCall& forward,
-                                          const ParseCall& parse) {
+AnyHandle* InterceptingCache::Intercept(const rocksdb::Slice& key, Role role,
+                                        const ForwardCall& forward,
+                                        const ParseCall& parse) {
   struct Calls final : Request {
     Calls(const ForwardCall& forward_call, const ParseCall& parse_call)
         : forward(forward_call), parse(parse_call) {}
@@ -132,7 +142,10 @@ CacheHandle* InterceptingCache::Intercept(const rocksdb::Slice& key, Role role,
     const ForwardCall& forward;
     const ParseCall& parse;
   };
-  if (!IsMetadata(role)) return NoteHit(role, key, forward());
+  if (!IsMetadata(role)) {
+    OnDataLookup();
+    return NoteHit(role, key, forward());
+  }
   try {
     Calls request(forward, parse);
     request.key = key;
@@ -147,14 +160,13 @@ CacheHandle* InterceptingCache::Intercept(const rocksdb::Slice& key, Role role,
 // ignored.
 #if BLOOMLINE_ROCKSDB_SINCE(7, 10)
 
-CacheHandle* InterceptingCache::Lookup(const rocksdb::Slice& key,
-                                       const Helper* helper,
-                                       CreateContext* context,
-                                       Priority priority,
+AnyHandle* InterceptingCache::Lookup(const rocksdb::Slice& key,
+                                     const Helper* helper,
+                                     CreateContext* context, Priority priority,
 #if !BLOOMLINE_ROCKSDB_SINCE(8, 1)
-                                       bool wait,
+                                     bool wait,
 #endif
-                                       rocksdb::Statistics* statistics) {
+                                     rocksdb::Statistics* statistics) {
   const auto forward = [&] {
 #if BLOOMLINE_ROCKSDB_SINCE(8, 1)
     return target().Lookup(key, helper, context, priority, statistics);
@@ -181,6 +193,7 @@ CacheHandle* InterceptingCache::Lookup(const rocksdb::Slice& key,
 #if BLOOMLINE_ROCKSDB_SINCE(8, 1)
 // MultiGet looks for data blocks in this way.
 void InterceptingCache::StartAsyncLookup(AsyncLookupHandle& lookup) {
+  OnDataLookup();
   target().StartAsyncLookup(lookup);
   if (!lookup.IsPending()) {
     NoteHit(RoleOf(lookup.helper), lookup.key, lookup.Result());
@@ -190,11 +203,11 @@ void InterceptingCache::StartAsyncLookup(AsyncLookupHandle& lookup) {
 
 #else
 
-CacheHandle* InterceptingCache::Lookup(const rocksdb::Slice& key,
-                                       const Helper* helper,
-                                       const CreateCallback& create,
-                                       Priority priority, bool wait,
-                                       rocksdb::Statistics* statistics) {
+AnyHandle* InterceptingCache::Lookup(const rocksdb::Slice& key,
+                                     const Helper* helper,
+                                     const CreateCallback& create,
+                                     Priority priority, bool wait,
+                                     rocksdb::Statistics* statistics) {
   const auto forward = [&] {
     return target().Lookup(key, helper, create, priority, wait, statistics);
   };
@@ -207,8 +220,8 @@ CacheHandle* InterceptingCache::Lookup(const rocksdb::Slice& key,
   return Intercept(key, RoleOf(helper), forward, parse);
 }
 
-CacheHandle* InterceptingCache::Lookup(const rocksdb::Slice& key,
-                                       rocksdb::Statistics* statistics) {
+AnyHandle* InterceptingCache::Lookup(const rocksdb::Slice& key,
+                                     rocksdb::Statistics* statistics) {
   return target().Lookup(key, statistics);
 }
 
@@ -216,11 +229,10 @@ rocksdb::Status InterceptingCache::Insert(const rocksdb::Slice& key,
                                           void* object, size_t charge,
                                           DeleterFn deleter, Handle** handle,
                                           Priority priority) {
-  if (TakeOver({key, RoleOf(deleter), charge, object, nullptr}, deleter,
-               handle)) {
-    return rocksdb::Status::OK();
-  }
-  return target().Insert(key, object, charge, deleter, handle, priority);
+  return Intercept(
+      {key, RoleOf(deleter), charge, {object, deleter}}, handle, [&] {
+        return target().Insert(key, object, charge, deleter, handle, priority);
+      });
 }
 
 #endif
@@ -236,59 +248,35 @@ rocksdb::Status InterceptingCache::Insert(const rocksdb::Slice& key,
                                           Priority priority
 #endif
 ) {
-  if (TakeOver({key, RoleOf(helper), charge, object, helper}, helper->del_cb,
-               handle)) {
-    return rocksdb::Status::OK();
-  }
+  const Offer offer = {key, RoleOf(helper), charge, {object, helper->del_cb}};
+  return Intercept(offer, handle, [&] {
 #if BLOOMLINE_ROCKSDB_SINCE(8, 7)
-  return target().Insert(key, object, helper, charge, handle, priority,
-                         compressed, compression);
+    return target().Insert(key, object, helper, charge, handle, priority,
+                           compressed, compression);
 #else
-  return target().Insert(key, object, helper, charge, handle, priority);
+    return target().Insert(key, object, helper, charge, handle, priority);
 #endif
-}
-
-// RocksDB goes on using the object that it inserted, so that must live until
-// the handle is released.
-bool InterceptingCache::TakeOver(const Offer& offer, DeleterFn deleter,
-                                 Handle** handle) try {
-  if (handle == nullptr) return false;
-  if (!IsMetadata(offer.role) || !Withholds(offer)) {
-    if (IsIndexOrData(offer.role))
-      OnUse(offer.role, offer.key, offer.bytes, nullptr);
-    return false;
-  }
-  *handle = Tagged(new ParsedBlock{offer.object, deleter}, kGiven);
-  return true;
-} catch (const std::bad_alloc&) {
-  return false;
-}
-
-bool InterceptingCache::ReleaseOwn(Handle* handle) {
-  const ParsedBlock* const block = BlockOf(handle);
-  if (TagOf(handle) == kLent) {
-    OnReturn(*block);
-    return false;
-  }
-  block->Delete();
-  delete block;
-  return true;
+  });
 }
 
 bool InterceptingCache::Release(Handle* handle, bool erase_if_last_ref) {
-  return TagOf(handle) != 0 ? ReleaseOwn(handle)
-                            : target().Release(handle, erase_if_last_ref);
+  if (TagOf(handle) != 0) return ReleaseOwn(handle);
+  OnRelease();
+  return target().Release(handle, erase_if_last_ref);
 }
 
 bool InterceptingCache::Release(Handle* handle, bool useful,
                                 bool erase_if_last_ref) {
-  return TagOf(handle) != 0
-             ? ReleaseOwn(handle)
-             : target().Release(handle, useful, erase_if_last_ref);
+  if (TagOf(handle) != 0) return ReleaseOwn(handle);
+  OnRelease();
+  return target().Release(handle, useful, erase_if_last_ref);
 }
 
 void* InterceptingCache::Value(Handle* handle) {
-  return TagOf(handle) != 0 ? BlockOf(handle)->object : target().Value(handle);
+  if (TagOf(handle) == 0) return target().Value(handle);
+  return TagOf(handle) == kLent
+             ? AddressIn(handle)
+             : static_cast<ParsedBlock*>(AddressIn(handle))->object;
 }
 
 size_t InterceptingCache::GetUsage(Handle* handle) const {

@@ -18,7 +18,8 @@ struct ParsedBlock {
 };
 
 // A block cache that lets a subclass supply and keep blocks other than data
-// blocks, and passes all else to its target. It is built on the callbacks that
+// blocks, drops the filters that a table builder offers, and passes all else to
+// its target. It is built on the callbacks that
 // RocksDB provides for secondary caches, and hides how they differ between
 // releases.
 class InterceptingCache : public ForwardingCache {
@@ -42,22 +43,18 @@ class InterceptingCache : public ForwardingCache {
 
   // A block that RocksDB has just read from its file, after a miss.
   struct Offer {
-    // Empty under lowest_used_cache_tier = kVolatileTier.
-    std::string CopyBytes() const;
-
     rocksdb::Slice key;
     Role role;
     size_t bytes;
-    void* object;
-    const CacheItemHelper* helper;
+    ParsedBlock block;
   };
 
   using ForwardingCache::ForwardingCache;
 
   // A handle to a block that the caller keeps for as long as RocksDB may use
   // it.
-  static Handle* Lend(const ParsedBlock& block);
-  // A handle that deletes the block when it is released.
+  static Handle* Lend(void* object);
+  // A handle that deletes the block when it is released. Throws std::bad_alloc.
   static Handle* Give(const ParsedBlock& block);
 
   const char* Name() const override { return "bloomline"; }
@@ -106,26 +103,29 @@ class InterceptingCache : public ForwardingCache {
   // std::bad_alloc, the target is asked instead.
   virtual Handle* Find(const Request& request) = 0;
 
-  // Whether to keep the block out of the target. It is then deleted as soon as
-  // RocksDB releases it. std::bad_alloc counts as false.
-  virtual bool Withholds(const Offer& offer) = 0;
+  // Returns a handle from Lend() or Give(), or null to have the block put in
+  // the target. std::bad_alloc counts as null. RocksDB goes on using the object
+  // that it has offered, whatever the handle's value.
+  virtual Handle* Take(const Offer& offer) = 0;
 
-  // RocksDB has released a handle from Lend().
-  virtual void OnReturn(const ParsedBlock& /*block*/) noexcept {}
+  // RocksDB is about to look for a data block, and to read it after a miss.
+  virtual void OnDataLookup() noexcept {}
 
-  // An index or data block was found in the target, or is about to be put there
-  // and has no handle yet. A miss alone is no use, as compactions read without
-  // filling the cache.
+  // A block of any kind was found in the target, or has been put there. A miss
+  // alone is no use, as compactions read without filling the cache.
   virtual void OnUse(Role /*role*/, const rocksdb::Slice& /*key*/,
-                     size_t /*bytes*/, Handle* /*handle*/) noexcept {}
+                     Handle* /*handle*/, bool /*is_inserted*/) noexcept {}
+  // Such a block's handle is being released.
+  virtual void OnRelease() noexcept {}
 
  private:
   Handle* NoteHit(Role role, const rocksdb::Slice& key, Handle* handle);
   template <typename ForwardCall, typename ParseCall>
   Handle* Intercept(const rocksdb::Slice& key, Role role,
                     const ForwardCall& forward, const ParseCall& parse);
-  bool TakeOver(const Offer& offer, DeleterFn deleter, Handle** handle);
-  bool ReleaseOwn(Handle* handle);
+  template <typename ForwardCall>
+  rocksdb::Status Intercept(const Offer& offer, Handle** handle,
+                            const ForwardCall& forward);
 };
 
 }  // namespace bloomline::internal

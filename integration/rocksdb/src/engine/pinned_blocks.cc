@@ -5,14 +5,14 @@
 namespace bloomline::internal {
 
 void PinnedBlocks::SetLimit(size_t bytes) noexcept {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   limit_ = bytes;
   ReleaseExcess();
 }
 
 void PinnedBlocks::Offer(rocksdb::Cache::Handle* handle) noexcept try {
-  const std::unique_lock lock(mutex_, std::try_to_lock);
-  if (!lock) return;
+  if (!mutex_.TryLock()) return;
+  const MutexLock lock(mutex_, std::adopt_lock);
   if (const auto found = places_.find(handle); found != places_.end()) {
     handles_.splice(handles_.begin(), handles_, found->second);
     return;

@@ -4,10 +4,10 @@
 #include <atomic>
 #include <cstddef>
 #include <list>
-#include <mutex>
 #include <unordered_map>
 
 #include "engine/cache_entries.h"
+#include "memory/mutex.h"
 
 namespace bloomline::internal {
 
@@ -29,15 +29,16 @@ class PinnedBlocks {
  private:
   using Handles = std::list<rocksdb::Cache::Handle*>;
 
-  void ReleaseExcess() noexcept;
+  void ReleaseExcess() noexcept BLOOMLINE_REQUIRES(mutex_);
 
   rocksdb::Cache& cache_;
   std::atomic<size_t> limit_{0};
 
-  alignas(64) std::mutex mutex_;
+  alignas(64) Mutex mutex_;
   std::atomic<size_t> bytes_{0};
-  Handles handles_;  // The latest first.
-  std::unordered_map<rocksdb::Cache::Handle*, Handles::iterator> places_;
+  Handles handles_ BLOOMLINE_GUARDED_BY(mutex_);  // The latest first.
+  std::unordered_map<rocksdb::Cache::Handle*, Handles::iterator> places_
+      BLOOMLINE_GUARDED_BY(mutex_);
 };
 
 }  // namespace bloomline::internal

@@ -8,8 +8,7 @@ namespace bloomline::internal {
 rocksdb::Status ReadFilterFooters(const rocksdb::Options& options,
                                   const std::string& path,
                                   uint32_t transform_id, FooterTotals* totals) {
-  FilterBlockVisitor visitor;
-  visitor.visit = [&](const rocksdb::Slice& /*key*/, std::string_view block) {
+  return ReadFilterBlocks(options, path, [&](std::string_view block) {
     Reader reader;
     ++(Reader::Open(block, &reader, transform_id).ok()
            ? totals->opened_blocks
@@ -18,8 +17,7 @@ rocksdb::Status ReadFilterFooters(const rocksdb::Options& options,
     totals->keys += info.key_count;
     totals->rate_times_keys +=
         info.expected_rate * static_cast<double>(info.key_count);
-  };
-  return ReadFilterBlocks(FileOpeningOf(options), path, visitor);
+  });
 }
 
 }  // namespace bloomline::internal

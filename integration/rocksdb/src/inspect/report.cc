@@ -8,8 +8,7 @@
 
 #include "bloomline/internal/scan_properties.h"
 #include "bloomline/rocksdb_report.h"
-#include "budget/budget_table_factory.h"
-#include "budget/family.h"
+#include "budget/table_factory.h"
 #include "engine/cache_shards.h"
 #include "engine/release.h"
 #include "engine/table_options.h"
@@ -49,26 +48,18 @@ rocksdb::Status GroupLiveFiles(rocksdb::DB& db,
   return status;
 }
 
-// Empty if the policy is not ours, or is a spec that only a newer release
-// knows.
-std::optional<internal::Spec> SpecOf(const std::string& policy) {
-  internal::Spec spec;
-  if (!internal::Spec::Parse(policy, &spec).ok()) return std::nullopt;
-  return spec;
-}
-
 std::optional<uint32_t> TransformIdInForce(const rocksdb::Options& options) {
   const auto* table = internal::BlockBasedOptionsOf(options);
-  if (table == nullptr || !table->filter_policy) return std::nullopt;
-  const auto spec = SpecOf(table->filter_policy->Name());
-  if (!spec) return std::nullopt;
-  return internal::TransformId(spec->transform);
+  const internal::Policy* const policy = internal::Policy::Of(table);
+  if (policy == nullptr) return std::nullopt;
+  return policy->transform_id();
 }
 
 rocksdb::Status Summarize(const rocksdb::Options& options,
                           const rocksdb::TablePropertiesCollection& files,
                           FileGroup* group, uint64_t* unread_files) {
-  const std::optional<internal::Spec> spec = SpecOf(group->policy);
+  const std::optional<internal::Spec> spec =
+      internal::Spec::OfFiltersBy(group->policy);
   const uint32_t transform_id =
       spec ? internal::TransformId(spec->transform) : 0;
   const uint32_t in_force = TransformIdInForce(options).value_or(transform_id);
@@ -130,7 +121,8 @@ void WarnAbout(const FileGroup& group, const std::string& family,
                         "): lookups in their range waste block reads");
   }
 
-  const std::optional<internal::Spec> spec = SpecOf(group.policy);
+  const std::optional<internal::Spec> spec =
+      internal::Spec::OfFiltersBy(group.policy);
   const auto flat = std::count_if(
       files.begin(), files.end(),
       [](const auto& file) { return internal::IsTooThinToGrow(*file.second); });
@@ -144,7 +136,7 @@ void WarnAbout(const FileGroup& group, const std::string& family,
   const auto* table = internal::BlockBasedOptionsOf(options);
   if (table == nullptr) return;
   // A budget keeps its filters outside the cache's shards.
-  if (internal::FamilyOf(options) != nullptr && spec) return;
+  if (internal::SettingsIn(options) && spec) return;
   const auto too_large =
       std::count_if(files.begin(), files.end(), [&](const auto& file) {
         return internal::OutgrowsCacheShard(*table, *file.second, group.level);
@@ -158,20 +150,20 @@ void WarnAbout(const FileGroup& group, const std::string& family,
   }
 }
 
-// The table factory is not checked, as RocksDB 7 loads its own from an OPTIONS
-// file whichever the database had. The files show if it was the wrong one.
-void WarnIfHalfInForce(const std::string& family,
-                       const rocksdb::Options& options,
-                       std::vector<std::string>* warnings) {
-  const auto* const table = internal::BlockBasedOptionsOf(options);
-  const internal::Policy* const policy = internal::Policy::Of(table);
-  if (policy == nullptr || !policy->spec().allowance) return;
-  for (const char* const cause :
-       {internal::ObstacleIn(options, *table),
-        internal::BudgetListener::In(options) ? nullptr : internal::kNoListener,
-        options.optimize_filters_for_hits ? internal::kOptimizesForHits
-                                          : nullptr}) {
-    if (cause == nullptr) continue;
+void WarnIfNotInForce(const std::string& family,
+                      const rocksdb::Options& options,
+                      std::vector<std::string>* warnings) {
+  const internal::Policy* const policy =
+      internal::Policy::Of(internal::BlockBasedOptionsOf(options));
+  if (policy == nullptr) return;
+  if (!policy->IsSafeUnder(*options.comparator)) {
+    warnings->push_back(
+        family + " gets no filters: " +
+        policy->NeedOfTransform(*options.comparator).getState());
+  } else if (!policy->trusts_filters() && !internal::SettingsIn(options)) {
+    warnings->push_back("in " + family + ", " + internal::kUncheckedComparator);
+  }
+  if (const char* const cause = internal::WhyHalfInForce(options, &options)) {
     warnings->push_back("the budget of " + family +
                         " is only half in force: " + cause);
   }
@@ -213,7 +205,7 @@ rocksdb::Status GetFilterReport(rocksdb::DB& db,
               &result.warnings);
     if (group.files > 0) result.groups.push_back(std::move(group));
   }
-  WarnIfHalfInForce(column_family->GetName(), options, &result.warnings);
+  WarnIfNotInForce(column_family->GetName(), options, &result.warnings);
   if (result.unread_files > 0) {
     result.warnings.push_back(
         column_family->GetName() +

@@ -11,7 +11,7 @@
 #include "engine/stock_policy.h"
 #include "inspect/filter_footers.h"
 #include "policy/key_transform.h"
-#include "policy/spec.h"
+#include "policy/policy.h"
 
 namespace bloomline::internal {
 namespace {
@@ -50,6 +50,10 @@ double ProbedRate(const rocksdb::FilterPolicy& policy,
 FilterQuality TryPolicy(const rocksdb::FilterPolicy& policy,
                         const rocksdb::FilterBuildingContext& context,
                         uint64_t keys) {
+  // The trial's keys compare as bytes.
+  if (const auto* const ours = policy.CheckedCast<Policy>()) {
+    (void)ours->CheckKeyEquality({});
+  }
   const std::unique_ptr<rocksdb::FilterBitsBuilder> builder(
       policy.GetBuilderWithContext(context));
   if (builder == nullptr) return {};
@@ -84,11 +88,10 @@ rocksdb::Status RateOfFile(const rocksdb::Options& options,
   *rate = 1;
   if (table.filter_size == 0) return rocksdb::Status::OK();
 
-  Spec spec;
-  if (Spec::Parse(table.filter_policy_name, &spec).ok()) {
+  if (const std::optional<Spec> spec = Spec::OfFilterIn(table)) {
     FooterTotals footers;
-    rocksdb::Status status =
-        ReadFilterFooters(options, path, TransformId(spec.transform), &footers);
+    rocksdb::Status status = ReadFilterFooters(
+        options, path, TransformId(spec->transform), &footers);
     const auto keys = static_cast<double>(
         std::max({table.num_filter_entries, footers.keys, uint64_t{1}}));
     *rate = 1 - (static_cast<double>(footers.keys) - footers.rate_times_keys) /
@@ -98,16 +101,14 @@ rocksdb::Status RateOfFile(const rocksdb::Options& options,
 
   double bytes = 0;
   double rate_times_bytes = 0;
-  FilterBlockVisitor visitor;
-  visitor.visit = [&](const rocksdb::Slice& /*key*/, std::string_view block) {
-    const auto size = static_cast<double>(block.size());
-    bytes += size;
-    rate_times_bytes +=
-        size * ProbedRate(StockPolicy(), block,
-                          1 + probes * block.size() / table.filter_size);
-  };
   rocksdb::Status status =
-      ReadFilterBlocks(FileOpeningOf(options), path, visitor);
+      ReadFilterBlocks(options, path, [&](std::string_view block) {
+        const auto size = static_cast<double>(block.size());
+        bytes += size;
+        rate_times_bytes +=
+            size * ProbedRate(StockPolicy(), block,
+                              1 + probes * block.size() / table.filter_size);
+      });
   if (bytes > 0) *rate = rate_times_bytes / bytes;
   return status;
 }

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <tuple>
 
 namespace bloomline::internal {
 
@@ -16,10 +17,6 @@ struct FileCount {
 
 // What a budget may spend: an average for each key, or a total.
 struct Allowance {
-  // Bookkeeping takes two thirds of this. Without such a minimum, files of a
-  // few hundred large values would have nothing left for their filters.
-  static constexpr uint64_t kLeastBytesPerFile = 1024;
-
   // An automatic budget starts with 0.75 of a 10-bit Bloom filter's memory.
   static constexpr double kAutomaticBitsPerKey = 7.5;
 
@@ -33,10 +30,20 @@ struct Allowance {
     // too. That takes 7.25 bits per key on top of the bookkeeping.
     const uint64_t least =
         is_automatic ? bytes_at(7.25) + file.bookkeeping_bytes : 0;
-    // The last term leaves bytes for the filters of a file whose partitions are
-    // so small that their bookkeeping would take its whole share.
-    return std::max({bytes_at(bits_per_key), least, kLeastBytesPerFile,
-                     file.bookkeeping_bytes * 3 / 2});
+    // Without the last term, bookkeeping would leave a file or partition of a
+    // few large values nothing for its filter.
+    return std::max(
+        {bytes_at(bits_per_key), least, 2 * file.bookkeeping_bytes});
+  }
+
+  auto fields() const {
+    return std::tuple(bits_per_key, bytes, floor, is_automatic);
+  }
+  bool operator<(const Allowance& other) const {
+    return fields() < other.fields();
+  }
+  bool operator==(const Allowance& other) const {
+    return fields() == other.fields();
   }
 
   // One of these two is zero.

@@ -49,14 +49,18 @@ bool BlockTraffic::Note(Kind kind, uint64_t key_hash, size_t bytes) noexcept {
   // large indexes of a database are all followed, and add no noise.
   const uint64_t unit = unit_bytes_.load(std::memory_order_relaxed);
   if (unit == 0 || ((key_hash >> 32) & (unit - 1)) >= bytes) return false;
-  const std::unique_lock lock(mutex_, std::try_to_lock);
-  if (!lock) return false;
+  if (!mutex_.TryLock()) return false;
+  const MutexLock lock(mutex_, std::adopt_lock);
   const double chance = static_cast<double>(bytes) / static_cast<double>(unit);
   const double reads = 1 + static_cast<double>(bytes) / kBytesPerRead;
   stacks_[kind].Use({static_cast<uint32_t>(key_hash),
                      static_cast<float>(std::max(chance, 1.0))},
                     static_cast<float>(reads / std::min(chance, 1.0)));
   return ++new_samples_ % kSamplesPerDemand == 0;
+}
+
+bool BlockTraffic::has_news() const {
+  return new_samples_ >= kSamplesPerDemand;
 }
 
 void BlockTraffic::Stack::Use(Block block, float reads) noexcept {
@@ -90,16 +94,19 @@ void BlockTraffic::SetCapacity(uint64_t bytes) {
   uint64_t unit = 1;
   while (unit * kUnits < bytes && unit <= UINT32_MAX / 2) unit *= 2;
   if (unit == unit_bytes_.load()) return;
-  const std::lock_guard lock(mutex_);
-  for (Stack& stack : stacks_) stack = {std::vector<Block>(kUnits), {}};
+  const MutexLock lock(mutex_);
+  for (Stack& stack : stacks_)
+    stack = {std::vector<Block>(kUnits),
+             std::vector<float>(BlockDemand::kSteps + 1)};
   recent_lookups_ = recent_data_blocks_ = 0;
   unit_bytes_ = unit;
 }
 
 std::optional<BlockDemand> BlockTraffic::TakeDemand(uint64_t lookups) {
-  std::unique_lock lock(mutex_);
+  const MutexLock lock(mutex_);
   const uint64_t new_lookups = lookups - counted_lookups_;
-  if (new_samples_ < kSamplesPerDemand && new_lookups < kLookupsPerDemand) {
+  if (unit_bytes_ == 0 ||
+      (new_samples_ < kSamplesPerDemand && new_lookups < kLookupsPerDemand)) {
     return std::nullopt;
   }
   const uint64_t blocks = data_blocks_.load();
@@ -114,14 +121,13 @@ std::optional<BlockDemand> BlockTraffic::TakeDemand(uint64_t lookups) {
   const auto data_reads = stacks_[kData].ReadsBySize();
 
   const double kept =
-      std::exp(-(std::exchange(new_samples_, 0) / kSamplesToFade) -
+      std::exp(-(new_samples_.exchange(0) / kSamplesToFade) -
                static_cast<double>(new_lookups) / kLookupsToFade);
   recent_lookups_ *= kept;
   recent_data_blocks_ *= kept;
   for (Stack& stack : stacks_) {
     for (float& reuses : stack.reuses) reuses *= static_cast<float>(kept);
   }
-  lock.unlock();
 
   // The cache is taken to divide its memory between the two kinds at its best.
   for (size_t total = 0; total < demand.reads.size(); ++total) {

@@ -17,9 +17,10 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
-#include <mutex>
 #include <optional>
 #include <vector>
+
+#include "memory/mutex.h"
 
 namespace bloomline::internal {
 
@@ -51,6 +52,8 @@ class BlockTraffic {
   // Starts the sampling, which covers caches up to this size.
   void SetCapacity(uint64_t bytes);
 
+  bool has_news() const;
+
   // Since the start, roughly.
   uint64_t data_blocks() const { return data_blocks_.load(); }
 
@@ -65,13 +68,14 @@ class BlockTraffic {
   };
 
   // Indexes have priority in a cache, so each kind is followed on its own.
+  // Both vectors are empty until SetCapacity().
   struct Stack {
     void Use(Block block, float reads) noexcept;
     std::array<double, BlockDemand::kSteps + 1> ReadsBySize() const;
 
     std::vector<Block> blocks;  // The latest first.
     // By reuse distance. The last has first uses, and all greater distances.
-    std::array<float, BlockDemand::kSteps + 1> reuses = {};
+    std::vector<float> reuses;
   };
 
   // One block is followed for each so many bytes. 0 until SetCapacity().
@@ -80,13 +84,13 @@ class BlockTraffic {
   // Apart from the above, which every use reads.
   alignas(64) std::atomic<uint64_t> data_blocks_{0};
 
-  std::mutex mutex_;
-  std::array<Stack, 2> stacks_;
-  uint32_t new_samples_ = 0;
-  uint64_t counted_lookups_ = 0;
-  uint64_t counted_data_blocks_ = 0;
-  double recent_lookups_ = 0;
-  double recent_data_blocks_ = 0;
+  Mutex mutex_;
+  std::atomic<uint32_t> new_samples_{0};
+  std::array<Stack, 2> stacks_ BLOOMLINE_GUARDED_BY(mutex_);
+  uint64_t counted_lookups_ BLOOMLINE_GUARDED_BY(mutex_) = 0;
+  uint64_t counted_data_blocks_ BLOOMLINE_GUARDED_BY(mutex_) = 0;
+  double recent_lookups_ BLOOMLINE_GUARDED_BY(mutex_) = 0;
+  double recent_data_blocks_ BLOOMLINE_GUARDED_BY(mutex_) = 0;
 };
 
 }  // namespace bloomline::internal

@@ -1,5 +1,7 @@
 #include "memory/prober.h"
 
+#include <pthread.h>
+
 #include <new>
 #include <thread>
 #include <utility>
@@ -12,16 +14,26 @@ std::atomic<Prober*> all_probers{nullptr};
 
 }  // namespace
 
-Prober* Prober::Claim() noexcept {
+Prober* Prober::Take() noexcept {
   struct ReleaseAtThreadExit {
     ~ReleaseAtThreadExit() {
-      if (own_ != nullptr) std::exchange(own_, nullptr)->is_claimed_ = false;
+      if (own_ != nullptr) std::exchange(own_, nullptr)->is_taken_ = false;
     }
   };
   thread_local const ReleaseAtThreadExit release;
+  // The other threads do not exist in a forked child, which would otherwise
+  // wait for their probes for ever.
+  [[maybe_unused]] static const int at_fork =
+      pthread_atfork(nullptr, nullptr, [] {
+        for (Prober* it = all_probers.load(); it != nullptr; it = it->next_) {
+          it->steps_ = 0;
+        }
+      });
 
   for (Prober* it = all_probers.load(); it != nullptr; it = it->next_) {
-    if (!it->is_claimed_.exchange(true)) return own_ = it;
+    if (it->is_taken_.exchange(true)) continue;
+    static_cast<ProbeCounts&>(*it) = {};
+    return own_ = it;
   }
   own_ = new (std::nothrow) Prober;
   if (own_ == nullptr) return nullptr;

@@ -7,29 +7,9 @@
 
 namespace bloomline::internal {
 
-// What one thread keeps while it probes filters that another may replace.
-//
-// A probe takes no lock. It announces itself in its own thread's Prober, and
-// whoever replaces a filter waits for the probes in progress before freeing the
-// old one.
-class alignas(64) Prober {
+// What one thread counts as it probes filters.
+class ProbeCounts {
  public:
-  // Null if memory runs out.
-  static Prober* OfThisThread() noexcept {
-    return __builtin_expect(own_ != nullptr, 1) ? own_ : Claim();
-  }
-
-  // Returns once each probe that began before this call has ended.
-  static void AwaitProbes() noexcept;
-
-  void Begin() noexcept {
-    steps_.store(steps_.load(std::memory_order_relaxed) + 1);
-  }
-  void End() noexcept {
-    steps_.store(steps_.load(std::memory_order_relaxed) + 1,
-                 std::memory_order_release);
-  }
-
   // A lookup probes one file after another with the same hash, so a new hash
   // marks a new lookup.
   void NoteHash(uint64_t hash) noexcept {
@@ -53,20 +33,50 @@ class alignas(64) Prober {
 
   // Not yet added to any pool's counts.
   uint32_t lookups = 0;
+  // Those in files without a filter, whose keys we did not see. They count only
+  // where there are more of them than of `lookups`.
+  uint32_t unseen_lookups = 0;
   uint32_t probes = 0;
-  float wasted_reads = 0;
+  float wasted_reads = 0;        // By filters in a pool.
+  float other_wasted_reads = 0;  // In all other files.
 
  private:
-  static Prober* Claim() noexcept;
+  uint32_t random_ = 0;
+  uint64_t last_hash_ = 0;
+  std::array<uint8_t, 256> recent_tags_ = {};
+};
+
+// What one thread keeps while it probes filters that another may replace.
+//
+// A probe takes no lock. It announces itself in its own thread's Prober, and
+// whoever replaces a filter waits for the probes in progress before freeing the
+// old one.
+class alignas(64) Prober : public ProbeCounts {
+ public:
+  // Null if memory runs out.
+  static Prober* OfThisThread() noexcept {
+    return __builtin_expect(own_ != nullptr, 1) ? own_ : Take();
+  }
+
+  // Returns once each probe that began before this call has ended.
+  static void AwaitProbes() noexcept;
+
+  void Begin() noexcept {
+    steps_.store(steps_.load(std::memory_order_relaxed) + 1);
+  }
+  void End() noexcept {
+    steps_.store(steps_.load(std::memory_order_relaxed) + 1,
+                 std::memory_order_release);
+  }
+
+ private:
+  static Prober* Take() noexcept;
 
   static inline thread_local Prober* own_ = nullptr;
 
-  uint32_t random_ = 0;
   std::atomic<uint64_t> steps_{0};  // Odd during a probe.
-  uint64_t last_hash_ = 0;
-  std::atomic<bool> is_claimed_{true};
+  std::atomic<bool> is_taken_{true};
   Prober* next_ = nullptr;
-  std::array<uint8_t, 256> recent_tags_ = {};
 };
 
 }  // namespace bloomline::internal

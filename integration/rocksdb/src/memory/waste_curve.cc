@@ -2,61 +2,71 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 
 namespace bloomline::internal {
 namespace {
 
-// In bits per key. Filters whose bonuses differ by less are taken together,
-// which bounds the work for any number of files.
+// In bits per key, between two points and between two groups of filters.
 constexpr double kCurveStep = 0.25;
 
-struct LikeFilters {
-  double keys = 0;
-  double misses = 0;
-  double most_bits = 0;
-};
+double RateAt(double bits_per_key) {
+  return std::exp2(-bits_per_key / kBitsPerHalving);
+}
 
 }  // namespace
 
-WasteCurve::WasteCurve(const std::vector<Claim>& claims, double floor,
-                       double fixed_bytes) {
-  std::map<long, LikeFilters> by_bonus;
-  for (const Claim& claim : claims) {
-    LikeFilters& like = by_bonus[std::lround(claim.bonus / kCurveStep)];
-    like.keys += claim.keys;
-    like.misses += claim.keys * std::exp2(claim.bonus / kBitsPerHalving);
-    like.most_bits += claim.keys * claim.most;
-  }
-  if (by_bonus.empty()) {
-    points_.push_back({fixed_bytes, 0});
-    return;
-  }
-  const long last_base =
-      std::lround(kMostBudgetBits / kCurveStep) - by_bonus.begin()->first;
-  for (long base = -by_bonus.rbegin()->first; base <= last_base; ++base) {
-    Point point = {fixed_bytes, 0};
-    for (const auto& [bonus, like] : by_bonus) {
-      const double bits = std::min(
-          ClampedBits(kCurveStep * static_cast<double>(base + bonus), floor),
-          like.most_bits / like.keys);
-      point.bytes += like.keys * bits / 8;
-      point.wasted_reads += like.misses * std::exp2(-bits / kBitsPerHalving);
-    }
-    points_.push_back(point);
-  }
+void WasteCurve::Builder::Add(const FilterDemand& filter) {
+  LikeFilters& like = by_bonus_[std::lround(filter.bonus / kCurveStep)];
+  like.keys += filter.keys;
+  like.bonus += filter.keys * filter.bonus;
+  like.most_bits += filter.keys * std::min(filter.most, kMostBudgetBits);
 }
 
-double WasteCurve::At(double bytes) const {
+WasteCurve WasteCurve::Builder::Finish(double floor, double fixed_bytes) const {
+  WasteCurve curve;
+  curve.points_[0].bytes = fixed_bytes;
+  if (by_bonus_.empty()) return curve;
+
+  const long first = -by_bonus_.rbegin()->first - 1;
+  const long last =
+      std::lround(kMostBudgetBits / kCurveStep) - by_bonus_.begin()->first + 1;
+  curve.points_.clear();
+  for (long step = first; step <= last; ++step) {
+    curve.points_.push_back(
+        {fixed_bytes, 0, kCurveStep * static_cast<double>(step)});
+  }
+  const double rate_per_step = RateAt(kCurveStep);
+  for (const auto& [group, like] : by_bonus_) {
+    const double bonus = like.bonus / like.keys;
+    const double most = like.most_bits / like.keys;
+    const double least = std::min(floor, most);
+    const double misses = like.keys / RateAt(bonus);
+    const double lowest_rate = RateAt(most);
+    const double highest_rate = RateAt(least);
+    double rate = RateAt(curve.points_[0].base + bonus);
+    for (Point& point : curve.points_) {
+      point.bytes +=
+          like.keys * std::clamp(point.base + bonus, least, most) / 8;
+      point.wasted_reads +=
+          misses * std::clamp(rate, lowest_rate, highest_rate);
+      rate *= rate_per_step;
+    }
+  }
+  return curve;
+}
+
+WasteCurve::Point WasteCurve::PointAt(double bytes) const {
   const auto above = std::partition_point(
       points_.begin(), points_.end(),
       [bytes](const Point& point) { return point.bytes <= bytes; });
-  if (above == points_.begin()) return above->wasted_reads;
+  if (above == points_.begin()) return *above;
   const Point& below = *std::prev(above);
-  if (above == points_.end()) return below.wasted_reads;
-  return below.wasted_reads + (above->wasted_reads - below.wasted_reads) *
-                                  (bytes - below.bytes) /
-                                  (above->bytes - below.bytes);
+  if (above == points_.end()) return below;
+  const double share = (bytes - below.bytes) / (above->bytes - below.bytes);
+  return {
+      bytes,
+      below.wasted_reads + share * (above->wasted_reads - below.wasted_reads),
+      below.base + share * kCurveStep};
 }
 
 }  // namespace bloomline::internal

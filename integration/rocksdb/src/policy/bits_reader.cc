@@ -13,14 +13,6 @@ namespace {
 // RocksDB's reader takes a block this short as "always absent".
 constexpr size_t kStockTrailerSize = 5;
 
-// Whether `block` may be one of RocksDB's own ("stock") filters. Our magic
-// starts with a zero byte. If that byte is damaged, RocksDB could read our
-// block as a Ribbon filter and miss keys, so we check the rest of the magic.
-bool MayBeStock(const rocksdb::Slice& block) {
-  return block.size() > kStockTrailerSize &&
-         !block.ends_with(kBlockMagic.substr(1));
-}
-
 class BitsReader final : public rocksdb::FilterBitsReader {
  public:
   BitsReader(const Reader& reader, const NamedTransform* transform)
@@ -41,6 +33,14 @@ class BitsReader final : public rocksdb::FilterBitsReader {
 };
 
 }  // namespace
+
+// Our magic
+// starts with a zero byte. If that byte is damaged, RocksDB could read our
+// block as a Ribbon filter and miss keys, so we check the rest of the magic.
+bool MayBeStock(const rocksdb::Slice& block) {
+  return block.size() > kStockTrailerSize &&
+         !block.ends_with(kBlockMagic.substr(1));
+}
 
 rocksdb::FilterBitsReader* NewBitsReader(
     const rocksdb::Slice& block, const NamedTransform* transform) noexcept try {

@@ -12,6 +12,9 @@
 
 namespace bloomline::internal {
 
+// Whether `block` may be one of RocksDB's own ("stock") filters.
+bool MayBeStock(const rocksdb::Slice& block);
+
 // Returns a reader for any filter block, ours or RocksDB's own. `block` must
 // outlive the reader, but the policy need not. `transform` may be null. If
 // memory runs out the result is null, which RocksDB takes as "maybe".

@@ -1,14 +1,18 @@
 #include "policy/policy.h"
 
 #include <rocksdb/comparator.h>
+#include <rocksdb/convenience.h>
 #include <rocksdb/env.h>
 
 #include <algorithm>
 #include <new>
+#include <stdexcept>
 #include <utility>
 #include <vector>
 
 #include "bloomline/rocksdb_report.h"
+#include "engine/forwarding_table_factory.h"
+#include "engine/private_structs.h"
 #include "engine/stock_policy.h"
 #include "engine/table_options.h"
 #include "policy/bits_builder.h"
@@ -31,10 +35,59 @@ bool EqualKeysHaveEqualBytes(const rocksdb::Comparator& comparator) {
                    comparator.Name()) != std::end(kBytewise);
 }
 
+// Answers "maybe" until its policy trusts its filters.
+class WaitingReader final : public rocksdb::FilterBitsReader {
+ public:
+  WaitingReader(std::unique_ptr<FilterBitsReader> reader,
+                std::shared_ptr<const std::atomic<bool>> is_trusted)
+      : reader_(std::move(reader)), is_trusted_(std::move(is_trusted)) {}
+
+  bool MayMatch(const rocksdb::Slice& key) override {
+    return !*is_trusted_ || reader_->MayMatch(key);
+  }
+
+  void MayMatch(int count, rocksdb::Slice** keys, bool* answers) override {
+    if (*is_trusted_) return reader_->MayMatch(count, keys, answers);
+    std::fill_n(answers, count, true);
+  }
+
+ private:
+  const std::unique_ptr<FilterBitsReader> reader_;
+  const std::shared_ptr<const std::atomic<bool>> is_trusted_;
+};
+
+// Leaves `*policy` null for "none".
+rocksdb::Status LoadStockPolicy(
+    const std::string& text,
+    std::shared_ptr<const rocksdb::FilterPolicy>* policy) {
+  if (text == "none") return rocksdb::Status::OK();
+  try {
+    if (text.rfind("bloomline", 0) != 0 &&
+        rocksdb::FilterPolicy::CreateFromString({}, text, policy).ok() &&
+        *policy != nullptr &&
+        std::string_view((*policy)->CompatibilityName()) ==
+            StockPolicy().CompatibilityName()) {
+      return rocksdb::Status::OK();
+    }
+  } catch (const std::logic_error&) {
+    // RocksDB throws for a number that is out of range.
+  }
+  return rocksdb::Status::InvalidArgument(
+      "Bloomline option 'write:" + text + "'",
+      "expected a stock policy such as bloomfilter:10 or ribbonfilter:10, or "
+      "none");
+}
+
 }  // namespace
 
-Policy::Policy(std::string text, Spec spec, const NamedTransform* transform)
-    : text_(std::move(text)), spec_(std::move(spec)), transform_(transform) {}
+Policy::Policy(std::string text, Spec spec, const NamedTransform* transform,
+               std::shared_ptr<const FilterPolicy> written)
+    : text_(std::move(text)),
+      spec_(std::move(spec)),
+      transform_(transform),
+      written_(std::move(written)),
+      trusts_filters_(
+          std::make_shared<std::atomic<bool>>(spec_.names_transform)) {}
 
 rocksdb::Status Policy::Make(const std::string& text,
                              std::unique_ptr<const Policy>* policy) {
@@ -48,7 +101,13 @@ rocksdb::Status Policy::Make(const std::string& text,
         "key transform '" + spec.transform + "' is not registered",
         "call bloomline::RegisterKeyTransform() first");
   }
-  policy->reset(new Policy(text, std::move(spec), transform));
+  std::shared_ptr<const FilterPolicy> written;
+  if (spec.written_policy) {
+    status = LoadStockPolicy(*spec.written_policy, &written);
+    if (!status.ok()) return status;
+  }
+  policy->reset(
+      new Policy(text, std::move(spec), transform, std::move(written)));
   return status;
 }
 
@@ -63,60 +122,89 @@ const char* Policy::CompatibilityName() const {
 }
 
 rocksdb::FilterBitsBuilder* Policy::GetBuilderWithContext(
-    const rocksdb::FilterBuildingContext& context) const {
-  if (spec_.allowance) return NewAverageBuilder(context, kNoUseBudget);
-  const std::optional<Sizing>& sizing = spec_.SizingFor(context);
-  return sizing ? NewBuilder(context, *sizing, *sizing) : nullptr;
+    const rocksdb::FilterBuildingContext& context) const try {
+  if (spec_.allowance) LogHalfInForce(context.info_log, kNoUseBudget);
+  return NewBuilder(context, ComparatorOf(context, *this), std::nullopt);
+} catch (const std::bad_alloc&) {
+  return nullptr;
+}
+
+bool Policy::IsSafeUnder(const rocksdb::Comparator& comparator) const {
+  return spec_.names_transform || EqualKeysHaveEqualBytes(comparator);
+}
+
+// One policy can serve families with different comparators, so it goes by the
+// file's own wherever that is known.
+bool Policy::MayBuild(const rocksdb::Comparator* comparator,
+                      rocksdb::Logger* log) const {
+  if (comparator != nullptr ? IsSafeUnder(*comparator) : trusts_filters()) {
+    *trusts_filters_ = true;
+    return true;
+  }
+  if (log != nullptr && !has_logged_comparator_.exchange(true)) {
+    rocksdb::Log(rocksdb::WARN_LEVEL, log, "%s builds no filter: %s", Name(),
+                 comparator != nullptr ? NeedOfTransform(*comparator).getState()
+                                       : kUncheckedComparator);
+  }
+  return false;
 }
 
 rocksdb::FilterBitsBuilder* Policy::NewBuilder(
-    const rocksdb::FilterBuildingContext& context, const Sizing& sizing,
-    const Sizing& partition_sizing) const noexcept try {
-  return new BitsBuilder(context, sizing, partition_sizing, transform_, tally_);
+    const rocksdb::FilterBuildingContext& context,
+    const rocksdb::Comparator* comparator,
+    const std::optional<Sizing>& sizing) const noexcept try {
+  if (!MayBuild(comparator, context.info_log)) return nullptr;
+  if (spec_.written_policy) {
+    return written_ ? written_->GetBuilderWithContext(context) : nullptr;
+  }
+  const std::optional<Sizing>& own = spec_.SizingFor(context);
+  return own ? new BitsBuilder(context, sizing.value_or(*own), *own, transform_,
+                               tally_)
+             : nullptr;
 } catch (const std::bad_alloc&) {
   return nullptr;
 }
 
-rocksdb::FilterBitsBuilder* Policy::NewAverageBuilder(
-    const rocksdb::FilterBuildingContext& context,
-    const char* reason) const noexcept try {
-  const Sizing& average = *spec_.base.last_run;
-  if (context.info_log != nullptr && !has_logged_average_.exchange(true)) {
-    rocksdb::Log(
-        rocksdb::WARN_LEVEL, context.info_log,
-        "%s cannot resize filters, and gives each %.1f bits per key: %s",
-        Name(), average.bits_per_key(), reason);
-  }
-  return NewBuilder(context, average, average);
+void Policy::LogHalfInForce(rocksdb::Logger* log,
+                            const char* reason) const noexcept try {
+  if (log == nullptr || has_logged_half_.exchange(true)) return;
+  rocksdb::Log(rocksdb::WARN_LEVEL, log, "%s is only half in force: %s", Name(),
+               reason);
 } catch (const std::bad_alloc&) {
-  return nullptr;
+  // The reports say it too.
 }
 
 rocksdb::FilterBitsReader* Policy::GetFilterBitsReader(
     const rocksdb::Slice& block) const {
-  return NewBitsReader(block, transform_);
+  std::unique_ptr<rocksdb::FilterBitsReader> reader(
+      NewBitsReader(block, transform_));
+  if (reader == nullptr || trusts_filters()) return reader.release();
+  return new (std::nothrow) WaitingReader(std::move(reader), trusts_filters_);
+}
+
+rocksdb::Status Policy::NeedOfTransform(
+    const rocksdb::Comparator& comparator) const {
+  return rocksdb::Status::InvalidArgument(
+      "the comparator '" + std::string(comparator.Name()) +
+          "' may find different bytes equal, and a filter would then miss keys",
+      "add ,transform:NAME to '" + text_ +
+          "', or ,transform:none if equal keys always have equal bytes");
 }
 
 rocksdb::Status Policy::CheckKeyEquality(
     const rocksdb::ColumnFamilyOptions& family) const {
-  if (EqualKeysHaveEqualBytes(*family.comparator)) return rocksdb::Status::OK();
-  const std::string comparator = family.comparator->Name();
-  if (!spec_.names_transform) {
-    return rocksdb::Status::InvalidArgument(
-        "the comparator '" + comparator +
-            "' may find different bytes equal, and a filter would then miss "
-            "keys",
-        "add ,transform:NAME to '" + text_ +
-            "', or ,transform:none if equal keys always have equal bytes");
-  }
-  if (transform_ != nullptr && family.memtable_prefix_bloom_size_ratio > 0 &&
+  const rocksdb::Comparator& comparator = *family.comparator;
+  if (!IsSafeUnder(comparator)) return NeedOfTransform(comparator);
+  if (transform_ != nullptr && !EqualKeysHaveEqualBytes(comparator) &&
+      family.memtable_prefix_bloom_size_ratio > 0 &&
       (family.memtable_whole_key_filtering || family.prefix_extractor)) {
     return rocksdb::Status::InvalidArgument(
         "RocksDB's memtable Bloom filter knows no key transform, and would "
         "miss keys under the comparator '" +
-            comparator + "'",
+            std::string(comparator.Name()) + "'",
         "set memtable_prefix_bloom_size_ratio to 0");
   }
+  *trusts_filters_ = true;
   return rocksdb::Status::OK();
 }
 
@@ -140,7 +228,18 @@ rocksdb::Status Policy::CopyTableOptions(
   const auto* const present = BlockBasedOptionsOf(family);
   if (present == nullptr) {
     return rocksdb::Status::InvalidArgument(
-        "the table format is not block-based");
+        "the table format is not block-based",
+        "if your factory wraps the block-based one, set the filter on that "
+        "first, and then wrap the result");
+  }
+  const rocksdb::TableFactory& factory = *family.table_factory;
+  if (!ForwardingTableFactory::IsStock(factory) &&
+      ForwardingTableFactory::In(factory) != &factory) {
+    return rocksdb::Status::InvalidArgument(
+        "the table factory '" + std::string(factory.Name()) +
+            "' wraps the block-based one, and would be lost",
+        "set the filter on the block-based factory first, and then wrap the "
+        "result");
   }
   rocksdb::Status status = CheckReplacing(*present);
   if (status.ok()) status = CheckKeyEquality(family);

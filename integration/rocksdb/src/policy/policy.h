@@ -5,6 +5,7 @@
 
 #include <atomic>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "bloomline/internal/filter_bits.h"
@@ -17,6 +18,12 @@ namespace bloomline::internal {
 
 // The filter policy of any spec. Under a budget's spec it builds filters of the
 // average size; the budget itself calls NewBuilder() for wider ones.
+//
+// A filter on a key's bytes would miss keys under a comparator that finds
+// different bytes equal. SetOptions(), CreateColumnFamily() and a read-only
+// open let no policy refuse that. So unless its spec names a transform, a
+// policy builds no filter under such a comparator, and its readers answer
+// "maybe" until it has met a comparator that is safe.
 class Policy final : public rocksdb::FilterPolicy {
  public:
   // NewFilterPolicy() without the version check and the registration.
@@ -51,6 +58,7 @@ class Policy final : public rocksdb::FilterPolicy {
   }
 
   // InvalidArgument if a filter could miss keys under `family`'s comparator.
+  // Otherwise the readers trust their filters from now on.
   rocksdb::Status CheckKeyEquality(
       const rocksdb::ColumnFamilyOptions& family) const;
 
@@ -59,21 +67,28 @@ class Policy final : public rocksdb::FilterPolicy {
   rocksdb::Status CheckReplacing(
       const rocksdb::BlockBasedTableOptions& options) const;
 
-  // Makes both checks, and copies the family's table options if they pass.
+  // Makes both checks, and copies the family's table options if they pass and
+  // the table factory is RocksDB's or ours.
   rocksdb::Status CopyTableOptions(
       const rocksdb::ColumnFamilyOptions& family,
       rocksdb::BlockBasedTableOptions* table) const;
 
-  // Builds at `sizing`, in partitions of as many keys as at `partition_sizing`.
-  // Null if memory runs out.
-  rocksdb::FilterBitsBuilder* NewBuilder(
-      const rocksdb::FilterBuildingContext& context, const Sizing& sizing,
-      const Sizing& partition_sizing) const noexcept;
+  // Whether no filter of this policy can miss a key under `comparator`.
+  bool IsSafeUnder(const rocksdb::Comparator& comparator) const;
+  // The error where that is not so.
+  rocksdb::Status NeedOfTransform(const rocksdb::Comparator& comparator) const;
+  bool trusts_filters() const { return trusts_filters_->load(); }
 
-  // Builds at a budget's average size, and says once in RocksDB's log why.
-  rocksdb::FilterBitsBuilder* NewAverageBuilder(
+  // Builds at `sizing`, in partitions of as many keys as the spec's leading
+  // filter would have, or else as the spec says. `comparator` is null if it is
+  // unknown. The result is null for no filter.
+  rocksdb::FilterBitsBuilder* NewBuilder(
       const rocksdb::FilterBuildingContext& context,
-      const char* reason) const noexcept;
+      const rocksdb::Comparator* comparator,
+      const std::optional<Sizing>& sizing) const noexcept;
+
+  // Says once in RocksDB's log why a budget is only half in force.
+  void LogHalfInForce(rocksdb::Logger* log, const char* reason) const noexcept;
 
   const Spec& spec() const { return spec_; }
   // May be null.
@@ -82,19 +97,34 @@ class Policy final : public rocksdb::FilterPolicy {
   const BuildTally& tally() const { return *tally_; }
 
  private:
-  Policy(std::string text, Spec spec, const NamedTransform* transform);
+  Policy(std::string text, Spec spec, const NamedTransform* transform,
+         std::shared_ptr<const FilterPolicy> written);
+
+  bool MayBuild(const rocksdb::Comparator* comparator,
+                rocksdb::Logger* log) const;
 
   const std::string text_;
   const Spec spec_;
   const NamedTransform* const transform_;
   const std::shared_ptr<BuildTally> tally_ = std::make_shared<BuildTally>();
-  mutable std::atomic<bool> has_logged_average_{false};
+  const std::shared_ptr<const FilterPolicy> written_;  // Of "write:", or null.
+  // Shared with readers, which may outlive the policy in a block cache.
+  const std::shared_ptr<std::atomic<bool>> trusts_filters_;
+  mutable std::atomic<bool> has_logged_half_{false};
+  mutable std::atomic<bool> has_logged_comparator_{false};
 };
 
 // Why a policy that names a budget builds filters of one size.
 inline constexpr char kNoUseBudget[] =
     "the table factory is not the budget's: call UseFilter() or UseBudget() "
     "last, or set listeners=bloomline;table_factory=bloomline.budget";
+
+// Why a policy's filters answer "maybe".
+inline constexpr char kUncheckedComparator[] =
+    "no filter is used until the comparator is known to be safe: call "
+    "VerifyFilterPolicy() on the options, or add ,transform:none to the spec "
+    "if "
+    "equal keys always have equal bytes";
 
 }  // namespace bloomline::internal
 

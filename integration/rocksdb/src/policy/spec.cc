@@ -118,7 +118,8 @@ rocksdb::Status ParseFloor(std::string_view clause, Allowance* allowance) {
   const auto [subject, value] = Split(clause, ':');
   if (subject != "floor") {
     return RefuseOption(
-        clause, "a budget's clause must start with floor: or transform:");
+        clause,
+        "a budget's clause must start with floor:, transform: or write:");
   }
   if (allowance->floor) return RefuseOption(clause, "given twice");
   const double most =
@@ -159,11 +160,16 @@ rocksdb::Status ParseClause(std::string_view clause, Spec* spec) {
     if (value != "none") spec->transform = value;
     return rocksdb::Status::OK();
   }
+  if (subject == "write") {
+    if (spec->written_policy) return RefuseOption(clause, "given twice");
+    spec->written_policy = value;
+    return rocksdb::Status::OK();
+  }
   if (spec->allowance) return ParseFloor(clause, &*spec->allowance);
   if (subject != "last" && subject.substr(0, 1) != "L") {
     return RefuseOption(clause,
-                        "a clause must start with L<n>:, L<n>-<m>:, last: or "
-                        "transform:");
+                        "a clause must start with L<n>:, L<n>-<m>:, last:, "
+                        "transform: or write:");
   }
 
   if (value.empty()) return RefuseOption(clause, "the filter is missing");
@@ -225,10 +231,30 @@ rocksdb::Status Spec::Parse(std::string_view text, Spec* spec) {
     std::tie(statement, rest) = Split(rest, ',');
     status = ParseClause(statement, spec);
   }
+  if (status.ok() && !spec->transform.empty() &&
+      spec->written_policy.value_or("none") != "none") {
+    return RefuseOption(text,
+                        "a stock filter knows no key transform, and would miss "
+                        "keys: use write:none");
+  }
   if (status.ok() && spec->allowance) {
     spec->base = AverageOf(*spec->allowance);
   }
   return status;
+}
+
+std::optional<Spec> Spec::OfFiltersBy(std::string_view policy_name) {
+  Spec spec;
+  if (policy_name.substr(0, kSpecPrefix.size()) != kSpecPrefix ||
+      !Parse(policy_name, &spec).ok() || spec.written_policy) {
+    return std::nullopt;
+  }
+  return spec;
+}
+
+std::optional<Spec> Spec::OfFilterIn(const rocksdb::TableProperties& file) {
+  return file.filter_size > 0 ? OfFiltersBy(file.filter_policy_name)
+                              : std::nullopt;
 }
 
 const std::optional<Sizing>& Spec::SizingFor(

@@ -1,6 +1,8 @@
 #ifndef BLOOMLINE_ROCKSDB_SRC_POLICY_SPEC_H_
 #define BLOOMLINE_ROCKSDB_SRC_POLICY_SPEC_H_
 
+#include <rocksdb/table_properties.h>
+
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -28,6 +30,12 @@ struct Spec {
   // SST file can be parsed in any process.
   static rocksdb::Status Parse(std::string_view text, Spec* spec);
 
+  // The spec whose filters files of this policy name have. Empty if those are
+  // not ours, or only a newer release knows the spec.
+  static std::optional<Spec> OfFiltersBy(std::string_view policy_name);
+  // The same for a file, and empty if it has no filter.
+  static std::optional<Spec> OfFilterIn(const rocksdb::TableProperties& file);
+
   // The sizing for the file that `context` describes, or none for no filter.
   const std::optional<Sizing>& SizingFor(
       const rocksdb::FilterBuildingContext& context) const;
@@ -40,6 +48,8 @@ struct Spec {
   std::optional<Rule> last;
   std::string transform;         // Empty for none.
   bool names_transform = false;  // Also true for "transform:none".
+  // From "write:": the stock policy that new files get, or "none".
+  std::optional<std::string> written_policy;
 
   // Set if the spec is a budget. `base` is then its average size, for the
   // filters that cannot be resized in memory.

@@ -26,7 +26,7 @@ inline constexpr double kMostBudgetBits = 24;
 inline constexpr double kBlockFooterBits = 8 * 24;
 inline constexpr double kBlockLineBits = 8 * 64;
 
-struct Claim {
+struct FilterDemand {
   double keys;
   double bonus;                   // In bits per key.
   double most = kMostBudgetBits;  // The bits per key that it can use.
@@ -42,9 +42,9 @@ inline double ClampedBits(double bits, double floor) {
   return std::clamp(bits, floor, kMostBudgetBits);
 }
 
-// The highest base at which `claims` take at most `total_bits`. If even the
+// The highest base at which `demands` take at most `total_bits`. If even the
 // floor takes more, it is one that leaves them all at the floor.
-double BaseThatFits(const std::vector<Claim>& claims, double total_bits,
+double BaseThatFits(const std::vector<FilterDemand>& demands, double total_bits,
                     double floor) noexcept;
 
 }  // namespace bloomline::internal

@@ -95,6 +95,8 @@ pub struct bloomline_rocksdb_budget_report {
     pub wasted_reads_in_half: f64,
     pub reloads: f64,
     pub reloaded_bytes: f64,
+    pub bloomline_files: u64,
+    pub earlier_wasted_reads: f64,
 }
 impl Default for bloomline_rocksdb_budget_report {
     fn default() -> Self {

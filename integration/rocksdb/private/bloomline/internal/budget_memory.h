@@ -12,12 +12,9 @@ struct BudgetMemory {
   uint64_t limit = 0;
 };
 
-// Of the filters that the budget resizes, at this instant. Unlike a report, it
-// has no effect on the budget, so a measurement can call it.
-BudgetMemory MemoryOf(FilterBudget& budget);
-
-// The name of a budget's thread, on Linux.
-inline constexpr char kBudgetThreadName[] = "bloomline";
+// Of the filters that the budget resizes. Unlike a report, it takes no longer
+// for many files than for a few.
+BudgetMemory MemoryOf(const FilterBudget& budget);
 
 }  // namespace bloomline::internal
 

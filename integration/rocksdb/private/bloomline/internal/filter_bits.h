@@ -23,6 +23,10 @@
 #error "Bloomline needs RocksDB 7.8 or later"
 #endif
 
+#if BLOOMLINE_ROCKSDB_SINCE(11, 9) && !defined(BLOOMLINE_UNCHECKED_ROCKSDB)
+#error "Bloomline is checked up to RocksDB 11.8: see docs/rocksdb-versions.md"
+#endif
+
 #if __has_include("table/block_based/filter_policy_internal.h")
 
 // RocksDB's source tree is on the include path, so the compiler checks us
@@ -30,10 +34,6 @@
 #include "table/block_based/filter_policy_internal.h"
 
 #else
-
-#if BLOOMLINE_ROCKSDB_SINCE(11, 9) && !defined(BLOOMLINE_UNCHECKED_ROCKSDB)
-#error "Bloomline is checked up to RocksDB 11.8: see docs/rocksdb-versions.md"
-#endif
 
 namespace ROCKSDB_NAMESPACE {
 

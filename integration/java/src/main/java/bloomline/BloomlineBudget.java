@@ -105,7 +105,7 @@ public final class BloomlineBudget {
   }
 
   /**
-   * Reports on the whole budget, after waiting for the filters that it is loading.
+   * Reports on the whole budget. It reads no file, and changes nothing.
    *
    * @return each figure
    */

@@ -12,11 +12,15 @@ public enum Figure {
   FILES,
   /** Those of them whose filter is under the budget. */
   RESIZED_FILES,
+  /** Those that stock RocksDB could not filter, as they have a filter of ours. */
+  BLOOMLINE_FILES,
   /** About how many recent lookups the figures below rest on. */
   LOOKUPS,
   /** Per lookup, of files that lack the key. */
   WASTED_READS,
-  /** What that would be with twice the filters' memory. */
+  /** The part of that in files whose filter is stock, missing or not loaded. */
+  EARLIER_WASTED_READS,
+  /** The wasted reads with twice the filters' memory. */
   WASTED_READS_IN_TWICE,
   /** And with half. */
   WASTED_READS_IN_HALF,

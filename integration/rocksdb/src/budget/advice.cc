@@ -1,0 +1,88 @@
+#include "budget/advice.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace bloomline::internal {
+namespace {
+
+// Per lookup. Bloom filters that fit waste about this much in five sorted runs.
+constexpr double kManyReads = 0.05;
+// The same cost in bytes of filters, about.
+constexpr double kManyReloadedBytes = 2048;
+// Before this many lookups, the estimates are mostly guesses.
+constexpr uint64_t kLookupsToJudge = 2000;
+
+std::string Whole(double number) {
+  return std::to_string(std::llround(number));
+}
+
+}  // namespace
+
+void AddTotals(const FilterPool& pool, const WasteCurve& curve,
+               double wasted_reads, double weight, BudgetReport* report) {
+  const FilterPool::Totals totals = pool.totals();
+  report->budget_bytes += totals.limit;
+  report->used_bytes += totals.used;
+  report->lookups += totals.recent_lookups;
+  report->reloads += weight * totals.reloads;
+  report->reloaded_bytes += weight * totals.reloaded_bytes;
+  if (totals.recent_lookups == 0) return;
+  // More memory does nothing for the files whose filter is not in the pool.
+  const double earlier = totals.other_wasted_reads;
+  const auto used = static_cast<double>(totals.used);
+  report->earlier_wasted_reads += weight * earlier;
+  report->wasted_reads += weight * (earlier + wasted_reads);
+  report->wasted_reads_in_twice +=
+      weight * (earlier + std::min(curve.At(2 * used), wasted_reads));
+  report->wasted_reads_in_half += weight * (earlier + curve.At(used / 2));
+}
+
+std::vector<std::string> WarningsAbout(const BudgetReport& report) {
+  std::vector<std::string> warnings;
+  const bool can_judge = report.lookups >= kLookupsToJudge;
+  if (can_judge &&
+      report.wasted_reads - report.wasted_reads_in_twice > kManyReads) {
+    warnings.push_back(
+        "filters waste " + Whole(1000 * report.wasted_reads) +
+        " reads per 1000 lookups, and would waste " +
+        Whole(1000 * report.wasted_reads_in_twice) +
+        " in twice the memory: enlarge the block cache, or the budget if it "
+        "has a number");
+  }
+  if (can_judge && report.earlier_wasted_reads > 2 * kManyReads) {
+    warnings.push_back(
+        "files whose filter is stock, missing or damaged waste " +
+        Whole(1000 * report.earlier_wasted_reads) +
+        " reads per 1000 lookups: rewrite them with RewriteWorstFiles() or "
+        "CompactRange()");
+  }
+  if (report.reloaded_bytes > kManyReloadedBytes) {
+    warnings.push_back(
+        "filters are read again at " + Whole(report.reloaded_bytes / 1024) +
+        " KiB per lookup: enlarge the block cache, raise max_open_files, or "
+        "rewrite the files from before the budget with RewriteWorstFiles()");
+  }
+  return warnings;
+}
+
+void LogTotals(const char* spec, const FilterPool& pool, rocksdb::Logger* log) {
+  const FilterPool::Survey survey = pool.last_survey();
+  BudgetReport report;
+  AddTotals(pool, survey.curve, survey.wasted_reads, /*weight=*/1, &report);
+  rocksdb::Log(
+      rocksdb::INFO_LEVEL, log,
+      "%s: filters take %.2f MiB of %.2f. Per 1000 lookups: %.2f wasted reads "
+      "(%.2f in twice the memory, %.2f in half; %.2f in files that it cannot "
+      "resize), and %.2f filter reloads of %.0f KiB in all",
+      spec, static_cast<double>(report.used_bytes) / 0x1p20,
+      static_cast<double>(report.budget_bytes) / 0x1p20,
+      1000 * report.wasted_reads, 1000 * report.wasted_reads_in_twice,
+      1000 * report.wasted_reads_in_half, 1000 * report.earlier_wasted_reads,
+      1000 * report.reloads, 1000 * report.reloaded_bytes / 1024);
+  for (const std::string& warning : WarningsAbout(report)) {
+    rocksdb::Log(rocksdb::WARN_LEVEL, log, "%s: %s", spec, warning.c_str());
+  }
+}
+
+}  // namespace bloomline::internal

@@ -1,0 +1,29 @@
+#ifndef BLOOMLINE_ROCKSDB_SRC_BUDGET_ADVICE_H_
+#define BLOOMLINE_ROCKSDB_SRC_BUDGET_ADVICE_H_
+
+// What a budget's filters take and waste, and what other memory would change.
+
+#include <rocksdb/env.h>
+
+#include <string>
+#include <vector>
+
+#include "bloomline/rocksdb_budget.h"
+#include "memory/filter_pool.h"
+
+namespace bloomline::internal {
+
+// Adds a pool's totals to `*report`. `weight` is its share of the lookups, and
+// `wasted_reads` what its filters waste now.
+void AddTotals(const FilterPool& pool, const WasteCurve& curve,
+               double wasted_reads, double weight, BudgetReport* report);
+
+// Where more memory, or a rewrite, would save many reads.
+std::vector<std::string> WarningsAbout(const BudgetReport& report);
+
+// Writes the same to RocksDB's log, as of the pool's last pass.
+void LogTotals(const char* spec, const FilterPool& pool, rocksdb::Logger* log);
+
+}  // namespace bloomline::internal
+
+#endif  // BLOOMLINE_ROCKSDB_SRC_BUDGET_ADVICE_H_

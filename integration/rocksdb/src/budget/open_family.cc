@@ -1,0 +1,78 @@
+#include "budget/open_family.h"
+
+#include <new>
+#include <utility>
+
+#include "budget/advice.h"
+#include "engine/table_options.h"
+
+namespace bloomline::internal {
+
+std::shared_ptr<OpenFamily> OpenFamily::Of(
+    FamilySettings settings, const rocksdb::BlockBasedTableOptions& table,
+    const TableReaderOptions& opening) {
+  // A read-only open does not show a table factory its options.
+  if (settings.stored.obstacle == nullptr &&
+      opening.env_options->use_mmap_reads) {
+    settings.stored.obstacle = kMappedFiles;
+  }
+  const BudgetState::FamilyKey key = {
+      opening.cur_db_session_id,
+      {opening.ioptions, opening.ioptions->statistics.get(),
+       opening.ioptions->info_log.get(), opening.comparator(),
+       table.block_cache.get(), settings.stored.policy.get(),
+       settings.stored.obstacle},
+      table.cache_index_and_filter_blocks};
+  return settings.budget->FamilyAt(key, [&] {
+    // Not make_shared(), or the budget's weak pointer would keep its memory.
+    return std::shared_ptr<OpenFamily>(
+        new OpenFamily(settings, table, opening));
+  });
+}
+
+OpenFamily::OpenFamily(FamilySettings settings,
+                       const rocksdb::BlockBasedTableOptions& table,
+                       const TableReaderOptions& opening)
+    : name(settings.name),
+      settings_(std::move(settings)),
+      transform_(stored().policy->transform()),
+      comparator_(opening.comparator()),
+      timestamp_bytes_(comparator_->timestamp_size()),
+      may_use_filters_(stored().policy->IsSafeUnder(*comparator_)),
+      charges_readers_(
+          IsCharged(table, rocksdb::CacheEntryRole::kBlockBasedTableReader)),
+      statistics_(opening.ioptions->statistics.get()),
+      log_(opening.ioptions->info_log.get()),
+      cache_(SharedCache::Of(stored().obstacle ? nullptr : table.block_cache)),
+      database_(OpenDatabase::Of(opening.cur_db_session_id,
+                                 opening.ioptions->db_paths.empty()
+                                     ? ""
+                                     : opening.ioptions->db_paths[0].path,
+                                 settings_.database, arbiter().Now())),
+      account_(arbiter().Join(
+          settings_.budget->pool(), settings_.budget->allowance(),
+          cache_->target() != nullptr && table.cache_index_and_filter_blocks)),
+      pool_(*account_.pool),
+      secondary_bytes_(is_cached() && !database_->session().empty()
+                           ? cache_->secondary_bytes()
+                           : 0) {
+  if (stored().policy->spec().written_policy) database_->StartLeaving();
+}
+
+FilterGroup& OpenFamily::GroupAt(int level) {
+  const MutexLock lock(mutex);
+  return groups_.try_emplace(level, FilterGroup{account_.bytes}).first->second;
+}
+
+void OpenFamily::Step() noexcept try {
+  if (secondary_bytes_ > 0) {
+    pool_.SetHighestRate(NeedsSecondCopy(1) ? kSecondCopyRate : 1);
+  }
+  arbiter().Step();
+  if (log_ == nullptr || !database_->TakeTurnToLog(arbiter().Now())) return;
+  LogTotals(stored().policy->Name(), pool_, log_);
+} catch (const std::bad_alloc&) {
+  // The next period has its line.
+}
+
+}  // namespace bloomline::internal
