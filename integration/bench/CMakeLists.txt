@@ -3,8 +3,8 @@ find_package(fmt 8.1 QUIET)
 find_package(nlohmann_json 3.9 QUIET)
 if(NOT TARGET bloomline::rocksdb OR NOT CLI11_FOUND OR NOT fmt_FOUND OR NOT nlohmann_json_FOUND
    OR NOT TARGET bloomline_key_reader)
-  bloomline_leave_out("bloomline-bench" "the RocksDB policy, CLI11, fmt, nlohmann-json, libcsv, \
-libmagic and libsodium (Debian: libcli11-dev libfmt-dev nlohmann-json3-dev libcsv-dev libmagic-dev \
+  bloomline_leave_out("bloomline-bench" "the RocksDB policy, CLI11, fmt, nlohmann-json, \
+libmagic and libsodium (Debian: libcli11-dev libfmt-dev nlohmann-json3-dev libmagic-dev \
 libsodium-dev)")
 endif()
 

@@ -4,8 +4,8 @@ find_package(fmt 8.1 QUIET)
 if(NOT CLI11_FOUND OR NOT nlohmann_json_FOUND OR NOT fmt_FOUND OR NOT TARGET bloomline::files
    OR NOT TARGET bloomline_key_reader)
   bloomline_leave_out("the bloomline command" "libbloomline_files, CLI11, nlohmann/json, fmt, \
-libcsv, libmagic and libsodium (Debian: liblz4-dev libcli11-dev nlohmann-json3-dev libfmt-dev \
-libcsv-dev libmagic-dev libsodium-dev)")
+libmagic and libsodium (Debian: liblz4-dev libcli11-dev nlohmann-json3-dev libfmt-dev \
+libmagic-dev libsodium-dev)")
 endif()
 
 # All but the use of RocksDB and Redis, so that the tests can also link it without.
@@ -20,6 +20,7 @@ add_library(bloomline_cli_objects OBJECT
   files/guess_format.cc
   files/merge_output.cc
   files/turn_to_write.cc
+  keys/key_count.cc
   keys/key_input.cc
   keys/selection.cc
   main.cc

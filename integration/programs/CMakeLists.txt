@@ -10,23 +10,22 @@ if(fmt_FOUND)
   target_link_libraries(bloomline_system PRIVATE bloomline::bloomline fmt::fmt Threads::Threads)
 endif()
 
-find_library(CSV_LIBRARY csv)
 find_library(MAGIC_LIBRARY magic)
 find_package(Sodium QUIET)
-if(CSV_LIBRARY AND MAGIC_LIBRARY AND Sodium_FOUND)
+if(MAGIC_LIBRARY AND Sodium_FOUND)
   add_library(bloomline_key_reader STATIC
-    keys/bare_keys.cc
     keys/cell_splitter.cc
     keys/column_reader.cc
+    keys/found_keys.cc
     keys/key_reader.cc
     keys/line_reader.cc
     keys/packed_files.cc
+    keys/shapes.cc
     keys/table_layout.cc
     keys/text_source.cc)
   bloomline_configure_target(bloomline_key_reader)
   set_target_properties(bloomline_key_reader PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   target_compile_features(bloomline_key_reader PUBLIC cxx_std_17)
   target_include_directories(bloomline_key_reader PUBLIC include PRIVATE .)
-  target_link_libraries(bloomline_key_reader PRIVATE
-    ${CSV_LIBRARY} ${MAGIC_LIBRARY} Sodium::Sodium)
+  target_link_libraries(bloomline_key_reader PRIVATE ${MAGIC_LIBRARY} Sodium::Sodium)
 endif()

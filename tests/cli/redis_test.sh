@@ -37,12 +37,18 @@ refuses 'cannot run' bloomline redis rebuild users -- ./missing
 refuses 'exited with 3' bloomline redis rebuild users -- sh -c 'head others; exit 3'
 refuses 'no keys' bloomline redis rebuild users -- true
 refuses 'give --column' bloomline redis rebuild users -- sed 's/$/,x/' others
-{ cat others && echo 'late '; } >late
+{ cat others && printf 'caf\xE9\n'; } >late
 refuses 'line 20001' bloomline redis add users late
 exits 0 bloomline redis query users -v others
 refuses UTF-16 bloomline redis rebuild users -- printf 'a\0\n\0'
 refuses 'is 20,001, but cat printed only 20,000' \
   bloomline redis rebuild users --min-keys 20001 -- cat others
+refuses 'cut short' bloomline redis rebuild users -- seq -f '# comment %g' 15000
+refuses 'cut short' bloomline redis rebuild users -- seq -f '%g.example #ads' 7000
+refuses 'printed only 0' bloomline redis rebuild users --min-keys 50 -- seq -f '# comment %g' 60
+prints '' bloomline redis add users <<<'iPhone 15'
+prints 'iPhone 15' bloomline redis query users <<<'iPhone 15'
+prints '1 #ads' bloomline redis query users <<<'1 #ads'
 reports '.rebuilding == false' bloomline redis inspect users
 exits 1 bloomline redis query users -v keys
 

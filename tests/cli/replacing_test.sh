@@ -25,6 +25,22 @@ done
 prints '' bloomline build <(seq 11000) -o f
 prints '' bloomline build /dev/null -n 1M -o new
 
+# Comments, blank lines and second readings of a line are no sign of a whole source.
+seq -f '# comment %g' 60 >comments
+seq 100 | bloomline build -o f --min-keys 100
+keeps 'its replacement has 0, besides 60' bloomline build comments -o f
+keeps 'cut short' bloomline build comments <(seq 10) -o f --kind compact
+keeps 'cut short' bloomline build <(seq -f '%g.example #ads' 30) -o f
+keeps '--min-keys is 50, and keys read: 0' bloomline build comments -o f --min-keys 50
+keeps 'keys read: 0' bloomline build <(seq 60 | tr -cd '\n') -o f --min-keys 50
+keeps 'keys read: 0' bloomline build -o f --column 2 --min-keys 1 <<<id,email
+prints '' bloomline build comments -o f --key-format lines
+# Such a list can still replace its own filter.
+seq -f '%g.example #ads' 10 >remarks
+bloomline build comments remarks -o f --min-keys 10
+prints '' bloomline build comments remarks -o f
+keeps 'cut short' bloomline build comments -o f
+
 # A minimum takes the place of half.
 cp before f
 keeps '--min-keys is 20,001, and keys read: 20,000' bloomline build keys -o f --min-keys 20001

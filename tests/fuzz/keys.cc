@@ -1,9 +1,32 @@
+#include <algorithm>
+#include <set>
+
 #include "bloomline/internal/key_reader.h"
 #include "samples.h"
 
 using bloomline::internal::KeyFormat;
 using bloomline::internal::KeyOptions;
 using bloomline::internal::KeyReader;
+using bloomline::internal::KeyUse;
+
+namespace {
+
+// Whatever `remove` would take out, `add` has put in and `query` asks for.
+void RequireUsesAgree(const std::string& path, const char* column) {
+  std::set<std::string> exact;
+  for (const KeyUse use : {KeyUse::kExact, KeyUse::kAdd, KeyUse::kAsk}) {
+    std::set<std::string> keys;
+    KeyReader reader(path, {{}, column, {}, use});
+    while (reader.Next()) {
+      for (const std::string_view key : reader.keys()) keys.emplace(key);
+    }
+    if (use == KeyUse::kExact) exact = keys;
+    Require(
+        std::includes(keys.begin(), keys.end(), exact.begin(), exact.end()));
+  }
+}
+
+}  // namespace
 
 // A key file is refused, or else each of its lines is a key. A table's keys
 // come from its rows.
@@ -30,7 +53,9 @@ void Fuzz(std::string_view input) {
     Require(!reader.ok() || is_decoded || rest.empty() ||
             rest == "\xEF\xBB\xBF");
   }
+  RequireUsesAgree(path, "");
   for (const char* const column : {"1", "2", "a"}) {
+    RequireUsesAgree(path, column);
     for (KeyReader reader(path, {{}, column}); reader.Next();) {
       for (size_t i = 0; i < reader.keys().size(); ++i) {
         Require(!reader.keys()[i].empty() &&

@@ -1,10 +1,13 @@
 #include "bloomline/internal/key_reader.h"
 
+#include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <iomanip>
 #include <random>
 #include <sstream>
+#include <thread>
 
 #include "support/catch.h"
 #include "support/scratch_folder.h"
@@ -26,7 +29,7 @@ Outcome ReadPath(const std::string& path, const KeyOptions& options) {
   while (reader.Next()) {
     keys.insert(keys.end(), reader.keys().begin(), reader.keys().end());
   }
-  return {keys, reader.error()};
+  return {keys, reader.error() + reader.suspicion()};
 }
 
 Outcome Read(const std::string& text, KeyFormat format = KeyFormat::kLines) {
@@ -139,6 +142,50 @@ TEST_CASE("A missing file and a folder are named") {
   CHECK_THAT(ReadPath(folder.Path("gone"), {}).error,
              HasSubstring("gone: No such file"));
   CHECK_THAT(ReadPath(folder.path(), {}).error, HasSubstring("is a folder"));
+}
+
+// Each read gets one byte.
+Outcome ReadSlowPipe(const std::string& text, const KeyOptions& options) {
+  int ends[2];
+  REQUIRE(pipe(ends) == 0);
+  std::atomic<bool> is_done = false;
+  std::thread writer([&] {
+    for (const char byte : text) {
+      int unread = static_cast<int>(write(ends[1], &byte, 1));
+      while (unread > 0 && !is_done) {
+        std::this_thread::yield();
+        ioctl(ends[0], FIONREAD, &unread);
+      }
+    }
+    close(ends[1]);
+  });
+  Outcome outcome = ReadPath("/dev/fd/" + std::to_string(ends[0]), options);
+  is_done = true;
+  writer.join();
+  close(ends[0]);
+  return outcome;
+}
+
+TEST_CASE("A slow pipe gives the outcome of a file") {
+  const auto [text, options] = GENERATE(table<std::string, KeyOptions>({
+      {"a,1\nb,2\nann\nbob\ncy\n", {}},
+      {"ann\na,1\nb,2\nc,3\n", {}},
+      {"Users\nid,name\n1,ann\n2,bob\n", {{}, "2", ','}},
+      {"name\nid,name\n1,ann\n2,bob,x\n", {{}, "name", ','}},
+      {"admin,staff\nuser1,staff\n", {{}, "1"}},
+      {"\0\0\xFE\xFF\0\0\0a"s, {}},
+      {"\x1F\x8B\x08\0\0\0\0\0\0\3"s, {KeyFormat::kNul}},
+      {"]\0\0\x80\0\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\0\x18"s, {KeyFormat::kNul}},
+  }));
+  KeyOptions used = options;
+  used.use = GENERATE(KeyUse::kExact, KeyUse::kAdd, KeyUse::kAsk);
+  const auto cause = [](const Outcome& outcome) {
+    return outcome.error.substr(outcome.error.find(": ") + 1);
+  };
+  const Outcome at_once = ReadPath(ScratchFolder().Write("keys", text), used);
+  const Outcome slowly = ReadSlowPipe(text, used);
+  CHECK(slowly.keys == at_once.keys);
+  CHECK(cause(slowly) == cause(at_once));
 }
 
 TEST_CASE("A key from a pipe is delivered without waiting for more") {

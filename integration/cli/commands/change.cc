@@ -1,8 +1,7 @@
 // The commands that change a saved filter. Each changes a copy in memory and
 // saves it last, so a failure leaves the file as it was.
 
-#include <algorithm>
-
+#include "bloomline/internal/units.h"
 #include "commands/commands.h"
 #include "files/filter_file.h"
 #include "files/merge_output.h"
@@ -34,11 +33,14 @@ Exit Add(const Options& options) {
     Answers was_new = {};
     const Status status =
         file.filter.AddBatch(batch.keys().data(), count, was_new.data());
-    keys += count;
-    new_keys += std::count(was_new.begin(), was_new.begin() + count, true);
+    for (size_t i = 0; i < count; ++i) {
+      if (batch.roles()[i] == KeyRole::kExtra) continue;
+      ++keys;
+      new_keys += was_new[i];
+    }
     return Check(status, file.path);
   };
-  if (!ForEachBatch(options, "adding", add)) return Exit::kError;
+  if (!ForEachBatch(options, KeyUse::kAdd, "adding", add)) return Exit::kError;
 
   Report report;
   report.fields = {Field::Count("keys_read", keys),
@@ -56,8 +58,16 @@ Exit Remove(const Options& options) {
                         "--kind counting"));
   }
   uint64_t keys = 0;
+  uint64_t doubtful = 0;
+  std::string first_doubtful;
   const auto remove = [&](const KeyReader& batch) {
     for (size_t i = 0; i < batch.keys().size(); ++i, ++keys) {
+      // To leave a key costs a false positive, but to remove one that was never
+      // added can lose others.
+      if (batch.roles()[i] != KeyRole::kCertain) {
+        if (doubtful++ == 0) first_doubtful = batch.Place(i);
+        continue;
+      }
       bool was_present = false;
       if (!Check(file.filter.Remove(batch.keys()[i], &was_present),
                  file.path)) {
@@ -73,10 +83,18 @@ Exit Remove(const Options& options) {
     }
     return true;
   };
-  if (!ForEachBatch(options, "removing", remove)) return Exit::kError;
+  if (!ForEachBatch(options, KeyUse::kExact, "removing", remove))
+    return Exit::kError;
 
   Report report;
   report.fields = {Field::Count("keys_read", keys)};
+  if (doubtful > 0) {
+    report.warnings.push_back(
+        first_doubtful + " was not removed (" + FormatCount(doubtful) +
+        " such in all), as it may be a header or a comment, or more than a "
+        "bare key. To remove such keys as they stand, list them with "
+        "--key-format lines");
+  }
   // After an error a script might retry, and so remove the keys twice.
   return ExitFor(file.Save(turn, options, report, IfUnsynced::kWarn));
 }

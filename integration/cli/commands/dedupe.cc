@@ -59,7 +59,8 @@ Exit Dedupe(const Options& options) {
   Options any_text = options;
   any_text.keys.format =
       options.keys.format.value_or(internal::KeyFormat::kLines);
-  return ExitFor(PrintSelected(any_text, "deduplicating", select));
+  return ExitFor(
+      PrintSelected(any_text, KeyUse::kExact, "deduplicating", select));
 }
 
 }  // namespace bloomline::cli

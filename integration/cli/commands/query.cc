@@ -7,10 +7,10 @@ namespace bloomline::cli {
 Exit Query(const Options& options) {
   FilterFile file{options.file};
   if (!file.Open(options)) return Exit::kError;
-  const auto probe = [&](const KeyReader& batch, Answers* maybe) {
+  const auto probe = [&](const KeyReader& batch, Answers* maybe,
+                         Answers* /*unknown*/) {
     file.filter.MayContainBatch(batch.keys().data(), batch.keys().size(),
                                 maybe->data());
-    return size_t{0};
   };
   return SelectKeys(options, probe);
 }

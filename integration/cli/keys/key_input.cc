@@ -13,14 +13,16 @@
 namespace bloomline::cli {
 namespace {
 
-bool ReadKeys(const Options& options, Progress* progress,
-              const std::function<bool(const KeyReader&)>& visit) {
+bool ReadKeys(const Options& options, KeyUse use, Progress* progress,
+              const Visit& visit, const Visit& finish) {
+  internal::KeyOptions spelling = options.keys;
+  spelling.use = use;
   uint64_t keys = 0;
   for (const std::string& path : options.key_files) {
     if (path == "-" && isatty(STDIN_FILENO)) {
       Say("reading keys from the terminal; end with Ctrl-D");
     }
-    KeyReader reader(path, options.keys);
+    KeyReader reader(path, spelling);
     while (reader.Next()) {
       if (!visit(reader)) return false;
       keys += reader.keys().size();
@@ -28,6 +30,7 @@ bool ReadKeys(const Options& options, Progress* progress,
     }
     internal::HaltIfSignalled();
     if (!reader.ok()) return Fail(reader.error());
+    if (finish && !finish(reader)) return false;
   }
   return true;
 }
@@ -50,10 +53,10 @@ bool CheckOutputIsNotRead(const Options& options) {
 
 }  // namespace
 
-bool ForEachBatch(const Options& options, const char* activity,
-                  const std::function<bool(const KeyReader&)>& visit) {
+bool ForEachBatch(const Options& options, KeyUse use, const char* activity,
+                  const Visit& visit, const Visit& finish) {
   Progress progress(activity, /*prints_lines=*/false);
-  return ReadKeys(options, &progress, visit);
+  return ReadKeys(options, use, &progress, visit, finish);
 }
 
 bool CanReadTwice(const Options& options) {
@@ -66,20 +69,22 @@ bool CanReadTwice(const Options& options) {
 }
 
 bool PrintSelected(
-    const Options& options, const char* activity,
-    const std::function<bool(const KeyReader&, Answers*)>& select) {
+    const Options& options, KeyUse use, const char* activity,
+    const std::function<bool(const KeyReader&, Answers*)>& select,
+    const Visit& finish) {
   if (!CheckOutputIsNotRead(options)) return false;
   Progress progress(activity, /*prints_lines=*/true);
   LineWriter output(options.keys.format == internal::KeyFormat::kNul ? '\0'
                                                                      : '\n');
   Answers selected;
-  const bool ok = ReadKeys(options, &progress, [&](const KeyReader& batch) {
+  const auto print = [&](const KeyReader& batch) {
     if (!select(batch, &selected)) return false;
     for (size_t i = 0; i < batch.lines().size(); ++i) {
       if (selected[i]) output.Append(batch.lines()[i]);
     }
     return !batch.drained() || output.Flush();
-  });
+  };
+  const bool ok = ReadKeys(options, use, &progress, print, finish);
   return output.Flush() && ok;
 }
 

@@ -11,15 +11,20 @@
 namespace bloomline::cli {
 
 using internal::KeyReader;
+using internal::KeyRole;
+using internal::KeyUse;
 
 // One for each key of a batch.
 using Answers = std::array<bool, KeyReader::kMaxBatch>;
 
+using Visit = std::function<bool(const KeyReader&)>;
+
 // Calls `visit` on each batch of each key file, with progress shown as
-// `activity`. Stops and returns false at bad input, or when `visit` does.
-[[nodiscard]] bool ForEachBatch(
-    const Options& options, const char* activity,
-    const std::function<bool(const KeyReader&)>& visit);
+// `activity`, and `finish` at the end of each file. Stops and returns false at
+// bad input, or when either does.
+[[nodiscard]] bool ForEachBatch(const Options& options, KeyUse use,
+                                const char* activity, const Visit& visit,
+                                const Visit& finish = nullptr);
 
 // Whether every source of keys is a regular file.
 bool CanReadTwice(const Options& options);
@@ -27,8 +32,9 @@ bool CanReadTwice(const Options& options);
 // ForEachBatch() for a filter in a pipeline: prints the lines that `select`
 // answers with true, and never holds one back while it waits for input.
 [[nodiscard]] bool PrintSelected(
-    const Options& options, const char* activity,
-    const std::function<bool(const KeyReader&, Answers*)>& select);
+    const Options& options, KeyUse use, const char* activity,
+    const std::function<bool(const KeyReader&, Answers*)>& select,
+    const Visit& finish = nullptr);
 
 }  // namespace bloomline::cli
 

@@ -1,7 +1,6 @@
 #ifndef BLOOMLINE_CLI_KEYS_SELECTION_H_
 #define BLOOMLINE_CLI_KEYS_SELECTION_H_
 
-#include <cstddef>
 #include <functional>
 
 #include "keys/key_input.h"
@@ -9,9 +8,10 @@
 
 namespace bloomline::cli {
 
-// Answers true for each key that may be present. Returns for how many of those
-// it could not really tell.
-using Probe = std::function<size_t(const KeyReader&, Answers*)>;
+// Answers true for each key that may be present. Marks those for which it
+// could not really tell as unknown.
+using Probe =
+    std::function<void(const KeyReader&, Answers* maybe, Answers* unknown)>;
 
 // What `query` does with any filter's answers, in the manner of grep.
 Exit SelectKeys(const Options& options, const Probe& probe);

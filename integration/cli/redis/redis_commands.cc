@@ -8,6 +8,7 @@
 #include "bloomline/internal/signals.h"
 #include "bloomline/internal/trust_names.h"
 #include "bloomline/internal/units.h"
+#include "keys/key_count.h"
 #include "keys/selection.h"
 #include "output/console.h"
 #include "output/report.h"
@@ -81,22 +82,43 @@ Exit Finish(const SharedFilter& filter, const RedisOptions& options,
 
 // For a filter or a rebuild.
 template <typename Target>
-bool AddAll(Target& target, const RedisOptions& options, uint64_t* keys) {
-  return ForEachBatch(options, "adding", [&](const KeyReader& batch) {
-    *keys += batch.keys().size();
-    return Check(target.AddBatch(batch.keys().data(), batch.keys().size()),
-                 options);
-  });
+bool AddAll(Target& target, const RedisOptions& options, KeyCount* keys,
+            const KeyCount::CountHeld& count_held = nullptr) {
+  return ForEachBatch(
+      options, KeyUse::kAdd, "adding", [&](const KeyReader& batch) {
+        keys->Add(batch, count_held);
+        return Check(target.AddBatch(batch.keys().data(), batch.keys().size()),
+                     options);
+      });
 }
 
-bool HasEnoughKeys(uint64_t keys, const RedisOptions& options) {
+uint64_t CountHeld(const SharedFilter& filter,
+                   const std::vector<std::string_view>& keys) {
+  std::vector<Answer> answers(keys.size(), Answer::kUnknown);
+  (void)filter.QueryBatch(keys.data(), keys.size(), answers.data());
+  return std::count(answers.begin(), answers.end(), Answer::kMaybe);
+}
+
+bool HasEnoughKeys(const KeyCount& keys, const SharedFilter& filter,
+                   const RedisOptions& options) {
   const std::string& source = options.source[0];
-  if (keys == 0) {
+  if (keys.read == 0) {
     return Fail(source + " printed no keys; to empty the filter, use reset");
   }
-  return keys >= options.min_keys.value_or(0) ||
-         Fail("--min-keys is " + FormatCount(*options.min_keys) + ", but " +
-              source + " printed only " + FormatCount(keys));
+  if (options.min_keys) {
+    return keys.certain >= *options.min_keys ||
+           Fail("--min-keys is " + FormatCount(*options.min_keys) + ", but " +
+                source + " printed only " + keys.Describe());
+  }
+  if (keys.certain == keys.all) return true;
+  // As in a commit, the capacity stands in for a count that Redis lacks.
+  redis::SharedFilterStats old;
+  const bool has_count =
+      filter.Stats(&old).ok() && old.unknown_shards < old.shards;
+  const std::string cause = keys.WhyCutShort(
+      has_count ? old.filter.estimated_keys
+                : options.capacity.value_or(old.filter.capacity));
+  return cause.empty() || Fail(options.name + " is left as it was: " + cause);
 }
 
 bool Commit(redis::Rebuild* rebuild, const SharedFilter& filter,
@@ -142,14 +164,20 @@ bool RebuildFromSource(const SharedFilter& filter, const RedisOptions& options,
   if (!Check(begun, options)) return false;
 
   internal::HaltIfSignalled();
-  uint64_t keys = 0;
-  const auto read = [&] { return AddAll(rebuild, options, &keys); };
+  KeyCount keys;
+  KeyCount::CountHeld count_held;
+  if (!options.min_keys) {
+    count_held = [&](const auto& doubtful) {
+      return CountHeld(filter, doubtful);
+    };
+  }
+  const auto read = [&] { return AddAll(rebuild, options, &keys, count_held); };
   const bool has_read = source.Read(options.source, options.client, read);
   internal::HaltIfSignalled();
-  const bool ok = has_read && HasEnoughKeys(keys, options) &&
+  const bool ok = has_read && HasEnoughKeys(keys, filter, options) &&
                   Commit(&rebuild, filter, options, report);
   if (!ok) (void)rebuild.Abort();  // Or else the next rebuild tidies up.
-  report->fields = {Field::Count("keys_read", keys)};
+  report->fields = {Field::Count("keys_read", keys.read)};
   return ok;
 }
 
@@ -173,13 +201,14 @@ Exit RedisCreate(const SharedFilter& filter, const RedisOptions& options) {
 Exit RedisAdd(const SharedFilter& filter, const RedisOptions& options) {
   // Keys cannot be taken out again, so a file is first read for its faults.
   const auto check = [](const KeyReader& /*batch*/) { return true; };
-  uint64_t keys = 0;
-  if ((CanReadTwice(options) && !ForEachBatch(options, "checking", check)) ||
+  KeyCount keys;
+  if ((CanReadTwice(options) &&
+       !ForEachBatch(options, KeyUse::kAdd, "checking", check)) ||
       !AddAll(filter, options, &keys)) {
     return Exit::kError;
   }
   Report report;
-  report.fields = {Field::Count("keys_read", keys)};
+  report.fields = {Field::Count("keys_read", keys.read)};
   ReportChange(report, options.json);
   return Exit::kSuccess;
 }
@@ -188,29 +217,29 @@ Exit RedisQuery(const SharedFilter& filter, const RedisOptions& options) {
   using Clock = std::chrono::steady_clock;
   bool has_said = false;
   Clock::time_point asks_from;
-  return SelectKeys(options, [&](const KeyReader& batch, Answers* maybe) {
-    const size_t count = batch.keys().size();
-    const Clock::time_point start = Clock::now();
-    if (start < asks_from) {
-      maybe->fill(true);
-      return count;
-    }
-    std::array<Answer, KeyReader::kMaxBatch> answers;
-    const redis::Status status =
-        filter.QueryBatch(batch.keys().data(), count, answers.data());
-    // Or else every batch of a file would wait out its own time-out.
-    if (status.code() == redis::Status::Code::kUnavailable &&
-        2 * (Clock::now() - start) >= options.client.timeout) {
-      asks_from = Clock::now() + options.client.timeout;
-    }
-    if (!has_said) has_said = !Check(status, options);
-    size_t unknown = 0;
-    for (size_t i = 0; i < count; ++i) {
-      (*maybe)[i] = answers[i] != Answer::kAbsent;
-      unknown += answers[i] == Answer::kUnknown;
-    }
-    return unknown;
-  });
+  return SelectKeys(
+      options, [&](const KeyReader& batch, Answers* maybe, Answers* unknown) {
+        const size_t count = batch.keys().size();
+        const Clock::time_point start = Clock::now();
+        if (start < asks_from) {
+          maybe->fill(true);
+          unknown->fill(true);
+          return;
+        }
+        std::array<Answer, KeyReader::kMaxBatch> answers;
+        const redis::Status status =
+            filter.QueryBatch(batch.keys().data(), count, answers.data());
+        // Or else every batch of a file would wait out its own time-out.
+        if (status.code() == redis::Status::Code::kUnavailable &&
+            2 * (Clock::now() - start) >= options.client.timeout) {
+          asks_from = Clock::now() + options.client.timeout;
+        }
+        if (!has_said) has_said = !Check(status, options);
+        for (size_t i = 0; i < count; ++i) {
+          (*maybe)[i] = answers[i] != Answer::kAbsent;
+          (*unknown)[i] = answers[i] == Answer::kUnknown;
+        }
+      });
 }
 
 Exit RedisRebuild(const SharedFilter& filter, const RedisOptions& options) {

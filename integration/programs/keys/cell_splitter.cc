@@ -1,50 +1,69 @@
 #include "keys/cell_splitter.h"
 
-#include <algorithm>
-#include <utility>
-
 #include "bloomline/internal/key_options.h"
 #include "keys/text.h"
 
 namespace bloomline::internal {
+namespace {
 
-CellSplitter::CellSplitter(char separator, bool is_strict)
-    : separator_(separator) {
-  csv_init(&parser_, is_strict ? CSV_STRICT : 0);
-  csv_set_delim(&parser_, separator);
-  csv_set_term_func(&parser_,
-                    [](unsigned char byte) -> int { return byte == '\n'; });
-  // libcsv grows a cell by this step, which would be slow for a long one.
-  csv_set_blk_size(&parser_, 64 << 10);
+// Appends quoted text from `at` on. Returns the place after its closing quote,
+// or npos.
+size_t Unquote(std::string_view line, size_t at, std::string* cell) {
+  for (;; at += 2) {
+    const size_t quote = line.find('"', at);
+    *cell += line.substr(at, quote - at);
+    if (quote == line.npos) return quote;
+    at = quote;
+    if (line.substr(at + 1, 1) != "\"") return at + 1;
+    *cell += '"';
+  }
 }
 
-bool CellSplitter::Feed(std::string_view line) {
-  if (std::exchange(is_row_complete_, false)) cells_.clear();
-  line_.assign(line).push_back('\n');
-  if (separator_ == kBlanks)
-    std::replace(line_.begin(), line_.end(), '\t', ' ');
-  const auto add_cell = [](void* bytes, size_t size, void* self) {
-    static_cast<CellSplitter*>(self)->cells_.emplace_back(
-        Trimmed({static_cast<const char*>(bytes), size}));
+}  // namespace
+
+CellSplitter::State CellSplitter::Feed(std::string_view line,
+                                       bool is_whole_row) {
+  const bool by_blanks = separator_ == kBlanks;
+  const auto end_of_cell = [&](size_t at) {
+    return by_blanks ? line.find_first_of(" \t", at)
+                     : line.find(separator_, at);
   };
-  const auto end_row = [](int /*terminator*/, void* self) {
-    static_cast<CellSplitter*>(self)->is_row_complete_ = true;
-  };
-  csv_parse(&parser_, line_.data(), line_.size(), add_cell, end_row, this);
-  if (is_row_complete_ && separator_ == kBlanks) {
-    cells_.erase(std::remove(cells_.begin(), cells_.end(), ""), cells_.end());
-    // As in a hosts file, a comment may follow the cells.
-    cells_.erase(
-        std::find_if(cells_.begin() + (cells_.empty() ? 0 : 1), cells_.end(),
-                     [](const std::string& cell) { return cell[0] == '#'; }),
-        cells_.end());
+  const char* const padding = separator_ == '\t' ? " " : " \t";
+  bool goes_on = state_ == State::kInQuote;
+  if (!goes_on) cells_.clear();
+  for (size_t at = 0, end = 0; end != line.npos; at = end + 1) {
+    if (!goes_on) {
+      at = std::min(line.find_first_not_of(padding, at), line.size());
+      // As in a hosts file, a comment may follow the cells.
+      if (by_blanks && !cells_.empty() &&
+          (at == line.size() || line[at] == '#')) {
+        break;
+      }
+      cells_.emplace_back();
+    }
+    std::string& cell = cells_.back();
+    bool is_quoted = goes_on || line.substr(at, 1) == "\"";
+    if (is_quoted) {
+      if (goes_on) cell += '\n';
+      const size_t after = Unquote(line, goes_on ? at : at + 1, &cell);
+      if (after == line.npos && !is_whole_row && !by_blanks) {
+        return state_ = State::kInQuote;
+      }
+      end = end_of_cell(after);
+      is_quoted = after != line.npos &&
+                  Trimmed(line.substr(after, end - after)).empty();
+      if (goes_on && !is_quoted) return state_ = State::kBroken;
+    }
+    if (!is_quoted) end = end_of_cell(at);
+    cell = std::string(Trimmed(is_quoted ? cell : line.substr(at, end - at)));
+    goes_on = false;
   }
-  return is_row_complete_;
+  return state_ = State::kComplete;
 }
 
 Cells CellsOf(std::string_view line, char separator) {
   CellSplitter splitter(separator);
-  splitter.Feed(line);
+  splitter.Feed(line, /*is_whole_row=*/true);
   return splitter.cells();
 }
 

@@ -1,8 +1,6 @@
 #ifndef BLOOMLINE_PROGRAMS_KEYS_CELL_SPLITTER_H_
 #define BLOOMLINE_PROGRAMS_KEYS_CELL_SPLITTER_H_
 
-#include <csv.h>
-
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,26 +10,27 @@ namespace bloomline::internal {
 using Cells = std::vector<std::string>;
 
 // Cuts the rows of a table into cells, without their quotes and outer spaces.
+// A cell is quoted only if a quote both opens and ends it. Any other quote is
+// text, so it cannot hide a separator.
 class CellSplitter {
  public:
-  // A strict one refuses a quote that neither opens nor closes a cell.
-  explicit CellSplitter(char separator, bool is_strict = false);
-  CellSplitter(const CellSplitter&) = delete;
-  CellSplitter& operator=(const CellSplitter&) = delete;
-  ~CellSplitter() { csv_free(&parser_); }
+  enum class State {
+    kComplete,
+    kInQuote,  // The row goes on in the next line.
+    kBroken,   // A quote from an earlier line stops before its cell's end.
+  };
 
-  // False if the row goes on in the next line, as a quote is open, or if it is
-  // refused. `line` must not be blank, unless a quote is open.
-  bool Feed(std::string_view line);
+  explicit CellSplitter(char separator) : separator_(separator) {}
+
+  // If it `is_whole_row`, a quote that stays open is text.
+  State Feed(std::string_view line, bool is_whole_row = false);
 
   // Of the row that was last fed.
   const Cells& cells() const { return cells_; }
 
  private:
-  const char separator_;
-  csv_parser parser_;
-  bool is_row_complete_ = true;
-  std::string line_;
+  char separator_;
+  State state_ = State::kComplete;
   Cells cells_;
 };
 

@@ -6,9 +6,9 @@
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
-#include "bloomline/internal/key_options.h"
-#include "keys/cell_splitter.h"
+#include "keys/found_keys.h"
 #include "keys/table_layout.h"
 
 namespace bloomline::internal {
@@ -17,36 +17,29 @@ namespace bloomline::internal {
 // may throw BadInput.
 class ColumnReader {
  public:
-  struct Key {
-    std::string cell;
-    std::string row;
-    uint64_t line;
-  };
-
-  explicit ColumnReader(KeyOptions options) : options_(std::move(options)) {}
+  ColumnReader(KeyOptions options, FoundKeys* found)
+      : options_(std::move(options)), found_(found) {}
 
   void Feed(const Line& line);
-
-  // Call after each batch of lines, and at the end.
-  void Finish(bool is_end);
-
-  // The caller takes them from the front.
-  std::deque<Key>& keys() { return keys_; }
+  void Finish();
 
  private:
   void ReadHead(bool is_all);
   void Read(const Line& line);
-  void TakeKeys(const Cells& cells);
+  bool Fits(const Cells& cells) const;
+  void TakeKeys(const Cells& cells, const Line& row);
+  void TakeHiddenRows(const Line& row, const std::string& key);
 
   const KeyOptions options_;
-  std::deque<std::pair<std::string, uint64_t>>
-      head_;  // Until there is a layout.
+  FoundKeys* const found_;
+  // The lines wait here until there is a layout.
+  std::deque<std::string> head_texts_;
+  std::vector<Line> head_;
   size_t rows_in_head_ = 0;
   std::optional<TableLayout> layout_;
-  std::optional<CellSplitter> splitter_;
+  CellSplitter splitter_{kNoSeparator};
   std::string row_;  // Not empty while a quote is open.
   uint64_t row_line_ = 0;
-  std::deque<Key> keys_;
 };
 
 }  // namespace bloomline::internal

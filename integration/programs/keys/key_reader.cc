@@ -1,140 +1,119 @@
 #include "bloomline/internal/key_reader.h"
 
-#include <sodium/utils.h>
-
 #include <utility>
 
-#include "keys/bare_keys.h"
 #include "keys/column_reader.h"
+#include "keys/found_keys.h"
 #include "keys/line_reader.h"
+#include "keys/shapes.h"
 
 namespace bloomline::internal {
 
 struct KeyReader::Parts {
   Parts(const std::string& path, const KeyOptions& options)
-      : lines(path, options.format == KeyFormat::kNul ? '\0' : '\n'),
-        column(options) {}
+      : reader(path, options.format == KeyFormat::kNul ? '\0' : '\n'),
+        found(options),
+        column(options, &found) {}
 
-  LineReader lines;
+  LineReader reader;
+  std::vector<std::string_view> lines;
+  bool at_end = false;
   ShapeCheck shape;
+  FoundKeys found;
   ColumnReader column;
-  bool is_column_complete = false;
-  std::vector<unsigned char> decoded;
+  size_t first = 0;  // The batch's place in `found`.
 };
 
 KeyReader::KeyReader(const std::string& path, KeyOptions options)
     : options_(std::move(options)),
       name_(path == "-" ? "standard input" : path) {
-  Attempt([&] {
+  try {
     if (options_.format == KeyFormat::kNul && !options_.column.empty()) {
       throw BadInput(0, "--column needs lines, so leave out --key-format nul");
     }
     parts_ = std::make_unique<Parts>(path, options_);
-  });
+  } catch (const BadInput& bad) {
+    error_ = name_ + ": " + bad.what();
+  }
 }
 
 KeyReader::~KeyReader() = default;
 
-// A later step sees only the lines before an error, so its own comes first.
-template <typename Step>
-bool KeyReader::Attempt(const Step& step) try {
-  step();
-  return true;
-} catch (const BadInput& bad) {
-  error_ = (bad.line == 0 ? name_ : PlaceOfLine(bad.line)) + ": " + bad.what();
-  return false;
-}
-
 bool KeyReader::Next() {
-  if (!ok()) return false;
-  options_.column.empty() ? ReadLines() : ReadColumn();
-  size_t good = keys_.size();
-  if (!options_.format) {
-    Attempt([&] {
-      for (good = 0; good < keys_.size(); ++good) {
-        RequireTypable({keys_[good], LineOf(good)});
+  if (parts_ == nullptr) return false;
+  const auto& found = parts_->found.keys();
+  size_t& first = parts_->first;
+  first += keys_.size();
+  while (first == found.size() && ok() && !parts_->at_end) {
+    parts_->found.Clear();
+    first = 0;
+    ReadMore();
+  }
+  const size_t count = std::min(found.size() - first, kMaxBatch);
+  keys_.resize(count);
+  lines_.resize(count);
+  roles_.resize(count);
+  for (size_t i = 0; i < count; ++i) {
+    keys_[i] = found[first + i].bytes;
+    lines_[i] = found[first + i].row.text;
+    roles_[i] = found[first + i].role;
+  }
+  return count > 0;
+}
+
+// Every decision falls at a line or at the end, and never where a read stopped.
+void KeyReader::ReadMore() {
+  const auto describe = [this](const BadInput& bad) {
+    return PlaceOfLine(bad.line) + ": " + bad.what();
+  };
+  const auto heed = [&](const std::optional<BadInput>& verdict) {
+    if (!verdict) return;
+    if (options_.use != KeyUse::kAsk) throw BadInput(*verdict);
+    suspicion_ = describe(*verdict);
+  };
+  Parts& parts = *parts_;
+  uint64_t number = parts.reader.lines_read();
+  parts.lines.clear();
+  try {
+    parts.at_end = !parts.reader.Next(kMaxBatch, &parts.lines);
+  } catch (const BadInput& bad) {
+    error_ = describe(bad);  // Unless an earlier line has one too.
+  }
+  try {
+    if (!options_.column.empty()) {
+      for (const auto text : parts.lines) parts.column.Feed({text, ++number});
+      if (parts.at_end) parts.column.Finish();
+      return;
+    }
+    for (const std::string_view text : parts.lines) {
+      const Line line = {text, ++number};
+      if (!options_.format && !parts.shape.is_done()) {
+        heed(parts.shape.Feed(line));
       }
-    });
-  } else if (options_.format == KeyFormat::kHex) {
-    Attempt([&] { DecodeHex(&good); });
-  }
-  keys_.resize(good);
-  lines_.resize(good);
-  return good > 0;
-}
-
-void KeyReader::ReadLines() {
-  lines_.clear();
-  first_line_ = parts_->lines.lines_read() + 1;
-  Attempt([&] { parts_->lines.Next(kMaxBatch, &lines_); });
-  if ((!options_.format || options_.format == KeyFormat::kHex) &&
-      !Attempt([&] { parts_->shape.RequireBareKeys(lines_); })) {
-    lines_.clear();
-  }
-  keys_ = lines_;
-}
-
-void KeyReader::ReadColumn() {
-  ColumnReader& column = parts_->column;
-  auto& queue = column.keys();
-  queue.erase(queue.begin(),
-              queue.begin() + static_cast<std::ptrdiff_t>(keys_.size()));
-  Attempt([&] {
-    while (queue.empty() && !parts_->is_column_complete) {
-      lines_.clear();
-      uint64_t number = parts_->lines.lines_read();
-      parts_->is_column_complete = !parts_->lines.Next(kMaxBatch, &lines_);
-      for (const std::string_view line : lines_) column.Feed({line, ++number});
-      column.Finish(parts_->is_column_complete);
+      parts.found.Add(text, line, KeyRole::kCertain);
     }
-  });
-  keys_.clear();
-  lines_.clear();
-  for (size_t i = 0; i < std::min(queue.size(), kMaxBatch); ++i) {
-    keys_.emplace_back(queue[i].cell);
-    lines_.emplace_back(queue[i].row);
+    if (parts.at_end) heed(parts.shape.Finish());
+  } catch (const BadInput& bad) {
+    error_ = describe(bad);
   }
 }
 
-// Counts the keys that it has decoded in `*count`.
-void KeyReader::DecodeHex(size_t* count) {
-  size_t digits_in_all = 0;
-  for (const std::string_view key : keys_) digits_in_all += key.size();
-  parts_->decoded.resize(digits_in_all / 2 + 1);
-  unsigned char* out = parts_->decoded.data();
-  for (*count = 0; *count < keys_.size(); ++*count) {
-    std::string_view digits = Trimmed(keys_[*count]);
-    if (StartsWith(digits, "0x") || StartsWith(digits, "0X")) {
-      digits.remove_prefix(2);
-    }
-    size_t size = 0;
-    if (sodium_hex2bin(out, digits.size() / 2, digits.data(), digits.size(),
-                       nullptr, &size, nullptr) != 0) {
-      throw BadInput(LineOf(*count),
-                     "not hex: expected pairs of the digits 0-9 and a-f. For "
-                     "a table, a header or comments, give --column");
-    }
-    keys_[*count] = {reinterpret_cast<const char*>(out), size};
-    out += size;
-  }
-}
-
-bool KeyReader::drained() const { return parts_->lines.drained(); }
+bool KeyReader::drained() const { return parts_->reader.drained(); }
 
 uint64_t KeyReader::bytes_read() const {
-  return parts_->lines.source().bytes_read();
+  return parts_->reader.source().bytes_read();
 }
 
 uint64_t KeyReader::file_size() const {
-  return parts_->lines.source().file_size();
+  return parts_->reader.source().file_size();
 }
 
-uint64_t KeyReader::LineOf(size_t index) const {
-  return options_.column.empty() ? first_line_ + index
-                                 : parts_->column.keys()[index].line;
+std::string KeyReader::Place(size_t index) const {
+  return PlaceOfLine(parts_->found.keys()[parts_->first + index].row.number);
 }
 
 std::string KeyReader::PlaceOfLine(uint64_t number) const {
+  if (number == 0) return name_;
   return name_ + (options_.format == KeyFormat::kNul ? ": key " : ": line ") +
          std::to_string(number);
 }

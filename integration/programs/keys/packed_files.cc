@@ -16,14 +16,16 @@ std::string UnpackingAdvice(std::string_view start) {
   const std::string type = found != nullptr ? found : "";
 
   const std::map<std::string, std::string> programs = {
-      {"application/gzip", "gzip"},
-      {"application/zstd", "zstd"},
-      {"application/x-xz", "xz"},
-      {"application/x-lz4", "lz4"},
-      {"application/x-bzip2", "bzip2"}};
+      {"application/gzip", "gzip"},   {"application/zstd", "zstd"},
+      {"application/x-xz", "xz"},     {"application/x-lzma", "xz"},
+      {"application/x-lzip", "lzip"}, {"application/x-compress", "gzip"},
+      {"application/x-lz4", "lz4"},   {"application/x-bzip2", "bzip2"}};
   if (const auto program = programs.find(type); program != programs.end()) {
     return "is compressed with " + program->second +
            "; unpack it with: " + program->second + " -dc";
+  }
+  if (type == "application/x-7z-compressed" || type == "application/x-rar") {
+    return "is an archive; unpack it first";
   }
   if (type == "application/zip" || type.rfind("application/vnd.o", 0) == 0) {
     return "is a zip archive or a spreadsheet; unpack it with: unzip -p, or "

@@ -1,7 +1,5 @@
 #include "keys/table_layout.h"
 
-#include <arpa/inet.h>
-
 #include <algorithm>
 #include <charconv>
 #include <clocale>
@@ -9,42 +7,69 @@
 #include <cwctype>
 #include <map>
 
-#include "keys/bare_keys.h"
-#include "keys/cell_splitter.h"
+#include "keys/shapes.h"
 
 namespace bloomline::internal {
 namespace {
+
+struct Row {
+  Cells cells;
+  Line line;  // Its first.
+};
 
 // The head of a table, as one separator would cut it.
 struct Reading {
   Reading(const std::vector<Line>& head, char its_separator)
       : separator(its_separator) {
-    std::map<size_t, size_t> rows_by_width;
+    CellSplitter splitter(separator);
+    std::vector<Row>* kind = nullptr;  // Null between rows.
     for (const Line& line : head) {
-      const size_t cells =
-          rows.emplace_back(CellsOf(line.text, separator)).size();
-      const size_t count = ++rows_by_width[cells];
-      if (std::pair(count, cells) > std::pair(rows_of_width, width)) {
-        rows_of_width = count;
-        width = cells;
+      if (kind == nullptr) {
+        if (Trimmed(line.text).empty()) continue;
+        kind = StartsWithHash(line.text) ? &comments : &rows;
+        kind->push_back({{}, line});
       }
-      evident_rows += IsRowWith(separator, line.text) ? 1 : 0;
+      const auto state = splitter.Feed(line.text);
+      kind->back().cells = splitter.cells();
+      if (state != CellSplitter::State::kInQuote) kind = nullptr;
+    }
+    std::map<size_t, size_t> rows_by_width;
+    for (const auto& [cells, line] : rows.empty() ? comments : rows) {
+      const size_t count = ++rows_by_width[cells.size()];
+      if (std::pair(count, cells.size()) > std::pair(rows_of_width, width)) {
+        rows_of_width = count;
+        width = cells.size();
+      }
+    }
+    for (const auto& [cells, line] : rows.empty() ? comments : rows) {
+      // A mark that only some remarks have is no separator.
+      const std::string_view text = Trimmed(line.text);
+      evident_rows += EvidentSeparatorOf(
+                          width > 1 ? text : WithoutRemark(text)) == separator;
     }
   }
 
   bool is_evident() const { return evident_rows > rows.size() / 2; }
 
   char separator;
-  std::vector<Cells> rows;
+  std::vector<Row> rows;
+  std::vector<Row> comments;
   size_t width = 1;  // The most common number of cells.
   size_t rows_of_width = 0;
   size_t evident_rows = 0;
 };
 
-[[noreturn]] void RefuseAsAmbiguous(const char* choices) {
-  throw BadInput(0, std::string("it is unclear what parts the columns; give "
-                                "--separator ") +
-                        choices);
+constexpr char kMarks[] = {'\t', '|', ';', ','};
+// These are as likely to be part of a key.
+constexpr char kRareMarks[] = {kBlanks, ':', '=', '^', '~', '\x01', '\x1F'};
+
+[[noreturn]] void RefuseAsAmbiguous(char one, char other) {
+  const auto name = [](char mark) {
+    if (mark == kNoSeparator) return std::string("none");
+    return mark == kBlanks ? "space" : std::string{'\'', mark, '\''};
+  };
+  throw BadInput(0, "it is unclear what parts the columns; give --separator " +
+                        name(one) + " or " + name(other));
 }
 
 std::wstring Folded(std::string_view text) {
@@ -61,138 +86,169 @@ std::wstring Folded(std::string_view text) {
   return folded;
 }
 
+// A header is the first row that names the column, and only a title may stand
+// before it. Or else a cell that happens to hold the name would pick the
+// column.
 std::optional<TableLayout> UnderName(const std::string& name,
-                                     const std::vector<Line>& head,
                                      const Reading& reading) {
   const auto is_name = [&, folded = Folded(name)](const std::string& cell) {
     return cell == name || (!folded.empty() && Folded(cell) == folded);
   };
-  // A title may hold the name too, but has fewer cells than the header.
   std::optional<TableLayout> layout;
-  size_t most_named = 0;
-  for (size_t row = 0; row < head.size(); ++row) {
-    const Cells& cells = reading.rows[row];
+  const auto take = [&](const Cells& cells, uint64_t line) {
     const auto cell = std::find_if(cells.begin(), cells.end(), is_name);
-    if (cell == cells.end() || most_named > 1 || WidthOf(cells) <= most_named ||
+    if (cell == cells.end() ||
         (reading.separator == kBlanks && cells.size() != reading.width)) {
-      continue;
+      return;
     }
     if (std::any_of(cell + 1, cells.end(), is_name)) {
-      throw BadInput(head[row].number, "several columns are named '" + name +
-                                           "'; give --column a number");
+      throw BadInput(line, "several columns are named '" + name +
+                               "'; give --column a number");
     }
-    most_named = WidthOf(cells);
-    layout = {reading.separator, static_cast<size_t>(cell - cells.begin()),
-              cells.size(), head[row].number + 1};
+    layout = {reading.separator,
+              static_cast<size_t>(cell - cells.begin()),
+              WidthOf(cells),
+              cells.size(),
+              line,
+              true};
+  };
+  size_t title_width = 0;
+  for (const auto& [cells, line] : reading.rows) {
+    const size_t width = WidthOf(cells);
+    if (width > 1
+            ? title_width <= 1 || (title_width < width && HasOnlyWords(cells))
+            : title_width <= 1 && !layout) {
+      take(cells, line.number);
+    }
+    if (layout && layout->least > 1) {
+      if (HasOnlyWords(cells)) return layout;
+      break;
+    }
+    // A spreadsheet pads a title to the table's width.
+    title_width =
+        std::max(title_width, 2 * width <= cells.size() ? width : cells.size());
+  }
+  // Some programs put "#" before the header.
+  for (auto [cells, line] : reading.comments) {
+    if (!reading.rows.empty() && line.number > reading.rows[0].line.number)
+      break;
+    const size_t start = line.text.find_first_not_of("# \t");
+    if (start == line.text.npos) continue;
+    cells = CellsOf(line.text.substr(start), reading.separator);
+    if (cells.size() == reading.width && (!layout || layout->least > 1)) {
+      take(cells, line.number);
+    }
   }
   return layout;
 }
 
-bool IsLikeAName(const std::string& cell) {
-  return cell.find_first_of("0123456789@./:") == std::string::npos;
-}
-
-// To take a header for a row only adds a key, but the reverse would lose one.
-// So a header must have words alone, over a column that has no such word.
-TableLayout ByNumber(size_t column, const std::vector<Line>& head,
-                     const Reading& reading) {
-  TableLayout layout = {reading.separator, column, reading.width};
-  const auto& rows = reading.rows;
-  const auto first =
-      std::find_if(rows.begin(), rows.end(), [&](const Cells& cells) {
-        return WidthOf(cells) > std::max<size_t>(column, 1);
-      });
-  if (first == rows.end()) return layout;
-  layout.width = std::max(layout.width, first->size());
-  const bool is_header =
-      first + 1 != rows.end() &&
-      std::all_of(first->begin(), first->end(), IsLikeAName) &&
-      std::none_of(first + 1, rows.end(), [&](const Cells& cells) {
-        return column < cells.size() && !cells[column].empty() &&
-               IsLikeAName(cells[column]);
-      });
-  if (is_header || column > 0) {
-    layout.first_line = head[first - rows.begin()].number + (is_header ? 1 : 0);
+TableLayout ByNumber(size_t column, const Reading& reading) {
+  TableLayout layout = {reading.separator, column, 1, reading.width};
+  for (const auto& [cells, line] : reading.rows) {
+    if (WidthOf(cells) < 2 || cells.size() < reading.width) continue;
+    if (layout.top_line == 0) {
+      layout.top_line = line.number;
+      layout.most = cells.size();
+    }
+    if (cells.size() == layout.most || cells.size() == reading.width) {
+      layout.least = std::max(layout.least, WidthOf(cells));
+    }
   }
   return layout;
 }
 
 char FindSeparator(size_t column, const std::vector<Line>& head) {
-  const Reading tabs(head, '\t');
   const Reading blanks(head, kBlanks);
-  const Reading semicolons(head, ';');
-  const Reading commas(head, ',');
   // A hosts file mixes tabs and spaces.
-  const bool is_hosts_file = column == 1 && blanks.is_evident() &&
-                             !blanks.rows.back().empty() &&
-                             IsAddress(blanks.rows.back()[0]);
-  if (is_hosts_file) return kBlanks;
-  if (tabs.width > 1) return '\t';
-  if (semicolons.width > 1 && commas.width > 1) {
-    if (semicolons.rows_of_width == commas.rows_of_width) {
-      RefuseAsAmbiguous("';' or ','");
+  if (column == 1 && blanks.is_evident() && !blanks.rows.empty() &&
+      IsAddress(blanks.rows.back().cells[0])) {
+    return kBlanks;
+  }
+  std::optional<Reading> best;
+  char rival = kNoSeparator;
+  char stray = kNoSeparator;
+  for (const char mark : kMarks) {
+    Reading reading(head, mark);
+    if (reading.evident_rows > 0) stray = mark;
+    if (reading.width == 1) continue;
+    if (mark == '\t') return mark;
+    if (!best || reading.rows_of_width > best->rows_of_width) {
+      best = std::move(reading);
+      rival = kNoSeparator;
+    } else if (reading.rows_of_width == best->rows_of_width) {
+      rival = mark;
     }
-    return semicolons.rows_of_width > commas.rows_of_width ? ';' : ',';
   }
-  for (const Reading* marks : {&semicolons, &commas}) {
-    if (marks->width == 1) continue;
-    // These may be URLs or names, with a comma in each.
-    if (column == 0 && marks->evident_rows == 0)
-      RefuseAsAmbiguous("',' or none");
-    return marks->separator;
+  // With no evidence, these may be URLs or names that each have a comma.
+  if (best &&
+      (rival != kNoSeparator || (column == 0 && stray == kNoSeparator))) {
+    RefuseAsAmbiguous(best->separator, rival);
   }
-  const Reading colons(head, ':');
-  if (colons.is_evident()) return ':';
-  if (blanks.is_evident() || (column > 0 && blanks.width > 1)) return kBlanks;
-  if (column > 0 && colons.width > 1) return ':';
-  // Full names look like this too.
-  if (blanks.width > 1 && blanks.rows_of_width == head.size()) {
-    RefuseAsAmbiguous("space or none");
+  if (best) return best->separator;
+  for (const char mark : kRareMarks) {
+    const Reading reading(head, mark);
+    if (reading.width == 1) continue;
+    if (column > 0 || reading.is_evident()) return mark;
+    const auto has_cells = [&](const Row& row) {
+      return WidthOf(row.cells) == reading.width &&
+             !Contains(row.line.text, "://");
+    };
+    if (!reading.rows.empty() &&
+        std::all_of(reading.rows.begin(), reading.rows.end(), has_cells)) {
+      RefuseAsAmbiguous(mark, kNoSeparator);
+    }
   }
-  for (const Reading* marks : {&tabs, &semicolons, &commas}) {
-    if (marks->evident_rows > 0) return marks->separator;
+  return stray;
+}
+
+// Rules and markup have no columns, so their whole lines would become keys.
+void RequireNoOtherFormat(const std::vector<Line>& head) {
+  ShapeCheck shape(/*takes_tables=*/true);
+  for (const Line& line : head) {
+    if (const auto verdict = shape.Feed(line)) throw BadInput(*verdict);
   }
-  return kNoSeparator;
+  if (const auto verdict = shape.Finish()) throw BadInput(*verdict);
 }
 
 }  // namespace
 
-bool IsAddress(const std::string& cell) {
-  in6_addr unused = {};
-  return inet_pton(AF_INET, cell.c_str(), &unused) == 1 ||
-         inet_pton(AF_INET6, cell.c_str(), &unused) == 1;
-}
-
-bool IsNoRow(std::string_view line) {
-  line = Trimmed(line);
-  return line.empty() || line == "#" || StartsWith(line, "# ") ||
-         StartsWith(line, "##");
+bool HasOnlyWords(const Cells& cells) {
+  return std::all_of(cells.begin(), cells.end(), [](const std::string& cell) {
+    return cell.find_first_of("0123456789@./:") == std::string::npos;
+  });
 }
 
 std::optional<TableLayout> FindLayout(const KeyOptions& options,
                                       const std::vector<Line>& head,
                                       bool is_all) {
-  if (!is_all && (!options.separator || head.empty())) return std::nullopt;
   if (head.empty()) return TableLayout();
   const std::string& name = options.column;
   size_t number = 0;
-  if (std::from_chars(name.data(), name.data() + name.size(), number).ptr ==
+  const bool is_number =
+      std::from_chars(name.data(), name.data() + name.size(), number).ptr ==
           name.data() + name.size() &&
-      number > 0) {
-    const char separator = options.separator ? *options.separator
-                                             : FindSeparator(number - 1, head);
-    return ByNumber(number - 1, head, Reading(head, separator));
-  }
-
+      number > 0;
   if (options.separator) {
+    const Reading reading(head, *options.separator);
     const auto layout =
-        UnderName(name, head, Reading(head, *options.separator));
-    if (layout || !is_all) return layout;
+        is_number ? ByNumber(number - 1, reading) : UnderName(name, reading);
+    const bool is_settled =
+        layout && (layout->least > std::max<size_t>(layout->column, 1) ||
+                   layout->separator == kNoSeparator);
+    if (!is_all && !is_settled) return std::nullopt;
+    if (layout) return layout;
+  } else if (is_number) {
+    if (number == 1 && !options.format) RequireNoOtherFormat(head);
+    return ByNumber(number - 1, Reading(head, FindSeparator(number - 1, head)));
   } else {
-    for (const char separator : {'\t', ';', ',', kBlanks, ':', kNoSeparator}) {
-      const auto layout = UnderName(name, head, Reading(head, separator));
-      if (layout && (layout->width > 1 || separator == kNoSeparator))
-        return layout;
+    bool has_marks = false;
+    for (const char mark : {'\t', '|', ';', ',', kBlanks, ':', kNoSeparator}) {
+      const bool is_mark = Contains("\t|;,", mark);
+      if (has_marks && !is_mark) break;
+      const Reading reading(head, mark);
+      const auto layout = UnderName(name, reading);
+      if (layout && (layout->most > 1 || mark == kNoSeparator)) return layout;
+      has_marks |= is_mark && reading.width > 1 && reading.is_evident();
     }
   }
   throw BadInput(0, "no header names the column '" + name + "'; it starts '" +

@@ -4,11 +4,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <string>
-#include <string_view>
 #include <vector>
 
 #include "bloomline/internal/key_options.h"
+#include "keys/cell_splitter.h"
 #include "keys/text.h"
 
 namespace bloomline::internal {
@@ -16,19 +15,24 @@ namespace bloomline::internal {
 // Where a table's keys are.
 struct TableLayout {
   char separator = kNoSeparator;
-  size_t column = 0;        // From 0.
-  size_t width = 1;         // The cells of a whole row.
-  uint64_t first_line = 1;  // The lines before are its title and header.
+  size_t column = 0;  // From 0.
+  // A row has at least `least` cells, and fills at most `most`.
+  size_t least = 1;
+  size_t most = 1;
+  // Where a header would be. The lines before it may be a title.
+  uint64_t top_line = 0;
+  bool has_header = false;  // For certain, as it names the column.
 };
 
-// Whether it is an IP address, as starts each row of a hosts file.
-bool IsAddress(const std::string& cell);
+// Whether the cells could be those of a header.
+bool HasOnlyWords(const Cells& cells);
 
-// Blank, or a comment that cannot be a row: "#" and then a space or more "#".
-bool IsNoRow(std::string_view line);
+inline bool StartsWithHash(std::string_view line) {
+  return StartsWith(Trimmed(line), "#");
+}
 
-// From the first lines that may be rows. Empty if more are needed, unless
-// `is_all`. Throws BadInput if the table lacks the column, or is ambiguous.
+// From a table's first lines. Empty if more are needed, unless `is_all`. Throws
+// BadInput if the table lacks the column, or is ambiguous.
 std::optional<TableLayout> FindLayout(const KeyOptions& options,
                                       const std::vector<Line>& head,
                                       bool is_all);

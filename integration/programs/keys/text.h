@@ -3,6 +3,7 @@
 
 // What the parts of the key reader share.
 
+#include <algorithm>
 #include <cstdint>
 #include <cwchar>
 #include <locale>
@@ -20,6 +21,9 @@ struct BadInput : std::runtime_error {
   uint64_t line;  // From 1, or 0 if it concerns the whole file.
 };
 
+inline constexpr char kIfIntended[] =
+    ". If the lines are the keys as they stand, give --key-format lines";
+
 struct Line {
   std::string_view text;
   uint64_t number;
@@ -29,8 +33,14 @@ inline bool StartsWith(std::string_view text, std::string_view prefix) {
   return text.substr(0, prefix.size()) == prefix;
 }
 
-inline bool Contains(std::string_view text, char byte) {
-  return text.find(byte) != std::string_view::npos;
+inline bool EndsWith(std::string_view text, std::string_view suffix) {
+  return text.size() >= suffix.size() &&
+         text.substr(text.size() - suffix.size()) == suffix;
+}
+
+template <typename Part>
+bool Contains(std::string_view text, const Part& part) {
+  return text.find(part) != std::string_view::npos;
 }
 
 inline std::string_view Trimmed(std::string_view text) {
@@ -38,10 +48,25 @@ inline std::string_view Trimmed(std::string_view text) {
   return text.substr(text.empty() ? 0 : text.find_first_not_of(" \t"));
 }
 
-inline bool IsAscii(std::string_view text) {
-  unsigned char bits = 0;
-  for (const char byte : text) bits |= byte;
-  return bits < 0x80;
+// Whether a line of a list is blank, or starts as comments do.
+inline bool IsComment(std::string_view line) {
+  line = Trimmed(line);
+  const std::string_view word = line.substr(0, line.find(' '));
+  return line.empty() || line[0] == '#' || word == "!" || word == ";" ||
+         word == "//";
+}
+
+// "a.example" for "a.example #ads" or "a.example ; ads".
+inline std::string_view WithoutRemark(std::string_view text) {
+  size_t end = text.npos;
+  for (const char* start : {" #", "\t#", " // "}) {
+    end = std::min(end, text.find(start));
+  }
+  // Two of these would rather part the cells of a table.
+  if (text.find(" ; ") == text.rfind(" ; ")) {
+    end = std::min(end, text.find(" ; "));
+  }
+  return Trimmed(text.substr(0, end));
 }
 
 inline bool IsUtf8(std::string_view text) {

@@ -16,6 +16,14 @@ namespace bloomline::internal {
 
 using namespace std::string_view_literals;
 
+namespace {
+
+bool IsText(std::string_view bytes) {
+  return bytes.find_first_of("\0\1\2\3\4"sv) == bytes.npos && IsUtf8(bytes);
+}
+
+}  // namespace
+
 TextSource::TextSource(const std::string& path)
     : fd_(path == "-" ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                       : open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
@@ -61,18 +69,38 @@ bool TextSource::ReadAhead() {
   return ahead_.size() > size;
 }
 
+// Reads the bytes that tell a packed file: the first line, up to 512 of them.
+// A first key that is text tells enough, so that a pipe's keys need not wait.
+std::string_view TextSource::ReadOpening() {
+  for (;;) {
+    const std::string_view start = std::string_view(ahead_).substr(0, 512);
+    const size_t stop = start.find_first_of("\n\0"sv);
+    const std::string_view key = start.substr(0, stop);
+    // LZMA and bzip2 start as text.
+    if (stop != start.npos && IsText(key) && key != "]" &&
+        !StartsWith(key, "BZh")) {
+      return key;
+    }
+    if (Contains(start, '\n') || start.size() == 512 || at_end_) {
+      return start.substr(0, start.find('\n'));
+    }
+    ReadAhead();
+  }
+}
+
 void TextSource::Start() {
   // A pipe may give a mark in pieces.
-  while (ReadAhead() && ahead_.size() < 4 &&
-         Contains("\xFF\xFE"sv, ahead_[0])) {
+  while (
+      ReadAhead() && ahead_.size() < 4 &&
+      (Contains("\xFF\xFE"sv, ahead_[0]) || StartsWith("\0\0\xFE"sv, ahead_))) {
   }
   if (StartsWith(ahead_, "\xFF\xFE\0\0"sv) ||
       StartsWith(ahead_, "\0\0\xFE\xFF"sv)) {
     converter_ = iconv_open("UTF-8", "UTF-32");
   } else if (StartsWith(ahead_, "\xFF\xFE") || StartsWith(ahead_, "\xFE\xFF")) {
     converter_ = iconv_open("UTF-8", "UTF-16");
-  } else if (!IsUtf8(ahead_)) {
-    const std::string advice = UnpackingAdvice(ahead_);
+  } else if (const auto opening = ReadOpening(); !IsText(opening)) {
+    const std::string advice = UnpackingAdvice(opening);
     if (!advice.empty()) throw BadInput(0, advice);
   }
   if (converter_ && reinterpret_cast<intptr_t>(*converter_) == -1) {

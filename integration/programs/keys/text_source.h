@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 
 namespace bloomline::internal {
 
@@ -30,6 +31,7 @@ class TextSource {
  private:
   size_t ReadFile(char* buffer, size_t capacity);
   bool ReadAhead();
+  std::string_view ReadOpening();
   void Start();
 
   int fd_ = -1;

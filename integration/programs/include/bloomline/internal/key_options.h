@@ -1,6 +1,7 @@
 #ifndef BLOOMLINE_INTERNAL_KEY_OPTIONS_H_
 #define BLOOMLINE_INTERNAL_KEY_OPTIONS_H_
 
+#include <cstdint>
 #include <optional>
 #include <string>
 
@@ -20,6 +21,19 @@ enum class KeyFormat {
 inline constexpr char kBlanks = ' ';        // Any run of spaces and tabs.
 inline constexpr char kNoSeparator = '\0';  // The table has one column.
 
+// What the keys are read for, which decides what a doubt gives.
+enum class KeyUse {
+  kExact,  // One key for each line or cell, as an extra one would do harm.
+  kAdd,    // Also each other key that a line may hold.
+  kAsk,    // Also a key's bare form. No shape keeps a line from its answer.
+};
+
+enum class KeyRole : uint8_t {
+  kCertain,
+  kDoubtful,  // It may be a header or a comment, or not be spelled as meant.
+  kExtra,     // Another reading. Under kAsk, it is one of the next other key.
+};
+
 // How a file spells its keys.
 struct KeyOptions {
   // Empty means kLines, but what is evidently not a key is then refused.
@@ -27,6 +41,7 @@ struct KeyOptions {
   // A name in the header, or a number from 1. Empty unless it is a table.
   std::string column = {};
   std::optional<char> separator = {};  // Empty to find it out.
+  KeyUse use = KeyUse::kExact;
 };
 
 }  // namespace bloomline::internal

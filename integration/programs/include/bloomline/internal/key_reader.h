@@ -14,7 +14,9 @@
 
 namespace bloomline::internal {
 
-// Streams keys in batches.
+// Streams keys in batches. In doubt it gives more keys or refuses, but never
+// drops one. The keys and the error depend on the bytes alone, and not on how a
+// pipe delivers them.
 //
 //   KeyReader reader(path, options);
 //   while (reader.Next()) Use(reader.keys());
@@ -32,12 +34,14 @@ class KeyReader {
   // delivered.
   bool Next();
 
-  // The batch, and each key's line or row. Both are valid until Next().
+  // The batch, and each key's line or row and its role. All are valid until
+  // Next().
   const std::vector<std::string_view>& keys() const { return keys_; }
   const std::vector<std::string_view>& lines() const { return lines_; }
+  const std::vector<KeyRole>& roles() const { return roles_; }
 
   // Names the file and line of the batch's key `index`, for a message.
-  std::string Place(size_t index) const { return PlaceOfLine(LineOf(index)); }
+  std::string Place(size_t index) const;
 
   // Whether the next Next() may wait: the time to flush.
   bool drained() const;
@@ -49,24 +53,23 @@ class KeyReader {
   bool ok() const { return error_.empty(); }
   const std::string& error() const { return error_; }
 
+  // Under KeyUse::kAsk, the error that the file's shape would have been.
+  const std::string& suspicion() const { return suspicion_; }
+
  private:
   struct Parts;
 
-  template <typename Step>
-  bool Attempt(const Step& step);
-  void ReadLines();
-  void ReadColumn();
-  void DecodeHex(size_t* count);
-  uint64_t LineOf(size_t index) const;
+  void ReadMore();
   std::string PlaceOfLine(uint64_t number) const;
 
   const KeyOptions options_;
   const std::string name_;
   std::unique_ptr<Parts> parts_;
   std::string error_;
-  uint64_t first_line_ = 1;  // Of the batch, unless it is from a table.
+  std::string suspicion_;
   std::vector<std::string_view> keys_;
   std::vector<std::string_view> lines_;
+  std::vector<KeyRole> roles_;
 };
 
 }  // namespace bloomline::internal
