@@ -89,6 +89,7 @@ for line in '0.0.0.0 a.example' '7,a.example' 'a.example|7' 'a.example 7' '||a.e
   finds 'a.example\n' "$(seq 300)\n$line\n"
 done
 finds 'iPhone 15\n' 'iPhone 15\n' --column 1
+finds 'a\nb\nc\nc,7\n' 'a\nb\nc,7\n' --column 1
 
 # gives KEYS CONTENT FLAG...: the filter is that of those keys.
 gives() {
@@ -121,6 +122,7 @@ finds "$two" '# ours\n"ann@example.com",\nbob@example.com,\n' --column 1
 gives "$two" 'ann@example.com|1\nbob@example.com|2\n' --column 1
 gives 'admin\nuser1\nann.lee\n' 'admin,staff\nuser1,staff\nann.lee,guest\n' --column 1
 gives 'de@example.com\n' 'name,code,email,size\n"Deluxe" edition,"de",de@example.com,64\n' --column email
+finds "$two" 'Who,,Where,\nid,email,city,zip\n1,ann@example.com,,\n2,bob@example.com,,\n' --column email
 gives 'ab\n' 'hash,count\n6162,1\n' --column 1 --key-format hex
 gives 'Zoë\n' 'NR,ÄRZTIN\n1,Zoë\n' --column ärztin
 gives 'Ann Lee\nBob van Dam\n' ' Ann Lee\nBob van Dam  \n' --column 1
@@ -179,7 +181,7 @@ refuses_list 'line 2: a quote is not closed' 'id,note\n1,"a\n2,b\n3,"c"\n' --col
 refuses_list "--separator ';' or ','" '1;2,5\n2;3,5\n' --column 1
 refuses_list '--separator space or none' 'Ann Lee\nBob Dam\n' --column 1
 refuses_list 'is not UTF-8' 'id,name\n1,Zo\xEB\n' --column name
-refuses_list 'give --column 1' '6162636465666768:12\n' --key-format hex
+refuses_list 'give --column' '6162636465666768:12\n' --key-format hex
 refuses_list 'needs lines' 'a\0' --key-format nul --column 1
 refuses 'a number from 1' bloomline query before keys --column 0
 refuses 'requires --column' bloomline query before keys --separator ,

@@ -28,7 +28,7 @@ prints '' bloomline build /dev/null -n 1M -o new
 # Comments, blank lines and second readings of a line are no sign of a whole source.
 seq -f '# comment %g' 60 >comments
 seq 100 | bloomline build -o f --min-keys 100
-keeps 'its replacement has 0, besides 60' bloomline build comments -o f
+keeps 'keys read: 0, besides 60' bloomline build comments -o f
 keeps 'cut short' bloomline build comments <(seq 10) -o f --kind compact
 keeps 'cut short' bloomline build <(seq -f '%g.example #ads' 30) -o f
 keeps '--min-keys is 50, and keys read: 0' bloomline build comments -o f --min-keys 50

@@ -39,8 +39,8 @@ std::string KeyCount::WhyCutShort(uint64_t old_keys) const {
       (certain > 0 && 2 * certain >= old_certain)) {
     return "";
   }
-  return "it has about " + FormatCount(old_keys) +
-         " keys, and its replacement has " + Describe() +
+  return "about " + FormatCount(old_keys) +
+         " keys were expected, and keys read: " + Describe() +
          ". Their source may have been cut short; if it is complete, give "
          "--min-keys";
 }

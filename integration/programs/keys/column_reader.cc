@@ -101,9 +101,7 @@ void ColumnReader::TakeKeys(const Cells& cells, const Line& row) {
     return;
   }
   if (Contains(row.text, '\n')) TakeHiddenRows(row, cells[layout.column]);
-  // "iPhone 15" may be one key, although it looks like two cells.
-  if (layout.separator == kBlanks && layout.column == 0 &&
-      !options_.separator && !layout.has_header && width > 1) {
+  if (layout.may_be_list && width > 1 && !is_comment) {
     found_->Add(Trimmed(row.text), row, KeyRole::kExtra);
   }
   const bool is_doubtful = is_comment || (is_at_top && HasOnlyWords(cells));

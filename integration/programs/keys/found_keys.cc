@@ -53,7 +53,11 @@ std::string_view Visible(std::string_view text) {
   static constexpr std::string_view kSpaces[] = {
       " ",      "\t",     "\u00A0", "\u2002", "\u2003", "\u2007", "\u2009",
       "\u200B", "\u200E", "\u200F", "\u202F", "\u2060", "\u3000", "\uFEFF"};
-  for (size_t size = 0; size != text.size();) {
+  const auto is_visible = [](unsigned char byte) {
+    return byte > ' ' && byte < 0x80;
+  };
+  for (size_t size = 0; !text.empty() && size != text.size();) {
+    if (is_visible(text.front()) && is_visible(text.back())) break;
     size = text.size();
     for (const std::string_view space : kSpaces) {
       if (StartsWith(text, space)) text.remove_prefix(space.size());
@@ -124,7 +128,8 @@ void FoundKeys::AddHex(std::string_view text, const Line& row, KeyRole role) {
 // The text as it stands is always a key, so whatever was added can be asked
 // for, alone or among others.
 void FoundKeys::AddTyped(std::string_view text, const Line& row, KeyRole role) {
-  if (options_.column.empty() && IsComment(text)) role = KeyRole::kDoubtful;
+  const bool is_whole_line = Trimmed(text) == Trimmed(row.text);
+  if (is_whole_line && IsComment(text)) role = KeyRole::kDoubtful;
   if (role == KeyRole::kCertain) RequireTypable(text, row.number);
   const std::string bare = Bare(text, options_.use);
   if (bare != text && options_.use == KeyUse::kExact) {
@@ -134,7 +139,7 @@ void FoundKeys::AddTyped(std::string_view text, const Line& row, KeyRole role) {
   }
   // A whole line may be a row that strayed into a list.
   if (options_.use == KeyUse::kAdd && role == KeyRole::kCertain &&
-      !options_.separator && Trimmed(text) == Trimmed(row.text)) {
+      !options_.separator && is_whole_line) {
     const char separator = SeparatorOf(WithoutRemark(Trimmed(text)));
     if (separator != kNoSeparator) AddEachCell(row, separator);
   }

@@ -124,9 +124,11 @@ std::optional<TableLayout> UnderName(const std::string& name,
       if (HasOnlyWords(cells)) return layout;
       break;
     }
-    // A spreadsheet pads a title to the table's width.
-    title_width =
-        std::max(title_width, 2 * width <= cells.size() ? width : cells.size());
+    // A spreadsheet pads a title to the table's width, mostly with empty cells.
+    const size_t empty = std::count(cells.begin(), cells.end(), "");
+    title_width = std::max(title_width, 2 * empty >= cells.size()
+                                            ? std::min<size_t>(width, 2)
+                                            : cells.size());
   }
   // Some programs put "#" before the header.
   for (auto [cells, line] : reading.comments) {
@@ -143,18 +145,14 @@ std::optional<TableLayout> UnderName(const std::string& name,
 }
 
 TableLayout ByNumber(size_t column, const Reading& reading) {
-  TableLayout layout = {reading.separator, column, 1, reading.width};
   for (const auto& [cells, line] : reading.rows) {
-    if (WidthOf(cells) < 2 || cells.size() < reading.width) continue;
-    if (layout.top_line == 0) {
-      layout.top_line = line.number;
-      layout.most = cells.size();
-    }
-    if (cells.size() == layout.most || cells.size() == reading.width) {
-      layout.least = std::max(layout.least, WidthOf(cells));
+    if (WidthOf(cells) > 1 && cells.size() >= reading.width) {
+      return {reading.separator, column,
+              std::max(reading.width, WidthOf(cells)), cells.size(),
+              reading.width > 1 ? line.number : 0};
     }
   }
-  return layout;
+  return {reading.separator, column, reading.width, reading.width};
 }
 
 char FindSeparator(size_t column, const std::vector<Line>& head) {
@@ -239,7 +237,11 @@ std::optional<TableLayout> FindLayout(const KeyOptions& options,
     if (layout) return layout;
   } else if (is_number) {
     if (number == 1 && !options.format) RequireNoOtherFormat(head);
-    return ByNumber(number - 1, Reading(head, FindSeparator(number - 1, head)));
+    const Reading reading(head, FindSeparator(number - 1, head));
+    TableLayout layout = ByNumber(number - 1, reading);
+    layout.may_be_list =
+        number == 1 && (reading.width == 1 || reading.separator == kBlanks);
+    return layout;
   } else {
     bool has_marks = false;
     for (const char mark : {'\t', '|', ';', ',', kBlanks, ':', kNoSeparator}) {

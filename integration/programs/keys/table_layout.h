@@ -21,7 +21,8 @@ struct TableLayout {
   size_t most = 1;
   // Where a header would be. The lines before it may be a title.
   uint64_t top_line = 0;
-  bool has_header = false;  // For certain, as it names the column.
+  bool has_header = false;   // For certain, as it names the column.
+  bool may_be_list = false;  // Of keys that hold the separator, as "iPhone 15".
 };
 
 // Whether the cells could be those of a header.
