@@ -59,6 +59,8 @@ prints 'a,b' bloomline dedupe --approximate <<<$'a,b\na,b'
 printf '%s\n' 'Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/'{1..20}.0 >agents
 reports '.keys_read == 20 and .capacity == 20' bloomline build agents -o agents.filter
 holds agents.filter agents
+refuses 'or none' bloomline query agents.filter agents --column 1
+holds agents.filter agents --column 1 --separator none
 
 # Lines that look like a table are answered once the filter holds them.
 seq -f '%g,7' 300 >pairs
@@ -85,7 +87,7 @@ for flags in '' '--column 1'; do
 done
 # A few rows of another shape, however late.
 for line in '0.0.0.0 a.example' '7,a.example' 'a.example|7' 'a.example 7' '||a.example^' \
-  'address=/a.example/#' 'a.example CNAME .' '  - a.example'; do
+  'address=/a.example/#' 'a.example CNAME .' '  - a.example' 'a.example ads' 'a.example#ads'; do
   finds 'a.example\n' "$(seq 300)\n$line\n"
 done
 finds 'iPhone 15\n' 'iPhone 15\n' --column 1

@@ -73,9 +73,9 @@ void ColumnReader::TakeKeys(const Cells& cells, const Line& row) {
   const size_t width = WidthOf(cells);
   const bool is_comment = StartsWithHash(row.text);
   const bool is_at_top = row.number <= layout.top_line;
-  const bool is_hosts_row =
-      layout.column == 1 && layout.separator == kBlanks && width > 1 &&
-      IsAddress(std::string_view(cells[0]).substr(is_comment ? 1 : 0));
+  const bool is_hosts_row = layout.column == 1 && layout.separator == kBlanks &&
+                            width > 1 &&
+                            IsAddress(cells[0].substr(is_comment ? 1 : 0));
   if (width == 0 || (is_hosts_row && is_comment) ||
       (layout.has_header && row.number == layout.top_line)) {
     return;

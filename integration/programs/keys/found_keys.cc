@@ -85,6 +85,16 @@ std::string Bare(std::string_view text, KeyUse use) {
       StartsWith(text, "\"") ? Visible(CellsOf(text, kNoSeparator)[0]) : text);
 }
 
+// The domain or address in "a.example ads" or "a.example#ads", if any.
+std::string_view LeadingName(std::string_view text) {
+  text = Visible(text);
+  const std::string_view word =
+      text.substr(0, std::min(text.find(' '), text.find('#')));
+  const bool is_name = word.size() < text.size() && Contains(word, '.') &&
+                       word.back() != '.' && !Contains(word, '/');
+  return is_name ? word : "";
+}
+
 }  // namespace
 
 void FoundKeys::Add(std::string_view text, const Line& row, KeyRole role) {
@@ -141,7 +151,12 @@ void FoundKeys::AddTyped(std::string_view text, const Line& row, KeyRole role) {
   if (options_.use == KeyUse::kAdd && role == KeyRole::kCertain &&
       !options_.separator && is_whole_line) {
     const char separator = SeparatorOf(WithoutRemark(Trimmed(text)));
-    if (separator != kNoSeparator) AddEachCell(row, separator);
+    const std::string_view name = LeadingName(text);
+    if (separator != kNoSeparator) {
+      AddEachCell(row, separator);
+    } else if (!name.empty() && name != bare) {
+      keys_.push_back({name, row, KeyRole::kExtra});
+    }
   }
   keys_.push_back({text, row, role});
 }

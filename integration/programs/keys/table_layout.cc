@@ -177,12 +177,12 @@ char FindSeparator(size_t column, const std::vector<Line>& head) {
       rival = mark;
     }
   }
-  // With no evidence, these may be URLs or names that each have a comma.
-  if (best &&
-      (rival != kNoSeparator || (column == 0 && stray == kNoSeparator))) {
-    RefuseAsAmbiguous(best->separator, rival);
+  if (best) {
+    // With no evidence, these may be URLs or names that each have a comma.
+    const bool may_be_list = column == 0 && stray == kNoSeparator;
+    if (!may_be_list && rival == kNoSeparator) return best->separator;
+    RefuseAsAmbiguous(best->separator, may_be_list ? kNoSeparator : rival);
   }
-  if (best) return best->separator;
   for (const char mark : kRareMarks) {
     const Reading reading(head, mark);
     if (reading.width == 1) continue;

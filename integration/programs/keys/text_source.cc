@@ -73,7 +73,8 @@ bool TextSource::ReadAhead() {
 // A first key that is text tells enough, so that a pipe's keys need not wait.
 std::string_view TextSource::ReadOpening() {
   for (;;) {
-    const std::string_view start = std::string_view(ahead_).substr(0, 512);
+    const std::string_view start(ahead_.data(),
+                                 std::min<size_t>(ahead_.size(), 512));
     const size_t stop = start.find_first_of("\n\0"sv);
     const std::string_view key = start.substr(0, stop);
     // LZMA and bzip2 start as text.
