@@ -14,13 +14,13 @@ find_library(MAGIC_LIBRARY magic)
 find_package(Sodium QUIET)
 if(MAGIC_LIBRARY AND Sodium_FOUND)
   add_library(bloomline_key_reader STATIC
-    keys/cell_splitter.cc
-    keys/column_reader.cc
     keys/found_keys.cc
     keys/key_reader.cc
     keys/line_reader.cc
     keys/packed_files.cc
+    keys/row.cc
     keys/shapes.cc
+    keys/table_keys.cc
     keys/table_layout.cc
     keys/text_source.cc)
   bloomline_configure_target(bloomline_key_reader)

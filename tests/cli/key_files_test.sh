@@ -53,6 +53,7 @@ for key in "${real[@]}"; do
   prints "$key" bloomline query f <<<"$key"
 done
 for key in 'iPhone 16' 'a,c' 'Order #2'; do exits 1 bloomline query f <<<"$key"; done
+exits 1 bloomline query f --column model <<<$'model\niPhone 16'
 printf '%s\n' "${real[@]}" >list
 holds f list
 prints 'a,b' bloomline dedupe --approximate <<<$'a,b\na,b'
@@ -87,9 +88,14 @@ for flags in '' '--column 1'; do
 done
 # A few rows of another shape, however late.
 for line in '0.0.0.0 a.example' '7,a.example' 'a.example|7' 'a.example 7' '||a.example^' \
-  'address=/a.example/#' 'a.example CNAME .' '  - a.example' 'a.example ads' 'a.example#ads'; do
+  'address=/a.example/#' 'a.example CNAME .' '  - a.example' 'a.example ads' 'a.example#ads' \
+  '7, a.example' '::1 a.example' 'a.example // ads'; do
   finds 'a.example\n' "$(seq 300)\n$line\n"
 done
+finds 'AAAA1111BBBB2222\n' "$(seq 300)\nAAAA1111BBBB2222:7\n"
+finds 'Order #1\n' 'Order #1,open\nOrder #2,shut\n'
+finds 'Acme, Inc.\n' '"Acme, Inc."\n"Initech, Ltd."\n'
+finds 'Ann Lee\n' '10.0.0.1\tAnn Lee\n10.0.0.2\tBob Dam\n' --column 2
 finds 'iPhone 15\n' 'iPhone 15\n' --column 1
 finds 'a\nb\nc\nc,7\n' 'a\nb\nc,7\n' --column 1
 
@@ -125,6 +131,8 @@ gives "$two" 'ann@example.com|1\nbob@example.com|2\n' --column 1
 gives 'admin\nuser1\nann.lee\n' 'admin,staff\nuser1,staff\nann.lee,guest\n' --column 1
 gives 'de@example.com\n' 'name,code,email,size\n"Deluxe" edition,"de",de@example.com,64\n' --column email
 finds "$two" 'Who,,Where,\nid,email,city,zip\n1,ann@example.com,,\n2,bob@example.com,,\n' --column email
+finds 'ann@example.com\n' 'Report,2024\nid,email,No.\n1,ann@example.com,7\n' --column email
+gives 'chr1\n' '#CHROM\tPOS\nchr1\t5\n' --column '#CHROM'
 gives 'ab\n' 'hash,count\n6162,1\n' --column 1 --key-format hex
 gives 'Zoë\n' 'NR,ÄRZTIN\n1,Zoë\n' --column ärztin
 gives 'Ann Lee\nBob van Dam\n' ' Ann Lee\nBob van Dam  \n' --column 1
@@ -168,6 +176,7 @@ prints $'1,a\n3,b' bloomline dedupe --approximate --column key <<<$'n,key\n1,a\n
 
 refuses_list "no header names the column 'mail'" 'id,email\n1,a\n' --column mail
 refuses_list "no header names the column 'email'" 'Email Address,Channel\nbob@example.com,email\n' --column email
+refuses_list "no header names the column 'email'" '# Email Address,Channel\nbob@example.com,email\n' --column email
 for column in email 3; do
   refuses_list 'line 2: has 3 columns where the table has 4' 'id,name,email,city\n2,bob@example.com,Oslo\n' \
     --column $column

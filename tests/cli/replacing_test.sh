@@ -40,6 +40,10 @@ seq -f '%g.example #ads' 10 >remarks
 bloomline build comments remarks -o f --min-keys 10
 prints '' bloomline build comments remarks -o f
 keeps 'cut short' bloomline build comments -o f
+seq -f '7,%g.example #ads' 5000 | cat <(seq 100) - >long
+bloomline build long -o f
+prints '' bloomline build long -o f
+keeps 'cut short' bloomline build <(head -2000 long) -o f
 
 # A minimum takes the place of half.
 cp before f

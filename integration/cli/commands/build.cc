@@ -1,7 +1,8 @@
+#include <old_file.h>
+
 #include <algorithm>
 #include <deque>
 #include <filesystem>
-#include <utility>
 
 #include "bloomline/builder.h"
 #include "bloomline/internal/units.h"
@@ -9,7 +10,6 @@
 #include "files/filter_file.h"
 #include "files/turn_to_write.h"
 #include "keys/key_count.h"
-#include "keys/key_input.h"
 #include "output/console.h"
 
 namespace bloomline::cli {
@@ -56,42 +56,8 @@ bool CheckOutputIsNotRead(const Options& options) {
   return true;
 }
 
-// The filter that the output holds. It is read only if a key is in doubt.
-class OldFilter {
- public:
-  explicit OldFilter(std::string path) : path_(std::move(path)) {}
-
-  uint64_t CountHeld(const std::vector<std::string_view>& keys) {
-    if (!std::exchange(has_read_, true)) {
-      LoadOptions load;
-      load.max_bytes = UINT64_MAX;
-      load.skip_checksum = true;
-      exists_ = OpenFile(path_, load, &filter_).ok();
-      load.format = FilterFormat::kGuava;
-      exists_ = exists_ || OpenFile(path_, load, &filter_).ok();
-    }
-    return std::count_if(keys.begin(), keys.end(), [&](std::string_view key) {
-      return exists_ && filter_.MayContain(key);
-    });
-  }
-
-  // Also frees its memory.
-  uint64_t TakeKeyCount() {
-    return exists_ ? std::exchange(filter_, {}).Stats().estimated_keys : 0;
-  }
-
- private:
-  const std::string path_;
-  bool has_read_ = false;
-  bool exists_ = false;
-  Filter filter_;
-};
-
-// The builders show `tally` each batch once.
-using Tally = std::function<void(const KeyReader&)>;
-
 bool BuildFrozen(const Options& options, const Kind& kind, Filter* filter,
-                 const Tally& tally) {
+                 KeyCount* keys) {
   if (options.capacity) {
     return Fail(std::string("a ") + kind.name +
                 " filter is sized by its keys: leave out --capacity");
@@ -105,7 +71,7 @@ bool BuildFrozen(const Options& options, const Kind& kind, Filter* filter,
   Builder builder(sizing);
   const auto add = [&](const KeyReader& batch) {
     builder.AddBatch(batch.keys().data(), batch.keys().size());
-    tally(batch);
+    keys->Add(batch);
     return Check(builder.status(), kind.name);
   };
   const auto block = std::make_shared<std::string>();
@@ -121,7 +87,7 @@ bool BuildFrozen(const Options& options, const Kind& kind, Filter* filter,
 }
 
 bool BuildChangeable(const Options& options, const Kind& kind, Filter* filter,
-                     const Tally& tally) {
+                     KeyCount* keys) {
   FilterOptions wanted = {kind.kind, options.capacity.value_or(1),
                           options.rate.value_or(kDefaultRate),
                           options.max_bytes};
@@ -131,17 +97,13 @@ bool BuildChangeable(const Options& options, const Kind& kind, Filter* filter,
   const bool holds_keys = !options.capacity && !CanReadTwice(options);
   std::deque<HeldBatch> held;
   if (!options.capacity) {
-    uint64_t keys = 0;
     const auto count = [&](const KeyReader& batch) {
-      if (holds_keys) {
-        held.emplace_back(batch.keys());
-        tally(batch);
-      }
-      keys += batch.keys().size();
+      if (holds_keys) held.emplace_back(batch.keys());
+      keys->Add(batch);
       return true;
     };
     if (!ForEachBatch(options, KeyUse::kAdd, "counting", count)) return false;
-    wanted.capacity = std::max<uint64_t>(keys, 1);
+    wanted.capacity = std::max<uint64_t>(keys->all, 1);
   }
   if (!Check(Filter::Create(wanted, filter), kind.name)) return false;
 
@@ -150,12 +112,30 @@ bool BuildChangeable(const Options& options, const Kind& kind, Filter* filter,
       return Check(batch.AddTo(filter), kind.name);
     });
   }
-  return ForEachBatch(
-      options, KeyUse::kAdd, "adding", [&](const KeyReader& batch) {
-        tally(batch);
-        return Check(filter->AddBatch(batch.keys().data(), batch.keys().size()),
-                     kind.name);
-      });
+  *keys = {};
+  const auto add = [&](const KeyReader& batch) {
+    keys->Add(batch);
+    return Check(filter->AddBatch(batch.keys().data(), batch.keys().size()),
+                 kind.name);
+  };
+  return ForEachBatch(options, KeyUse::kAdd, "adding", add);
+}
+
+bool HasEnoughKeys(const KeyCount& keys, const Options& options) {
+  if (options.min_keys) {
+    return keys.certain >= *options.min_keys ||
+           Fail(options.file + " is left as it was: --min-keys is " +
+                FormatCount(*options.min_keys) +
+                ", and keys read: " + keys.Describe());
+  }
+  // The save has such a check too, but it takes every key as certain.
+  uint64_t old_keys = 0;
+  if (keys.certain < keys.all)
+    (void)internal::SurveyOldFile(options.file, &old_keys);
+  FilterFile old{options.file};
+  const auto holds = [&](auto key) { return old.filter.MayContain(key); };
+  return 2 * keys.certain >= old_keys ||
+         (old.Open(options) && keys.CheckReplaces(old.path, old_keys, holds));
 }
 
 }  // namespace
@@ -180,25 +160,11 @@ Exit Build(const Options& options) {
     return Exit::kError;
   }
   KeyCount keys;
-  OldFilter old(file.path);
-  KeyCount::CountHeld count_held;
-  if (!options.min_keys) {
-    count_held = [&](const auto& doubtful) { return old.CountHeld(doubtful); };
-  }
-  const auto tally = [&](const KeyReader& batch) {
-    keys.Add(batch, count_held);
-  };
   const auto build = kind.frozen() ? BuildFrozen : BuildChangeable;
-  if (!build(options, kind, &file.filter, tally)) return Exit::kError;
+  if (!build(options, kind, &file.filter, &keys) ||
+      !HasEnoughKeys(keys, options))
+    return Exit::kError;
 
-  const std::string shortfall = keys.certain < options.min_keys.value_or(0)
-                                    ? "--min-keys is " +
-                                          FormatCount(*options.min_keys) +
-                                          ", and keys read: " + keys.Describe()
-                                    : keys.WhyCutShort(old.TakeKeyCount());
-  if (!shortfall.empty()) {
-    return ExitFor(Fail(file.path + " is left as it was: " + shortfall));
-  }
   Report report;
   report.fields = {Field::Count("keys_read", keys.read)};
   if (keys.certain == 0 && !options.capacity && !options.min_keys) {

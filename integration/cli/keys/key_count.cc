@@ -3,25 +3,23 @@
 #include <algorithm>
 
 #include "bloomline/internal/units.h"
+#include "output/console.h"
 
 namespace bloomline::cli {
 
-void KeyCount::Add(const KeyReader& batch, const CountHeld& count_held) {
+void KeyCount::Add(const KeyReader& batch) {
+  constexpr size_t kSampleSize = 1000;  // Redis takes a round trip for each.
   const std::vector<KeyRole>& roles = batch.roles();
   const size_t sure = std::count(roles.begin(), roles.end(), KeyRole::kCertain);
   all += roles.size();
-  read +=
-      roles.size() - std::count(roles.begin(), roles.end(), KeyRole::kExtra);
+  read += roles.size();
   certain += sure;
-  if (sure == roles.size() || !count_held) return;
-  std::vector<std::string_view> doubtful;
-  for (size_t i = 0; i < roles.size(); ++i) {
-    if (roles[i] != KeyRole::kCertain) doubtful.push_back(batch.keys()[i]);
+  for (size_t i = 0; sure < roles.size() && i < roles.size(); ++i) {
+    read -= roles[i] == KeyRole::kExtra;
+    if (roles[i] == KeyRole::kCertain || sample.size() == kSampleSize) continue;
+    sample.emplace(batch.keys()[i]);
+    ++sampled;
   }
-  // A filter counts a repeated key once.
-  std::sort(doubtful.begin(), doubtful.end());
-  doubtful.erase(std::unique(doubtful.begin(), doubtful.end()), doubtful.end());
-  doubtful_held += count_held(doubtful);
 }
 
 std::string KeyCount::Describe() const {
@@ -31,18 +29,19 @@ std::string KeyCount::Describe() const {
          "--key-format lines counts those)";
 }
 
-std::string KeyCount::WhyCutShort(uint64_t old_keys) const {
-  // The old filter's doubtful keys do not count either, or else a list with
-  // many comments could not replace its own filter.
-  const uint64_t old_certain = old_keys - std::min(old_keys, doubtful_held);
-  if (certain == all || old_keys == 0 ||
-      (certain > 0 && 2 * certain >= old_certain)) {
-    return "";
-  }
-  return "about " + FormatCount(old_keys) +
-         " keys were expected, and keys read: " + Describe() +
-         ". Their source may have been cut short; if it is complete, give "
-         "--min-keys";
+bool KeyCount::CheckReplaces(
+    const std::string& name, uint64_t old_keys,
+    const std::function<bool(std::string_view)>& holds) const {
+  if (2 * certain >= old_keys) return true;
+  // The old filter's doubtful and extra keys do not count either, or else a
+  // list with many comments could not replace its own filter.
+  const uint64_t held = std::count_if(sample.begin(), sample.end(), holds) *
+                        (all - certain) / std::max<uint64_t>(sampled, 1);
+  return (certain > 0 && 2 * certain + held >= old_keys) ||
+         Fail(name + " is left as it was: about " + FormatCount(old_keys) +
+              " keys were expected, and keys read: " + Describe() +
+              ". Their source may have been cut short; if it is complete, "
+              "give --min-keys");
 }
 
 }  // namespace bloomline::cli

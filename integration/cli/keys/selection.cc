@@ -12,32 +12,34 @@ Exit SelectKeys(const Options& options, const Probe& probe) {
   uint64_t keys = 0;
   uint64_t selected = 0;
   uint64_t unknown = 0;
-  uint64_t keys_in_file = 0;
-  uint64_t maybe_in_file = 0;
-  // A line is absent only if each of its readings is.
-  bool is_maybe = false;
-  bool is_unknown = false;
+  uint64_t maybe = 0;
+  // A line is absent only if each of its readings is, so an extra key hands its
+  // answer on to the next key, which may be in the next batch.
+  bool was_maybe = false;
+  bool was_unknown = false;
   const auto select = [&](const KeyReader& batch, Answers* answers) {
     Answers unknowns = {};
     probe(batch, answers, &unknowns);
-    for (size_t i = 0; i < batch.keys().size(); ++i) {
-      is_maybe |= std::exchange((*answers)[i], false);
-      is_unknown |= unknowns[i];
-      if (batch.roles()[i] == KeyRole::kExtra) continue;
-      (*answers)[i] = is_maybe != options.invert;
+    const KeyRole* const roles = batch.roles().data();
+    for (size_t i = 0, count = batch.keys().size(); i < count; ++i) {
+      const bool is_line = roles[i] != KeyRole::kExtra;
+      was_maybe |= (*answers)[i];
+      was_unknown |= unknowns[i];
+      (*answers)[i] = is_line && was_maybe != options.invert;
+      if (!is_line) continue;
       ++keys;
-      ++keys_in_file;
-      selected += (*answers)[i];
-      unknown += std::exchange(is_unknown, false);
-      maybe_in_file += std::exchange(is_maybe, false);
+      maybe += std::exchange(was_maybe, false);
+      unknown += std::exchange(was_unknown, false);
     }
+    selected = options.invert ? keys - maybe : maybe;
     return true;
   };
   // Lines that look like a table are keys after all if the filter holds them. A
   // tenth is more than false positives explain.
-  const auto finish = [&](const KeyReader& file) {
-    const bool are_keys =
-        10 * std::exchange(maybe_in_file, 0) >= std::exchange(keys_in_file, 0);
+  const auto finish = [&, keys_before = keys,
+                       maybe_before = maybe](const KeyReader& file) mutable {
+    const bool are_keys = 10 * (maybe - std::exchange(maybe_before, maybe)) >=
+                          keys - std::exchange(keys_before, keys);
     return are_keys || file.suspicion().empty() || Fail(file.suspicion());
   };
   const auto count = [&](const KeyReader& batch) {
@@ -52,7 +54,6 @@ Exit SelectKeys(const Options& options, const Probe& probe) {
   if (options.quiet) {
     ok = ok || selected > 0;  // The first selected key ends the reading.
   } else if (ok && options.json) {
-    const uint64_t maybe = options.invert ? keys - selected : selected;
     Report report;
     report.fields = {Field::Count("keys_read", keys),
                      Field::Count("keys_maybe", maybe - unknown),

@@ -82,21 +82,13 @@ Exit Finish(const SharedFilter& filter, const RedisOptions& options,
 
 // For a filter or a rebuild.
 template <typename Target>
-bool AddAll(Target& target, const RedisOptions& options, KeyCount* keys,
-            const KeyCount::CountHeld& count_held = nullptr) {
-  return ForEachBatch(
-      options, KeyUse::kAdd, "adding", [&](const KeyReader& batch) {
-        keys->Add(batch, count_held);
-        return Check(target.AddBatch(batch.keys().data(), batch.keys().size()),
-                     options);
-      });
-}
-
-uint64_t CountHeld(const SharedFilter& filter,
-                   const std::vector<std::string_view>& keys) {
-  std::vector<Answer> answers(keys.size(), Answer::kUnknown);
-  (void)filter.QueryBatch(keys.data(), keys.size(), answers.data());
-  return std::count(answers.begin(), answers.end(), Answer::kMaybe);
+bool AddAll(Target& target, const RedisOptions& options, KeyCount* keys) {
+  const auto add = [&](const KeyReader& batch) {
+    keys->Add(batch);
+    return Check(target.AddBatch(batch.keys().data(), batch.keys().size()),
+                 options);
+  };
+  return ForEachBatch(options, KeyUse::kAdd, "adding", add);
 }
 
 bool HasEnoughKeys(const KeyCount& keys, const SharedFilter& filter,
@@ -115,10 +107,11 @@ bool HasEnoughKeys(const KeyCount& keys, const SharedFilter& filter,
   redis::SharedFilterStats old;
   const bool has_count =
       filter.Stats(&old).ok() && old.unknown_shards < old.shards;
-  const std::string cause = keys.WhyCutShort(
+  return keys.CheckReplaces(
+      options.name,
       has_count ? old.filter.estimated_keys
-                : options.capacity.value_or(old.filter.capacity));
-  return cause.empty() || Fail(options.name + " is left as it was: " + cause);
+                : options.capacity.value_or(old.filter.capacity),
+      [&](auto key) { return filter.Query(key) == Answer::kMaybe; });
 }
 
 bool Commit(redis::Rebuild* rebuild, const SharedFilter& filter,
@@ -165,13 +158,7 @@ bool RebuildFromSource(const SharedFilter& filter, const RedisOptions& options,
 
   internal::HaltIfSignalled();
   KeyCount keys;
-  KeyCount::CountHeld count_held;
-  if (!options.min_keys) {
-    count_held = [&](const auto& doubtful) {
-      return CountHeld(filter, doubtful);
-    };
-  }
-  const auto read = [&] { return AddAll(rebuild, options, &keys, count_held); };
+  const auto read = [&] { return AddAll(rebuild, options, &keys); };
   const bool has_read = source.Read(options.source, options.client, read);
   internal::HaltIfSignalled();
   const bool ok = has_read && HasEnoughKeys(keys, filter, options) &&
@@ -217,29 +204,30 @@ Exit RedisQuery(const SharedFilter& filter, const RedisOptions& options) {
   using Clock = std::chrono::steady_clock;
   bool has_said = false;
   Clock::time_point asks_from;
-  return SelectKeys(
-      options, [&](const KeyReader& batch, Answers* maybe, Answers* unknown) {
-        const size_t count = batch.keys().size();
-        const Clock::time_point start = Clock::now();
-        if (start < asks_from) {
-          maybe->fill(true);
-          unknown->fill(true);
-          return;
-        }
-        std::array<Answer, KeyReader::kMaxBatch> answers;
-        const redis::Status status =
-            filter.QueryBatch(batch.keys().data(), count, answers.data());
-        // Or else every batch of a file would wait out its own time-out.
-        if (status.code() == redis::Status::Code::kUnavailable &&
-            2 * (Clock::now() - start) >= options.client.timeout) {
-          asks_from = Clock::now() + options.client.timeout;
-        }
-        if (!has_said) has_said = !Check(status, options);
-        for (size_t i = 0; i < count; ++i) {
-          (*maybe)[i] = answers[i] != Answer::kAbsent;
-          (*unknown)[i] = answers[i] == Answer::kUnknown;
-        }
-      });
+  const auto probe = [&](const KeyReader& batch, Answers* maybe,
+                         Answers* unknown) {
+    const size_t count = batch.keys().size();
+    const Clock::time_point start = Clock::now();
+    if (start < asks_from) {
+      maybe->fill(true);
+      unknown->fill(true);
+      return;
+    }
+    std::array<Answer, KeyReader::kMaxBatch> answers;
+    const redis::Status status =
+        filter.QueryBatch(batch.keys().data(), count, answers.data());
+    // Or else every batch of a file would wait out its own time-out.
+    if (status.code() == redis::Status::Code::kUnavailable &&
+        2 * (Clock::now() - start) >= options.client.timeout) {
+      asks_from = Clock::now() + options.client.timeout;
+    }
+    if (!has_said) has_said = !Check(status, options);
+    for (size_t i = 0; i < count; ++i) {
+      (*maybe)[i] = answers[i] != Answer::kAbsent;
+      (*unknown)[i] = answers[i] == Answer::kUnknown;
+    }
+  };
+  return SelectKeys(options, probe);
 }
 
 Exit RedisRebuild(const SharedFilter& filter, const RedisOptions& options) {

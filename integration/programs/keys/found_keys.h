@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "bloomline/internal/key_options.h"
-#include "keys/text.h"
+#include "keys/row.h"
 
 namespace bloomline::internal {
 
@@ -27,14 +27,16 @@ class FoundKeys {
   // not match what its user types.
   void Add(std::string_view text, const Line& row, KeyRole role);
 
-  // For a row whose key may be in any of its cells.
-  void AddEachCell(const Line& row, char separator);
+  // For a row whose key may be in any of its cells, which become extra keys.
+  void AddEach(const Cells& cells, const Line& row,
+               std::string_view except = "");
 
   // A copy that lasts until Clear().
-  std::string_view Keep(std::string text) {
-    return texts_.emplace_back(std::move(text));
+  std::string_view Keep(std::string_view text) {
+    return texts_.emplace_back(text);
   }
 
+  KeyUse use() const { return options_.use; }
   const std::vector<Key>& keys() const { return keys_; }
 
   void Clear() {
@@ -44,7 +46,8 @@ class FoundKeys {
 
  private:
   void AddHex(std::string_view text, const Line& row, KeyRole role);
-  void AddTyped(std::string_view text, const Line& row, KeyRole role);
+  KeyRole AddReadings(std::string_view text, const Line& row, KeyRole role,
+                      int signs);
 
   const KeyOptions options_;
   std::vector<Key> keys_;

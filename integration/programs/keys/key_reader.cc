@@ -2,25 +2,74 @@
 
 #include <utility>
 
-#include "keys/column_reader.h"
-#include "keys/found_keys.h"
 #include "keys/line_reader.h"
 #include "keys/shapes.h"
+#include "keys/table.h"
 
 namespace bloomline::internal {
+namespace {
 
+// A file is judged by this many rows, or by this many lines if most are
+// comments.
+constexpr size_t kRowsInHead = 100;
+constexpr size_t kLinesInHead = 10'000;
+
+constexpr char kOpenQuote[] =
+    "a quote is not closed; close it, or if it is text, double it and put its "
+    "cell in quotes";
+
+}  // namespace
+
+// Every decision falls at a line or at the end, and never where a read stopped.
 struct KeyReader::Parts {
-  Parts(const std::string& path, const KeyOptions& options)
-      : reader(path, options.format == KeyFormat::kNul ? '\0' : '\n'),
-        found(options),
-        column(options, &found) {}
+  Parts(const std::string& path, const KeyOptions& its_options)
+      : options(its_options),
+        reader(path, options.format == KeyFormat::kNul ? '\0' : '\n'),
+        found(options) {}
 
+  // A list's keys go out at once, but a table's wait for its layout.
+  void Feed(const Line& line) {
+    if (options.column.empty()) found.Add(line.text, line, KeyRole::kCertain);
+    if (layout) FeedRow(line);
+    if (is_judged) return;
+    head.emplace_back(line.text);
+    const bool is_row = !IsComment(line.text);
+    rows_in_head += is_row;
+    const bool is_all =
+        rows_in_head == kRowsInHead || head.size() == kLinesInHead;
+    if (is_all || (is_row && options.separator)) Judge(is_all);
+  }
+
+  void Judge(bool is_all) {
+    if (options.column.empty()) {
+      if (!options.format) suspicion = ShapeOf(head, /*is_list=*/true).refusal;
+      if (suspicion && options.use != KeyUse::kAsk) throw BadInput(*suspicion);
+    } else {
+      layout = FindLayout(options, head, is_all);
+      if (!layout) return;
+      for (size_t i = 0; i < head.size(); ++i) FeedRow({head[i], i + 1});
+    }
+    is_judged = true;
+  }
+
+  void FeedRow(const Line& line) {
+    if (!row.Feed(line, layout->separator) || row.text.size() > kMaxLineBytes) {
+      throw BadInput(row.number, kOpenQuote);
+    }
+    if (!row.is_open) TakeKeys(*layout, row, &found);
+  }
+
+  const KeyOptions& options;
   LineReader reader;
   std::vector<std::string_view> lines;
   bool at_end = false;
-  ShapeCheck shape;
+  Head head;
+  size_t rows_in_head = 0;
+  bool is_judged = false;
+  std::optional<BadInput> suspicion;
+  std::optional<TableLayout> layout;
+  Row row;
   FoundKeys found;
-  ColumnReader column;
   size_t first = 0;  // The batch's place in `found`.
 };
 
@@ -61,15 +110,9 @@ bool KeyReader::Next() {
   return count > 0;
 }
 
-// Every decision falls at a line or at the end, and never where a read stopped.
 void KeyReader::ReadMore() {
   const auto describe = [this](const BadInput& bad) {
     return PlaceOfLine(bad.line) + ": " + bad.what();
-  };
-  const auto heed = [&](const std::optional<BadInput>& verdict) {
-    if (!verdict) return;
-    if (options_.use != KeyUse::kAsk) throw BadInput(*verdict);
-    suspicion_ = describe(*verdict);
   };
   Parts& parts = *parts_;
   uint64_t number = parts.reader.lines_read();
@@ -80,19 +123,11 @@ void KeyReader::ReadMore() {
     error_ = describe(bad);  // Unless an earlier line has one too.
   }
   try {
-    if (!options_.column.empty()) {
-      for (const auto text : parts.lines) parts.column.Feed({text, ++number});
-      if (parts.at_end) parts.column.Finish();
-      return;
-    }
-    for (const std::string_view text : parts.lines) {
-      const Line line = {text, ++number};
-      if (!options_.format && !parts.shape.is_done()) {
-        heed(parts.shape.Feed(line));
-      }
-      parts.found.Add(text, line, KeyRole::kCertain);
-    }
-    if (parts.at_end) heed(parts.shape.Finish());
+    for (const auto text : parts.lines) parts.Feed({text, ++number});
+    if (parts.at_end && !parts.is_judged) parts.Judge(/*is_all=*/true);
+    if (parts.at_end && parts.row.is_open)
+      throw BadInput(parts.row.number, kOpenQuote);
+    if (parts.suspicion) suspicion_ = describe(*parts.suspicion);
   } catch (const BadInput& bad) {
     error_ = describe(bad);
   }

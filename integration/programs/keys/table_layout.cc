@@ -1,6 +1,3 @@
-#include "keys/table_layout.h"
-
-#include <algorithm>
 #include <charconv>
 #include <clocale>
 #include <cstdlib>
@@ -8,60 +5,42 @@
 #include <map>
 
 #include "keys/shapes.h"
+#include "keys/table.h"
 
 namespace bloomline::internal {
 namespace {
 
-struct Row {
-  Cells cells;
-  Line line;  // Its first.
-};
-
 // The head of a table, as one separator would cut it.
 struct Reading {
-  Reading(const std::vector<Line>& head, char its_separator)
-      : separator(its_separator) {
-    CellSplitter splitter(separator);
-    std::vector<Row>* kind = nullptr;  // Null between rows.
-    for (const Line& line : head) {
-      if (kind == nullptr) {
-        if (Trimmed(line.text).empty()) continue;
-        kind = StartsWithHash(line.text) ? &comments : &rows;
-        kind->push_back({{}, line});
+  Reading(const Head& head, char its_separator) : separator(its_separator) {
+    for (size_t i = 0; i < head.size(); ++i) {
+      if (rows.empty() || !rows.back().is_open) {
+        if (Trimmed(head[i]).empty()) continue;
+        rows.emplace_back();
       }
-      const auto state = splitter.Feed(line.text);
-      kind->back().cells = splitter.cells();
-      if (state != CellSplitter::State::kInQuote) kind = nullptr;
+      rows.back().Feed({head[i], i + 1}, separator);
     }
+    // Comments count only if there is nothing else.
+    const auto is_comment = [](const Row& row) { return IsComment(row.text); };
+    const bool has_rows = !std::all_of(rows.begin(), rows.end(), is_comment);
     std::map<size_t, size_t> rows_by_width;
-    for (const auto& [cells, line] : rows.empty() ? comments : rows) {
-      const size_t count = ++rows_by_width[cells.size()];
-      if (std::pair(count, cells.size()) > std::pair(rows_of_width, width)) {
-        rows_of_width = count;
-        width = cells.size();
+    for (const Row& row : rows) {
+      if (has_rows && is_comment(row)) continue;
+      ++counted;
+      const size_t count = ++rows_by_width[row.cells.size()];
+      if (std::pair(count, row.cells.size()) > std::pair(of_width, width)) {
+        of_width = count;
+        width = row.cells.size();
       }
-    }
-    for (const auto& [cells, line] : rows.empty() ? comments : rows) {
-      // A mark that only some remarks have is no separator.
-      const std::string_view text = Trimmed(line.text);
-      evident_rows += EvidentSeparatorOf(
-                          width > 1 ? text : WithoutRemark(text)) == separator;
     }
   }
 
-  bool is_evident() const { return evident_rows > rows.size() / 2; }
-
   char separator;
   std::vector<Row> rows;
-  std::vector<Row> comments;
-  size_t width = 1;  // The most common number of cells.
-  size_t rows_of_width = 0;
-  size_t evident_rows = 0;
+  size_t width = 1;     // The most common number of cells.
+  size_t of_width = 0;  // How many rows have it.
+  size_t counted = 0;
 };
-
-constexpr char kMarks[] = {'\t', '|', ';', ','};
-// These are as likely to be part of a key.
-constexpr char kRareMarks[] = {kBlanks, ':', '=', '^', '~', '\x01', '\x1F'};
 
 [[noreturn]] void RefuseAsAmbiguous(char one, char other) {
   const auto name = [](char mark) {
@@ -72,13 +51,11 @@ constexpr char kRareMarks[] = {kBlanks, ':', '=', '^', '~', '\x01', '\x1F'};
                         name(one) + " or " + name(other));
 }
 
-std::wstring Folded(std::string_view text) {
+std::wstring Folded(const std::string& text) {
   static const locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
   const locale_t earlier = uselocale(unicode);
-  const std::string bytes(text);
-  std::wstring folded(bytes.size(), L'\0');
-  const size_t size =
-      std::mbstowcs(folded.data(), bytes.c_str(), folded.size());
+  std::wstring folded(text.size(), L'\0');
+  const size_t size = std::mbstowcs(folded.data(), text.c_str(), folded.size());
   folded.resize(size == SIZE_MAX ? 0 : size);
   for (wchar_t& letter : folded)
     letter = static_cast<wchar_t>(std::towlower(letter));
@@ -86,175 +63,150 @@ std::wstring Folded(std::string_view text) {
   return folded;
 }
 
-// A header is the first row that names the column, and only a title may stand
-// before it. Or else a cell that happens to hold the name would pick the
-// column.
+// Only a title or comments may stand above the header. Or else a cell that
+// happens to hold the name would pick the column.
 std::optional<TableLayout> UnderName(const std::string& name,
                                      const Reading& reading) {
   const auto is_name = [&, folded = Folded(name)](const std::string& cell) {
     return cell == name || (!folded.empty() && Folded(cell) == folded);
   };
   std::optional<TableLayout> layout;
-  const auto take = [&](const Cells& cells, uint64_t line) {
-    const auto cell = std::find_if(cells.begin(), cells.end(), is_name);
-    if (cell == cells.end() ||
-        (reading.separator == kBlanks && cells.size() != reading.width)) {
-      return;
+  bool is_first = true;  // Of the lines with several cells.
+  for (const Row& row : reading.rows) {
+    // Some programs put "#" before the header.
+    const bool is_comment = IsComment(row.text);
+    Cells cells = row.cells;
+    if (is_comment && cells[0] != name) {
+      cells[0].erase(0, cells[0].find_first_not_of("# "));
+      if (reading.separator == kBlanks && cells[0].empty())
+        cells.erase(cells.begin());
     }
-    if (std::any_of(cell + 1, cells.end(), is_name)) {
-      throw BadInput(line, "several columns are named '" + name +
-                               "'; give --column a number");
+    if (cells.size() != reading.width &&
+        (is_comment || reading.separator == kBlanks)) {
+      continue;
     }
-    layout = {reading.separator,
-              static_cast<size_t>(cell - cells.begin()),
-              WidthOf(cells),
-              cells.size(),
-              line,
-              true};
-  };
-  size_t title_width = 0;
-  for (const auto& [cells, line] : reading.rows) {
     const size_t width = WidthOf(cells);
-    if (width > 1
-            ? title_width <= 1 || (title_width < width && HasOnlyWords(cells))
-            : title_width <= 1 && !layout) {
-      take(cells, line.number);
+    const auto cell = std::find_if(cells.begin(), cells.end(), is_name);
+    if (cell != cells.end() && (width > 1 ? is_first || HasOnlyWords(cells, "@")
+                                          : is_first && !layout)) {
+      if (std::any_of(cell + 1, cells.end(), is_name)) {
+        throw BadInput(row.number, "several columns are named '" + name +
+                                       "'; give --column a number");
+      }
+      const size_t column = cell - cells.begin();
+      layout = {reading.separator, column,     width,
+                cells.size(),      row.number, true};
+      // A title or a comment may hold the name too, so look on after those.
+      if (width > 1 && !is_comment) break;
     }
-    if (layout && layout->least > 1) {
-      if (HasOnlyWords(cells)) return layout;
-      break;
-    }
+    is_first &= width <= 1;
     // A spreadsheet pads a title to the table's width, mostly with empty cells.
     const size_t empty = std::count(cells.begin(), cells.end(), "");
-    title_width = std::max(title_width, 2 * empty >= cells.size()
-                                            ? std::min<size_t>(width, 2)
-                                            : cells.size());
-  }
-  // Some programs put "#" before the header.
-  for (auto [cells, line] : reading.comments) {
-    if (!reading.rows.empty() && line.number > reading.rows[0].line.number)
+    if (!is_comment && width > 1 && cells.size() >= reading.width &&
+        2 * empty < cells.size())
       break;
-    const size_t start = line.text.find_first_not_of("# \t");
-    if (start == line.text.npos) continue;
-    cells = CellsOf(line.text.substr(start), reading.separator);
-    if (cells.size() == reading.width && (!layout || layout->least > 1)) {
-      take(cells, line.number);
-    }
   }
   return layout;
 }
 
+// The first row that has the common width sets that of the table.
 TableLayout ByNumber(size_t column, const Reading& reading) {
-  for (const auto& [cells, line] : reading.rows) {
-    if (WidthOf(cells) > 1 && cells.size() >= reading.width) {
-      return {reading.separator, column,
-              std::max(reading.width, WidthOf(cells)), cells.size(),
-              reading.width > 1 ? line.number : 0};
-    }
+  TableLayout layout = {reading.separator, column, reading.width,
+                        reading.width};
+  for (const Row& row : reading.rows) {
+    const size_t width = WidthOf(row.cells);
+    if (IsComment(row.text) || width <= 1 || row.cells.size() < reading.width)
+      continue;
+    layout.least = std::max(reading.width, width);
+    layout.most = row.cells.size();
+    layout.top_line = reading.width > 1 ? row.number : 0;
+    break;
   }
-  return {reading.separator, column, reading.width, reading.width};
+  return layout;
 }
 
-char FindSeparator(size_t column, const std::vector<Line>& head) {
-  const Reading blanks(head, kBlanks);
-  // A hosts file mixes tabs and spaces.
-  if (column == 1 && blanks.is_evident() && !blanks.rows.empty() &&
-      IsAddress(blanks.rows.back().cells[0])) {
-    return kBlanks;
-  }
-  std::optional<Reading> best;
-  char rival = kNoSeparator;
-  char stray = kNoSeparator;
-  for (const char mark : kMarks) {
-    Reading reading(head, mark);
-    if (reading.evident_rows > 0) stray = mark;
-    if (reading.width == 1) continue;
-    if (mark == '\t') return mark;
-    if (!best || reading.rows_of_width > best->rows_of_width) {
-      best = std::move(reading);
-      rival = kNoSeparator;
-    } else if (reading.rows_of_width == best->rows_of_width) {
-      rival = mark;
+// The likeliest marks come first. Among equals, the one that gives the most
+// rows of one width wins.
+char FindSeparator(size_t column, const Head& head, const Shape& shape) {
+  if (column == 1 && shape.is_hosts_file) return kBlanks;  // It has tabs too.
+  for (const std::string_view marks : {"\t", "|;,", " ", ":=^~\x01\x1F"}) {
+    std::vector<Reading> cuts;
+    for (const char mark : marks) {
+      if (cuts.emplace_back(head, mark).width == 1) cuts.pop_back();
+    }
+    if (cuts.empty()) continue;
+    std::stable_sort(cuts.begin(), cuts.end(), [](auto& one, auto& other) {
+      return one.of_width > other.of_width;
+    });
+    const Reading& best = cuts[0];
+    // A first column may as well be a list of names or URLs that hold the mark.
+    if (column > 0 || marks == "\t" || Contains(marks, shape.separator)) {
+      if (cuts.size() == 1 || cuts[1].of_width < best.of_width)
+        return best.separator;
+      RefuseAsAmbiguous(best.separator, cuts[1].separator);
+    }
+    if (Contains("|;,", best.separator) ||
+        (best.of_width == best.counted &&
+         !Contains(best.rows.back().text, "://"))) {
+      RefuseAsAmbiguous(best.separator, kNoSeparator);
     }
   }
-  if (best) {
-    // With no evidence, these may be URLs or names that each have a comma.
-    const bool may_be_list = column == 0 && stray == kNoSeparator;
-    if (!may_be_list && rival == kNoSeparator) return best->separator;
-    RefuseAsAmbiguous(best->separator, may_be_list ? kNoSeparator : rival);
-  }
-  for (const char mark : kRareMarks) {
-    const Reading reading(head, mark);
-    if (reading.width == 1) continue;
-    if (column > 0 || reading.is_evident()) return mark;
-    const auto has_cells = [&](const Row& row) {
-      return WidthOf(row.cells) == reading.width &&
-             !Contains(row.line.text, "://");
-    };
-    if (!reading.rows.empty() &&
-        std::all_of(reading.rows.begin(), reading.rows.end(), has_cells)) {
-      RefuseAsAmbiguous(mark, kNoSeparator);
-    }
-  }
-  return stray;
-}
-
-// Rules and markup have no columns, so their whole lines would become keys.
-void RequireNoOtherFormat(const std::vector<Line>& head) {
-  ShapeCheck shape(/*takes_tables=*/true);
-  for (const Line& line : head) {
-    if (const auto verdict = shape.Feed(line)) throw BadInput(*verdict);
-  }
-  if (const auto verdict = shape.Finish()) throw BadInput(*verdict);
+  return kNoSeparator;
 }
 
 }  // namespace
 
-bool HasOnlyWords(const Cells& cells) {
-  return std::all_of(cells.begin(), cells.end(), [](const std::string& cell) {
-    return cell.find_first_of("0123456789@./:") == std::string::npos;
+bool HasOnlyWords(const Cells& cells, const char* marks) {
+  return std::all_of(cells.begin(), cells.end(), [&](const std::string& cell) {
+    return !Contains("0123456789", cell[0]) &&
+           cell.find_first_of(marks) == cell.npos;
   });
 }
 
 std::optional<TableLayout> FindLayout(const KeyOptions& options,
-                                      const std::vector<Line>& head,
-                                      bool is_all) {
-  if (head.empty()) return TableLayout();
+                                      const Head& head, bool is_all) {
+  const Reading given(head, options.separator.value_or(kNoSeparator));
+  if (given.rows.empty()) return TableLayout();
   const std::string& name = options.column;
+  const char* const end = name.data() + name.size();
   size_t number = 0;
-  const bool is_number =
-      std::from_chars(name.data(), name.data() + name.size(), number).ptr ==
-          name.data() + name.size() &&
-      number > 0;
-  if (options.separator) {
-    const Reading reading(head, *options.separator);
-    const auto layout =
-        is_number ? ByNumber(number - 1, reading) : UnderName(name, reading);
-    const bool is_settled =
-        layout && (layout->least > std::max<size_t>(layout->column, 1) ||
-                   layout->separator == kNoSeparator);
-    if (!is_all && !is_settled) return std::nullopt;
-    if (layout) return layout;
-  } else if (is_number) {
-    if (number == 1 && !options.format) RequireNoOtherFormat(head);
-    const Reading reading(head, FindSeparator(number - 1, head));
-    TableLayout layout = ByNumber(number - 1, reading);
-    layout.may_be_list =
-        number == 1 && (reading.width == 1 || reading.separator == kBlanks);
-    return layout;
+  if (std::from_chars(name.data(), end, number).ptr != end) number = 0;
+  std::optional<TableLayout> layout;
+  if (number > 0) {
+    const Shape shape = ShapeOf(head, /*is_list=*/false);
+    // Rules and markup have no columns, so their whole lines would become keys.
+    if (number == 1 && !options.separator && !options.format &&
+        shape.separator == kNoSeparator && shape.refusal) {
+      throw BadInput(*shape.refusal);
+    }
+    const char separator = options.separator
+                               ? *options.separator
+                               : FindSeparator(number - 1, head, shape);
+    layout = ByNumber(number - 1, Reading(head, separator));
+    layout->may_be_list =
+        number == 1 && separator == kBlanks && !options.separator;
+    layout->is_hosts_file =
+        number == 2 && separator == kBlanks && shape.is_hosts_file;
+  } else if (options.separator) {
+    layout = UnderName(name, given);
   } else {
-    bool has_marks = false;
     for (const char mark : {'\t', '|', ';', ',', kBlanks, ':', kNoSeparator}) {
-      const bool is_mark = Contains("\t|;,", mark);
-      if (has_marks && !is_mark) break;
-      const Reading reading(head, mark);
-      const auto layout = UnderName(name, reading);
-      if (layout && (layout->most > 1 || mark == kNoSeparator)) return layout;
-      has_marks |= is_mark && reading.width > 1 && reading.is_evident();
+      // "Email Address,Channel" names no column "email".
+      if (mark == kBlanks &&
+          Contains("|;,", ShapeOf(head, /*is_list=*/false).separator))
+        break;
+      layout = UnderName(name, Reading(head, mark));
+      if (layout && layout->most > 1) break;
     }
   }
+  // A title has too few cells to settle the layout.
+  if (!is_all && options.separator != kNoSeparator &&
+      (!layout || layout->least <= std::max<size_t>(layout->column, 1))) {
+    return std::nullopt;
+  }
+  if (layout || !is_all) return layout;
   throw BadInput(0, "no header names the column '" + name + "'; it starts '" +
-                        std::string(head[0].text.substr(0, 60)) +
+                        given.rows[0].text.substr(0, 60) +
                         "'. Give --column a number, or give --separator");
 }
 

@@ -10,6 +10,7 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace bloomline::internal {
 
@@ -29,13 +30,17 @@ struct Line {
   uint64_t number;
 };
 
+// A file's first lines, which show how to read it.
+using Head = std::vector<std::string>;
+
 inline bool StartsWith(std::string_view text, std::string_view prefix) {
-  return text.substr(0, prefix.size()) == prefix;
+  return text.size() >= prefix.size() &&
+         std::equal(prefix.begin(), prefix.end(), text.begin());
 }
 
 inline bool EndsWith(std::string_view text, std::string_view suffix) {
   return text.size() >= suffix.size() &&
-         text.substr(text.size() - suffix.size()) == suffix;
+         StartsWith(text.substr(text.size() - suffix.size()), suffix);
 }
 
 template <typename Part>
@@ -44,11 +49,13 @@ bool Contains(std::string_view text, const Part& part) {
 }
 
 inline std::string_view Trimmed(std::string_view text) {
-  text = text.substr(0, text.find_last_not_of(" \t") + 1);
-  return text.substr(text.empty() ? 0 : text.find_first_not_of(" \t"));
+  const auto is_blank = [](char byte) { return byte == ' ' || byte == '\t'; };
+  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+  return text;
 }
 
-// Whether a line of a list is blank, or starts as comments do.
+// Whether a line is blank, or starts as comments do.
 inline bool IsComment(std::string_view line) {
   line = Trimmed(line);
   const std::string_view word = line.substr(0, line.find(' '));
@@ -58,13 +65,16 @@ inline bool IsComment(std::string_view line) {
 
 // "a.example" for "a.example #ads" or "a.example ; ads".
 inline std::string_view WithoutRemark(std::string_view text) {
-  size_t end = text.npos;
-  for (const char* start : {" #", "\t#", " // "}) {
-    end = std::min(end, text.find(start));
+  text = Trimmed(text);
+  size_t end = text.find('#', 1);
+  while (end != text.npos && !Contains(" \t", text[end - 1])) {
+    end = text.find('#', end + 1);
   }
-  // Two of these would rather part the cells of a table.
-  if (text.find(" ; ") == text.rfind(" ; ")) {
-    end = std::min(end, text.find(" ; "));
+  // A second semicolon would rather mean the cells of a table.
+  const size_t semicolon = text.find(';', 1);
+  if (semicolon < end && text.substr(semicolon - 1, 3) == " ; " &&
+      text.find(" ; ", semicolon) == text.npos) {
+    end = semicolon;
   }
   return Trimmed(text.substr(0, end));
 }

@@ -69,39 +69,30 @@ bool TextSource::ReadAhead() {
   return ahead_.size() > size;
 }
 
-// Reads the bytes that tell a packed file: the first line, up to 512 of them.
-// A first key that is text tells enough, so that a pipe's keys need not wait.
-std::string_view TextSource::ReadOpening() {
-  for (;;) {
-    const std::string_view start(ahead_.data(),
-                                 std::min<size_t>(ahead_.size(), 512));
-    const size_t stop = start.find_first_of("\n\0"sv);
-    const std::string_view key = start.substr(0, stop);
-    // LZMA and bzip2 start as text.
-    if (stop != start.npos && IsText(key) && key != "]" &&
-        !StartsWith(key, "BZh")) {
-      return key;
-    }
-    if (Contains(start, '\n') || start.size() == 512 || at_end_) {
-      return start.substr(0, start.find('\n'));
-    }
-    ReadAhead();
+// Waits for the bytes before the first of `stops`, up to 512 of them.
+std::string TextSource::Opening(std::string_view stops) {
+  constexpr size_t kBytes = 512;
+  while (ahead_.size() < kBytes && ahead_.find_first_of(stops) == ahead_.npos &&
+         ReadAhead()) {
   }
+  return ahead_.substr(0, std::min(ahead_.find_first_of(stops), kBytes));
 }
 
 void TextSource::Start() {
-  // A pipe may give a mark in pieces.
-  while (
-      ReadAhead() && ahead_.size() < 4 &&
-      (Contains("\xFF\xFE"sv, ahead_[0]) || StartsWith("\0\0\xFE"sv, ahead_))) {
+  // A first key that is text tells enough, so a pipe's keys need not wait. But
+  // LZMA and bzip2 start as text.
+  const std::string key = Opening("\n\0"sv);
+  if (IsText(key) && !key.empty() && key != "]" && !StartsWith(key, "BZh")) {
+    return;
   }
-  if (StartsWith(ahead_, "\xFF\xFE\0\0"sv) ||
-      StartsWith(ahead_, "\0\0\xFE\xFF"sv)) {
+  const std::string line = Opening("\n");
+  if (StartsWith(line, "\xFF\xFE\0\0"sv) ||
+      StartsWith(line, "\0\0\xFE\xFF"sv)) {
     converter_ = iconv_open("UTF-8", "UTF-32");
-  } else if (StartsWith(ahead_, "\xFF\xFE") || StartsWith(ahead_, "\xFE\xFF")) {
+  } else if (StartsWith(line, "\xFF\xFE") || StartsWith(line, "\xFE\xFF")) {
     converter_ = iconv_open("UTF-8", "UTF-16");
-  } else if (const auto opening = ReadOpening(); !IsText(opening)) {
-    const std::string advice = UnpackingAdvice(opening);
+  } else if (!IsText(line)) {
+    const std::string advice = UnpackingAdvice(line);
     if (!advice.empty()) throw BadInput(0, advice);
   }
   if (converter_ && reinterpret_cast<intptr_t>(*converter_) == -1) {

@@ -31,7 +31,7 @@ class TextSource {
  private:
   size_t ReadFile(char* buffer, size_t capacity);
   bool ReadAhead();
-  std::string_view ReadOpening();
+  std::string Opening(std::string_view stops);
   void Start();
 
   int fd_ = -1;
