@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "budget_support.h"
+#include "engine/batch_keys.h"
 #include "engine/private_structs.h"
 
 namespace bloomline {
@@ -15,6 +16,12 @@ namespace {
 TEST_CASE("This RocksDB has the private classes that we declare") {
   const char* const mismatch = internal::PrivateClassMismatch();
   CHECK(std::string(mismatch != nullptr ? mismatch : "").empty());
+
+  Database db;
+  db.Open(NewBudget("bloomline.budget"));
+  db.AddFile(0, kKeysPerFile);
+  CHECK(db.CheckReads(kKeysPerFile) < 0.02);
+  CHECK(internal::BatchKeys::can_be_read());
 }
 
 class CountingFactory final : public rocksdb::TableFactory {

@@ -284,6 +284,11 @@ bool TableRead::MayMatch(const rocksdb::Slice& key) noexcept {
 void TableRead::MayMatch(int count, rocksdb::Slice** keys,
                          bool* answers) noexcept {
   FileFilter* const filter = std::exchange(next_probed_, nullptr);
+  if (range_ != nullptr) BatchKeys::Confirm(range_, count, keys);
+  if (batch_ != nullptr && batch_->keys.Are(count, keys)) {
+    std::copy_n(batch_->answers.begin(), count, answers);
+    return;
+  }
   if (filter == nullptr) return TableCall::MayMatch(count, keys, answers);
   is_answered_ |= filter->has_copy();
   table_.MayMatch(*filter, count, keys, answers);

@@ -1,11 +1,13 @@
 #ifndef BLOOMLINE_ROCKSDB_SRC_BUDGET_TABLE_CALL_H_
 #define BLOOMLINE_ROCKSDB_SRC_BUDGET_TABLE_CALL_H_
 
+#include <array>
 #include <optional>
 #include <string_view>
 
 #include "budget/cache_user.h"
 #include "budget/open_table.h"
+#include "engine/batch_keys.h"
 
 namespace bloomline::internal {
 
@@ -81,8 +83,20 @@ class TableRead final : public TableCall {
             rocksdb::ReadOptions* own);
   ~TableRead();
 
-  // The pooled filter has said "maybe" already.
-  void SetAnswered() { is_answered_ = true; }
+  // A MultiGet's keys, and the pooled filter's answers for them.
+  struct Batch {
+    explicit Batch(const TableReader::KeyRange* range) : keys(range) {}
+
+    BatchKeys keys;
+    std::array<bool, BatchKeys::kMost> answers;
+  };
+
+  // The pooled filter has been asked already. Without `batch`, it said "maybe".
+  void SetAnswered(const Batch* batch = nullptr) {
+    is_answered_ = true;
+    batch_ = batch;
+  }
+  void ConfirmKeysIn(const TableReader::KeyRange* range) { range_ = range; }
   // The caller will see for itself whether the lookup is in vain.
   void SetWatched() { is_watched_ = true; }
 
@@ -107,6 +121,8 @@ class TableRead final : public TableCall {
   rocksdb::ReadOptions* const own_read_ = nullptr;
   FileFilter* next_probed_ = nullptr;  // Null means "maybe".
   FileFilter* loading_ = nullptr;
+  const Batch* batch_ = nullptr;
+  const TableReader::KeyRange* range_ = nullptr;
   const bool may_read_ = false;
   bool is_answered_ = false;
   bool is_watched_ = false;

@@ -107,7 +107,7 @@ class BudgetTableReader final
     family.StepIfDue();
     FileFilter* const filter = skip_filters ? nullptr : table_.ready_filter();
     if (filter != nullptr && !table_.MayMatch(*filter, UserKeyIn(key))) {
-      CountUsefulFilter(family.statistics(), table_.level());
+      CountUsefulFilter(family.statistics(), table_.level(), 1);
       return rocksdb::Status::OK();
     }
     return GetFromFile(read, key, context, prefixes, skip_filters,
@@ -126,9 +126,26 @@ class BudgetTableReader final
   void MultiGet(const rocksdb::ReadOptions& read, const KeyRange* keys,
                 const rocksdb::SliceTransform* prefixes,
                 bool skip_filters) override {
-    table_.family().StepIfDue();
+    OpenFamily& family = table_.family();
+    family.StepIfDue();
+    FileFilter* const filter = skip_filters ? nullptr : table_.ready_filter();
+    std::optional<TableRead::Batch> batch;
+    if (filter != nullptr && BatchKeys::can_be_read()) {
+      auto& [own, answers] = batch.emplace(keys);
+      table_.MayMatch(*filter, own.count, own.keys.data(), answers.data());
+      if (std::count(answers.begin(), answers.begin() + own.count, true) == 0) {
+        return CountUsefulFilter(family.statistics(), table_.level(),
+                                 own.count);
+      }
+    }
+
     ReadOptionsForCall options(read);
-    const TableRead call = options.Enter(table_);
+    TableRead call = options.Enter(table_);
+    if (batch) {
+      call.SetAnswered(&*batch);
+    } else if (filter != nullptr) {
+      call.ConfirmKeysIn(keys);
+    }
     inner_->MultiGet(options.get(), keys, prefixes, skip_filters);
 
     // Without a filter's answers, we can only tell which blocks are still
@@ -141,7 +158,7 @@ class BudgetTableReader final
     prober->unseen_lookups += call.data_blocks_used;
     prober->other_wasted_reads += static_cast<float>(std::max<int64_t>(
         int64_t{call.data_blocks_used} - call.blocks_held, 0));
-    table_.family().pool().CountProbes(*prober, call.data_blocks_used);
+    family.pool().CountProbes(*prober, call.data_blocks_used);
   }
 
   InternalIterator* NewIterator(const rocksdb::ReadOptions& read,

@@ -214,7 +214,7 @@ FilterPool::Survey FilterPool::SurveyOf(const Pass& pass) const {
 }
 
 void FilterPool::EndPass() {
-  survey_ = SurveyOf(*pass_);
+  const double earlier_base = std::exchange(survey_, SurveyOf(*pass_)).base;
   roomiest_.clear();
   for (const auto& entry : pass_->roomiest) roomiest_.push_back(entry.second);
   awaited_bytes_ = 0;
@@ -229,6 +229,8 @@ void FilterPool::EndPass() {
   most_needless_reads_ = kLeastNeedlessReads +
                          static_cast<float>(filters) / kFiltersPerNeedlessRead;
   pass_.reset();
+  // This pass has judged the filters by a base that turned out wrong.
+  if (std::abs(survey_.base - earlier_base) > kEvenCut) NoteChange();
 
   if (const uint64_t lookups = lookups_ - recent_since_;
       static_cast<double>(lookups) > MostExposure()) {
