@@ -5,7 +5,7 @@
 # Usage: layers_test.sh REPOSITORY
 set -euo pipefail
 
-core_layers='internal primitives block layouts dispatch api budget,changing,scans,.'
+core_layers='internal primitives block layouts dispatch api budget,changing,scans,seeks,.'
 rocksdb_layers='internal memory engine policy budget,scans inspect api c'
 cli_layers='internal options,output keys files,database commands,redis arguments .'
 bench_layers='internal support subjects engine,filters blocked,db,memory,scans,workloads .'
