@@ -7,7 +7,7 @@ namespace {
 
 // How many bits that a group of keys has in common are worth storing, for each
 // of its keys, to tell them apart.
-size_t BitsWorthAKey(size_t precision) { return 3 + precision / 2; }
+size_t BitsWorthAKey(size_t precision) { return 3 + precision / 6; }
 
 }  // namespace
 

@@ -17,6 +17,9 @@
 
 namespace bloomline::seeks {
 
+// How the entries are stored: see trie.h and slots.h.
+enum class Form : uint8_t { kTrie, kSlots };
+
 struct Header {
   uint64_t prefix_size;
   uint64_t stream_bits;  // Of the entries and their index.
@@ -24,9 +27,11 @@ struct Header {
   uint16_t longest;  // No entry has more bits.
   uint16_t code_rows;
   uint8_t code_first;
+  Form form;
   uint8_t precision;
   uint8_t offset_width;  // Of each number in the index.
-  uint8_t step_order;    // Of the code for the steps between depths.
+  uint8_t step_order;    // Of a trie's code for the steps between depths.
+  uint8_t low_width;     // Of the low bits of each slot.
 };
 
 // A view of those words.

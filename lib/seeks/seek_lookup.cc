@@ -3,6 +3,7 @@
 #include "bloomline/seek.h"
 #include "seeks/byte_code.h"
 #include "seeks/image.h"
+#include "seeks/slots.h"
 #include "seeks/trie.h"
 
 namespace bloomline {
@@ -37,7 +38,9 @@ Bound FindBound(const uint64_t* words, std::string_view target,
   const seeks::ByteCode code = image.code();
   seeks::BitString bits;
   code.Encode(rest, image.header().longest, &bits);
-  const seeks::Found found = SearchTrie(image, &bits);
+  const seeks::Found found = image.header().form == seeks::Form::kSlots
+                                 ? SearchSlots(image, &bits)
+                                 : SearchTrie(image, &bits);
   if (found.answer == Bound::kUnknown && order < 0) {
     bound->head = prefix;
     return Bound::kAbove;

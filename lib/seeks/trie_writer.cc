@@ -70,6 +70,7 @@ std::unique_ptr<uint64_t[]> WriteTrie(const std::vector<Cut>& cuts,
   entry_bits += blocks * BitWidth(longest);
 
   Header header = {};
+  header.form = Form::kTrie;
   header.entries = static_cast<uint32_t>(cuts.size());
   header.longest = static_cast<uint16_t>(longest);
   header.precision = static_cast<uint8_t>(precision);
