@@ -23,6 +23,12 @@ add_library(bloomline_bench_runs STATIC
   memory/memory_run.cc
   scans/scan_workload.cc
   scans/scans_run.cc
+  seeks/seek_counts.cc
+  seeks/seek_reader.cc
+  seeks/seek_rows.cc
+  seeks/seek_store.cc
+  seeks/seek_times.cc
+  seeks/seeks_run.cc
   subjects/boost_policy.cc
   subjects/key_set.cc
   subjects/policies.cc

@@ -281,6 +281,57 @@ CLI::App& AddScansCommand(CLI::App& app, Arguments& arguments) {
   return command;
 }
 
+CLI::App& AddSeeksCommand(CLI::App& app, Arguments& arguments) {
+  SeekOptions& options = arguments.seeks;
+  CLI::App& command =
+      *app.add_subcommand("seeks",
+                          "Ordinary iterators in a fixed total memory, beside "
+                          "the best stock setting");
+  const auto add_choice =
+      [&](const char* name, std::vector<std::string>& chosen, const char* help,
+          const std::vector<std::string>& all) {
+        command.add_option(name, chosen, help)
+            ->default_str("")
+            ->delimiter(',')
+            ->allow_extra_args(false)
+            ->check(CLI::IsMember(all));
+      };
+  std::vector<std::string> shapes;
+  for (const SeekShape& shape : kSeekShapes) shapes.emplace_back(shape.name);
+  add_choice("--shape", options.shapes, "Which stores (default: all)", shapes);
+  std::vector<std::string> scans;
+  for (const SeekScan& scan : kSeekScans) scans.emplace_back(scan.name);
+  scans.emplace_back(kTimedScans);
+  add_choice("--scan", options.scans, "Which of their scans (default: all)",
+             scans);
+  command.add_option("--keys", options.keys, "Rows in each store")
+      ->transform(InUnits(ParseCount))
+      ->check(Between(10'000, 100'000'000));
+  command
+      .add_option("--memory", options.memory,
+                  "Such as 4MiB (default: 2 bytes per row)")
+      ->default_str("")
+      ->transform(InUnits(ParseBytes))
+      ->check(Between(16 << 10, INT64_MAX).description(""));
+  command.add_option("--lookups", options.lookups, "Scans in each window")
+      ->transform(InUnits(ParseCount))
+      ->check(Between(100, 100'000'000));
+  command
+      .add_option("--windows", options.windows,
+                  "Windows that the budget runs for")
+      ->check(Between(1, 10'000));
+  command
+      .add_option("--word-file", options.word_file, "Words, one on each line")
+      ->check(CLI::ExistingFile);
+  command
+      .add_option("--path-file", options.path_file,
+                  "File paths, one on each line (default: made of words)")
+      ->check(CLI::ExistingFile);
+  AddFolderOption(command, options.folder);
+  AddSeedAndJson(command, options.seed, arguments);
+  return command;
+}
+
 CLI::App& AddBlockedCommand(CLI::App& app, Arguments& arguments) {
   BlockedOptions& options = arguments.blocked;
   CLI::App& command = *app.add_subcommand(
@@ -319,6 +370,7 @@ std::optional<int> ParseArguments(int argc, char** argv, Arguments& arguments) {
   const CLI::App& memory = AddMemoryCommand(app, arguments);
   const CLI::App& disk = AddDiskCommand(app, arguments);
   const CLI::App& scans = AddScansCommand(app, arguments);
+  const CLI::App& seeks = AddSeeksCommand(app, arguments);
   const CLI::App& blocked = AddBlockedCommand(app, arguments);
   try {
     app.parse(argc, argv);
@@ -341,6 +393,7 @@ std::optional<int> ParseArguments(int argc, char** argv, Arguments& arguments) {
   if (memory.parsed()) arguments.command = Command::kMemory;
   if (disk.parsed()) arguments.command = Command::kDisk;
   if (scans.parsed()) arguments.command = Command::kScans;
+  if (seeks.parsed()) arguments.command = Command::kSeeks;
   if (blocked.parsed()) arguments.command = Command::kBlocked;
   return std::nullopt;
 }

@@ -10,6 +10,7 @@
 #include "filters/filters_run.h"
 #include "memory/disk_run.h"
 #include "memory/memory_run.h"
+#include "seeks/seek_options.h"
 #include "workloads/workloads.h"
 
 namespace bloomline::bench {
@@ -20,7 +21,15 @@ struct KeyArguments {
   size_t size = 24;
 };
 
-enum class Command { kFilters, kDatabase, kMemory, kDisk, kScans, kBlocked };
+enum class Command {
+  kFilters,
+  kDatabase,
+  kMemory,
+  kDisk,
+  kScans,
+  kSeeks,
+  kBlocked
+};
 
 struct Arguments {
   Command command = Command::kFilters;
@@ -42,6 +51,7 @@ struct Arguments {
   DatabaseOptions scans;
   MemoryOptions memory;
   DiskOptions disk;
+  SeekOptions seeks;
   BlockedOptions blocked;
   std::string json_path;
   std::string svg_path;

@@ -16,6 +16,7 @@
 #include "chart.h"
 #include "db/database_run.h"
 #include "scans/scans_run.h"
+#include "seeks/seeks_run.h"
 #include "support/progress.h"
 #include "support/wrong_answer.h"
 #include "workloads/workload_run.h"
@@ -123,6 +124,8 @@ int Main(int argc, char** argv) {
   }
   RequireChosenInstructionSet();
   RequireWritable(arguments.json_path, arguments.keys.file);
+  RequireWritable(arguments.json_path, arguments.seeks.word_file);
+  RequireWritable(arguments.json_path, arguments.seeks.path_file);
   RequireWritable(arguments.svg_path, arguments.keys.file);
   if (!arguments.json_path.empty() && !arguments.svg_path.empty() &&
       FullPath(arguments.json_path) == FullPath(arguments.svg_path)) {
@@ -148,6 +151,9 @@ int Main(int argc, char** argv) {
       Publish(RunScans(MakePolicies(arguments.scan_specs, Setting::kScans),
                        arguments.database_keys, arguments.scans),
               &tables);
+      break;
+    case Command::kSeeks:
+      RunSeeks(arguments.seeks, publish);
       break;
     case Command::kBlocked:
       CompareBlocked(arguments, &tables);

@@ -90,6 +90,20 @@ holds 'm("lengths:8+10+17"; "wide_blocks") == m("none"; "wide_blocks")'
 refuses 'needs a length' scans prefix:x
 refuses 'must rise' scans lengths:10+8
 
+quick_seeks=(seeks --keys 12k --lookups 200 --windows 2 --temp-dir parent)
+seq 3000 >words
+run "${quick_seeks[@]}" --word-file words --scan seek,bounded,cpu
+holds '[.tables[].id] == ["hashed", "writes", "universal", "flink", "device", "words", "paths", "seek_cpu"]'
+holds '.tables[0].results | .["best stock"].seek_reads.median > 2 and .["over best stock"].seek_worst_window.median > 0'
+holds '.tables[3].results | .["prefix extractor"].bounded_reads.median < .["best stock"].bounded_reads.median'
+holds 'm("hashed"; "short_ratio") > 0 and m("words"; "full_budget_ns") > 0'
+seq 10000 19999 | sed 's|..|/&|g' >paths
+run "${quick_seeks[@]}" --shape paths --scan prefix --path-file paths --memory 32KiB
+holds '(.tables[0].keys | . > 3000 and . < 7000) and m("bloomline.budget"; "prefix_kib") > 0'
+refuses 'no file in a folder' "${quick_seeks[@]}" --shape paths --path-file words
+refuses 'no chosen --shape' seeks --shape flink --scan next10
+leaves_only_my_file
+
 # A file as Windows saves it, with a repeated key, gives the clean file's figures.
 seq 5000 >clean
 { printf '\xef\xbb\xbf' && seq 5000 | sed 's/$/\r/' && printf 1; } >windows

@@ -3,9 +3,11 @@
 
 #include <rocksdb/file_system.h>
 
+#include <algorithm>
 #include <atomic>
 #include <memory>
 #include <string>
+#include <thread>
 #include <utility>
 
 namespace bloomline::bench {
@@ -19,6 +21,11 @@ class WatchedFiles final : public rocksdb::FileSystemWrapper {
 
   uint64_t reads() const { return reads_.load(); }
   uint64_t bytes() const { return bytes_.load(); }
+  // A long read counts once for each 4 KiB, to the nearest.
+  uint64_t blocks() const { return blocks_.load(); }
+
+  // From now on, other threads' reads do not count.
+  void WatchOnlyThisThread() { only_thread_ = std::this_thread::get_id(); }
 
   rocksdb::IOStatus NewRandomAccessFile(
       const std::string& path, const rocksdb::FileOptions& options,
@@ -41,8 +48,7 @@ class WatchedFiles final : public rocksdb::FileSystemWrapper {
                            const rocksdb::IOOptions& options,
                            rocksdb::Slice* result, char* scratch,
                            rocksdb::IODebugContext* debug) const override {
-      ++files_.reads_;
-      files_.bytes_ += size;
+      files_.Count(size);
       return target()->Read(offset, size, options, result, scratch, debug);
     }
 
@@ -50,6 +56,17 @@ class WatchedFiles final : public rocksdb::FileSystemWrapper {
     WatchedFiles& files_;
   };
 
+  void Count(size_t size) {
+    constexpr size_t kBlockBytes = 4096;
+    const std::thread::id only = only_thread_;
+    if (only != std::thread::id() && only != std::this_thread::get_id()) return;
+    ++reads_;
+    bytes_ += size;
+    blocks_ += std::max<size_t>((size + kBlockBytes / 2) / kBlockBytes, 1);
+  }
+
+  std::atomic<std::thread::id> only_thread_{std::thread::id()};
+  std::atomic<uint64_t> blocks_{0};
   std::atomic<uint64_t> reads_{0};
   std::atomic<uint64_t> bytes_{0};
 };
