@@ -175,7 +175,12 @@ JNIEXPORT jdoubleArray Java_bloomline_Native_report(JNIEnv* java,
                               it.wasted_reads_in_twice,
                               it.wasted_reads_in_half,
                               it.reloads,
-                              it.reloaded_bytes};
+                              it.reloaded_bytes,
+                              static_cast<double>(it.seek_filter_bytes),
+                              static_cast<double>(it.seeks),
+                              it.wasted_seek_reads,
+                              it.wasted_seek_reads_in_twice,
+                              it.saved_seek_reads};
     array = java->NewDoubleArray(std::size(values));
     if (array != nullptr) {
       java->SetDoubleArrayRegion(array, 0, std::size(values), values);

@@ -176,6 +176,12 @@ typedef struct {
   /* Since 1.3. */
   uint64_t bloomline_files;
   double earlier_wasted_reads;
+  uint64_t seek_filter_bytes;
+  double wasted_seek_reads;
+  double wasted_seek_reads_in_twice;
+  double saved_seek_reads;
+  uint64_t seeks;
+  const char* why_no_seek_filters; /* A line for each, or "". */
 } bloomline_rocksdb_budget_report;
 
 /* Zeroes `*report` and records its size. Pass sizeof *report. */

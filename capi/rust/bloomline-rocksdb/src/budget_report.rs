@@ -74,6 +74,18 @@ pub struct BudgetReport {
     pub reloaded_bytes: f64,
     /// About how many recent lookups the estimates rest on.
     pub lookups: u64,
+    /// What seek filters take of the block cache, beside `used_bytes`.
+    pub seek_filter_bytes: u64,
+    /// Per recent seek, of files that gave the scan no row.
+    pub wasted_seek_reads: f64,
+    /// The same with twice the seek filters' memory.
+    pub wasted_seek_reads_in_twice: f64,
+    /// Per recent seek, of files that a seek filter has spared.
+    pub saved_seek_reads: f64,
+    /// About how many recent seeks those three rest on.
+    pub seeks: u64,
+    /// A line for each column family that has had an iterator without them.
+    pub why_no_seek_filters: Vec<String>,
     /// By database, column family and level.
     pub levels: Vec<BudgetLevel>,
     /// Up to 16, the worst first.
@@ -114,6 +126,7 @@ impl BudgetReport {
                 right_bits_per_key: it.right_bits_per_key,
             }
         };
+        let lines = |pointer| text(pointer).lines().map(String::from).collect();
         Self {
             budget_bytes: report.budget_bytes,
             used_bytes: report.used_bytes,
@@ -128,9 +141,15 @@ impl BudgetReport {
             reloads: report.reloads,
             reloaded_bytes: report.reloaded_bytes,
             lookups: report.lookups,
+            seek_filter_bytes: report.seek_filter_bytes,
+            wasted_seek_reads: report.wasted_seek_reads,
+            wasted_seek_reads_in_twice: report.wasted_seek_reads_in_twice,
+            saved_seek_reads: report.saved_seek_reads,
+            seeks: report.seeks,
+            why_no_seek_filters: lines(report.why_no_seek_filters),
             levels: (0..report.level_count).map(level).collect(),
             worst_files: (0..report.worst_file_count).map(file).collect(),
-            warnings: text(report.warnings).lines().map(String::from).collect(),
+            warnings: lines(report.warnings),
         }
     }
 }

@@ -107,6 +107,18 @@ struct BudgetReport {
   double reloaded_bytes = 0;
   uint64_t lookups = 0;
 
+  // Seek filters take these bytes of the block cache, beside `used_bytes`.
+  uint64_t seek_filter_bytes = 0;
+  // Per recent seek, the files that were read and gave the scan no row, and
+  // those that a seek filter has spared. They rest on about `seeks` seeks.
+  double wasted_seek_reads = 0;
+  double wasted_seek_reads_in_twice =
+      0;  // With twice the seek filters' memory.
+  double saved_seek_reads = 0;
+  uint64_t seeks = 0;
+  // A line for each column family that has had an iterator without them.
+  std::vector<std::string> why_no_seek_filters;
+
   std::vector<BudgetLevel> levels;  // By database, family and level.
   // Up to 16 files of this database for RewriteWorstFiles(), the worst first.
   std::vector<BudgetFile> worst_files;

@@ -38,6 +38,21 @@ void AddTotals(const FilterPool& pool, const WasteCurve& curve,
   report->wasted_reads_in_half += weight * (earlier + curve.At(used / 2));
 }
 
+void AddSeeks(const SeekPool& pool, BudgetReport* report) {
+  const SeekPool::Totals totals = pool.totals();
+  report->seek_filter_bytes += totals.bytes;
+  report->seeks += totals.recent_seeks;
+  if (totals.recent_seeks == 0) return;
+  const double weight = static_cast<double>(totals.recent_seeks) /
+                        static_cast<double>(report->seeks);
+  const auto average = [weight](double& mean, double figure) {
+    mean += weight * (figure - mean);
+  };
+  average(report->wasted_seek_reads, totals.wasted);
+  average(report->wasted_seek_reads_in_twice, totals.wasted_in_twice);
+  average(report->saved_seek_reads, totals.saved);
+}
+
 std::vector<std::string> WarningsAbout(const BudgetReport& report) {
   std::vector<std::string> warnings;
   const bool can_judge = report.lookups >= kLookupsToJudge;
@@ -66,7 +81,8 @@ std::vector<std::string> WarningsAbout(const BudgetReport& report) {
   return warnings;
 }
 
-void LogTotals(const char* spec, const FilterPool& pool, rocksdb::Logger* log) {
+void LogTotals(const char* spec, const FilterPool& pool, const SeekPool& seeks,
+               rocksdb::Logger* log) {
   const FilterPool::Survey survey = pool.last_survey();
   BudgetReport report;
   AddTotals(pool, survey.curve, survey.wasted_reads, /*weight=*/1, &report);
@@ -80,6 +96,16 @@ void LogTotals(const char* spec, const FilterPool& pool, rocksdb::Logger* log) {
       1000 * report.wasted_reads, 1000 * report.wasted_reads_in_twice,
       1000 * report.wasted_reads_in_half, 1000 * report.earlier_wasted_reads,
       1000 * report.reloads, 1000 * report.reloaded_bytes / 1024);
+  AddSeeks(seeks, &report);
+  if (report.seeks > 0) {
+    rocksdb::Log(
+        rocksdb::INFO_LEVEL, log,
+        "%s: seek filters take %.2f MiB. Per 1000 seeks: %.0f reads saved, and "
+        "%.0f wasted (%.0f in twice the memory)",
+        spec, static_cast<double>(report.seek_filter_bytes) / 0x1p20,
+        1000 * report.saved_seek_reads, 1000 * report.wasted_seek_reads,
+        1000 * report.wasted_seek_reads_in_twice);
+  }
   for (const std::string& warning : WarningsAbout(report)) {
     rocksdb::Log(rocksdb::WARN_LEVEL, log, "%s: %s", spec, warning.c_str());
   }

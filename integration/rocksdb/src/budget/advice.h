@@ -10,6 +10,7 @@
 
 #include "bloomline/rocksdb_budget.h"
 #include "memory/filter_pool.h"
+#include "memory/seek_pool.h"
 
 namespace bloomline::internal {
 
@@ -18,11 +19,15 @@ namespace bloomline::internal {
 void AddTotals(const FilterPool& pool, const WasteCurve& curve,
                double wasted_reads, double weight, BudgetReport* report);
 
+// Adds the seeks of one more cache.
+void AddSeeks(const SeekPool& pool, BudgetReport* report);
+
 // Where more memory, or a rewrite, would save many reads.
 std::vector<std::string> WarningsAbout(const BudgetReport& report);
 
 // Writes the same to RocksDB's log, as of the pool's last pass.
-void LogTotals(const char* spec, const FilterPool& pool, rocksdb::Logger* log);
+void LogTotals(const char* spec, const FilterPool& pool, const SeekPool& seeks,
+               rocksdb::Logger* log);
 
 }  // namespace bloomline::internal
 

@@ -50,13 +50,20 @@ class ReportMaker {
   }
 
   BudgetReport Make() {
+    std::set<const SeekPool*> seek_pools;
     for (const auto& family : families_) {
       OpenFamily& open = *family;
       const MutexLock lock(open.mutex);
       const std::string name = open.name;
       open.tables.ForEach(open.mutex,
                           [&](OpenTable& table) { Add(table, name); });
+      if (budget_.pool() == nullptr) seek_pools.insert(&open.arbiter().seeks());
+      if (const char* const cause = open.seek_refusal()) {
+        report_.why_no_seek_filters.push_back(
+            name + " in " + open.database().path() + ": " + cause);
+      }
     }
+    for (const SeekPool* pool : seek_pools) AddSeeks(*pool, &report_);
     CountClosedFiles();
 
     report_.used_bytes = report_.earlier_bytes;

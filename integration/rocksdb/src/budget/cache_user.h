@@ -29,6 +29,7 @@ class CacheUser {
 
   // Of the user's cache, during this object's life.
   uint32_t data_blocks_used = 0;
+  uint32_t missed_data_blocks = 0;
   int32_t blocks_held = 0;  // Used, and not yet released.
 
  protected:

@@ -55,8 +55,21 @@ OpenFamily::OpenFamily(FamilySettings settings,
       pool_(*account_.pool),
       secondary_bytes_(is_cached() && !database_->session().empty()
                            ? cache_->secondary_bytes()
-                           : 0) {
+                           : 0),
+      seek_obstacle_(WhyNoSeekFilters()) {
   if (stored().policy->spec().written_policy) database_->StartLeaving();
+}
+
+const char* OpenFamily::WhyNoSeekFilters() const {
+  // Only RocksDB's own comparator is sure to take any bytes for a key.
+  if (comparator_ != rocksdb::BytewiseComparator()) {
+    return "the comparator is not RocksDB's bytewise one";
+  }
+  if (!account_.is_automatic) return "the budget has a number";
+  if (cache_->front() == nullptr) return "the budget is only half in force";
+  // SstFileReader has no session, and shows entries of any sequence number.
+  return database_->session().empty() ? "the file is read outside a database"
+                                      : nullptr;
 }
 
 FilterGroup& OpenFamily::GroupAt(int level) {
@@ -70,7 +83,7 @@ void OpenFamily::Step() noexcept try {
   }
   arbiter().Step();
   if (log_ == nullptr || !database_->TakeTurnToLog(arbiter().Now())) return;
-  LogTotals(stored().policy->Name(), pool_, log_);
+  LogTotals(stored().policy->Name(), pool_, arbiter().seeks(), log_);
 } catch (const std::bad_alloc&) {
   // The next period has its line.
 }

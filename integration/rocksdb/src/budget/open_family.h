@@ -70,6 +70,18 @@ class OpenFamily {
                static_cast<double>(secondary_bytes_);
   }
 
+  // Whether an iterator may use seek filters, given what its own options have
+  // against them. The latest refusal is kept for the report.
+  bool AllowsSeekFilters(const char* objection) noexcept {
+    if (seek_obstacle_ != nullptr) objection = seek_obstacle_;
+    if (objection != nullptr && objection != seek_refusal())
+      seek_refusal_ = objection;
+    return objection == nullptr;
+  }
+  const char* seek_refusal() const {
+    return seek_refusal_.load(std::memory_order_relaxed);
+  }
+
   FilterGroup& GroupAt(int level);
 
   // Call after a lookup, and after a table has opened.
@@ -92,6 +104,8 @@ class OpenFamily {
   std::string name BLOOMLINE_GUARDED_BY(mutex);
 
  private:
+  const char* WhyNoSeekFilters() const;
+
   const FamilySettings settings_;
   const NamedTransform* const transform_;
   const rocksdb::Comparator* const comparator_;
@@ -105,7 +119,9 @@ class OpenFamily {
   Arbiter::Account& account_;
   FilterPool& pool_;
   const size_t secondary_bytes_;  // That our filters may use.
+  const char* const seek_obstacle_;
 
+  std::atomic<const char*> seek_refusal_{nullptr};
   std::atomic<uint64_t> last_closed_file_{0};
   std::map<int, FilterGroup> groups_ BLOOMLINE_GUARDED_BY(mutex);
 };

@@ -30,7 +30,7 @@ constexpr size_t kBytesPerPlace = 2 * sizeof(void*);
 constexpr size_t kBytesPerFilter = kBytesPerPlace + sizeof(ThinFilter) + 8;
 // Our table reader, its place in the family, and RocksDB's filter reader.
 constexpr size_t kBytesPerTable =
-    Heap(2 * sizeof(void*) + sizeof(OpenTable)) + kBytesPerPlace + Heap(64);
+    Heap(sizeof(void*) + sizeof(OpenTable)) + kBytesPerPlace + Heap(64);
 // RocksDB's reader of a partitioned filter also has an empty hash table.
 constexpr size_t kBytesPerPartitionedTable =
     Heap(sizeof(FilterPartitions)) + 64;
@@ -92,11 +92,10 @@ std::unique_ptr<ParkedFilters> OpenTable::TakeParked() const {
   return ParkedFilters::Take(*cache, SliceOf(KeyFor(kParkingId)));
 }
 
-void OpenTable::Finish(const rocksdb::TableProperties& properties,
-                       bool uses_filter, bool uses_whole_keys,
+void OpenTable::Finish(bool uses_filter, bool uses_whole_keys,
                        Opened opened) noexcept try {
   OpenFamily& family = *family_;
-  properties_ = &properties;
+  const rocksdb::TableProperties& properties = this->properties();
   has_index_partitions_ = properties.index_partitions > 0;
   may_hold_dictionary_ = (pins_whole_blocks_ || !family.is_cached()) &&
                          family.cache().front() != nullptr &&
@@ -169,6 +168,7 @@ void OpenTable::Close() noexcept {
     count = counted();
   }
   family.NoteClosed(number_);
+  delete ranges_.exchange(nullptr);
   std::unique_ptr<ParkedFilters> parked(family.database().reopens_tables()
                                             ? new (std::nothrow) ParkedFilters
                                             : nullptr);
@@ -184,7 +184,7 @@ void OpenTable::Close() noexcept {
   family.pool().CountFile(whole_.group(), count, {});
   if (family.pool().is_due()) family.arbiter().Step();
   if (parked == nullptr || parked->filters.empty()) return;
-  parked->stored_bytes = properties_->filter_size;
+  parked->stored_bytes = properties().filter_size;
   parked->are_partitions = has_filter_partitions_;
   // The reservation goes first, or the cache would evict blocks for both.
   family.arbiter().UpdateReservation();
@@ -213,7 +213,7 @@ void OpenTable::Count(std::optional<uint32_t> keys,
 FilterPartitions& OpenTable::Partitions() {
   FilterPartitions* partitions = partitions_.load();
   if (partitions != nullptr) return *partitions;
-  auto made = std::make_unique<FilterPartitions>(properties_->filter_size);
+  auto made = std::make_unique<FilterPartitions>(properties().filter_size);
   if (!partitions_.compare_exchange_strong(partitions, made.get())) {
     return *partitions;
   }
@@ -243,7 +243,7 @@ bool OpenTable::CanThin(std::string_view block) const {
 
 void OpenTable::Admit(FileFilter& filter, std::string_view block) {
   // A partition that was taken for the whole filter would lose the other keys.
-  if (&filter == &whole_ && block.size() != properties_->filter_size) return;
+  if (&filter == &whole_ && block.size() != properties().filter_size) return;
   Reader reader;
   (void)Reader::Open(block, &reader, family_->stored().policy->transform_id());
   const uint64_t keys = reader.Info().key_count;
@@ -304,7 +304,7 @@ __attribute__((noinline)) void OpenTable::CheckSecondCopy(
     const size_t files_filters =
         partitions != nullptr ? std::max<size_t>(partitions->size(), 1) : 1;
     if ((filter.unanswered_probes += maybes) >=
-        ReloadCost(properties_->filter_size / files_filters)) {
+        ReloadCost(properties().filter_size / files_filters)) {
       filter.WantLoad();
     }
     return;
@@ -363,6 +363,15 @@ __attribute__((flatten)) void OpenTable::MayMatch(FileFilter& filter, int count,
   if (prober == nullptr) return (void)std::fill_n(answers, count, true);
   Probe probe = {*this, filter, *prober};
   ProbeKeys(probe, family_->transform(), count, keys, answers);
+}
+
+void OpenTable::AddRanges() noexcept try {
+  auto made =
+      std::make_unique<FileRanges>(family_->arbiter().seeks(), properties());
+  FileRanges* none = nullptr;
+  if (ranges_.compare_exchange_strong(none, made.get())) (void)made.release();
+} catch (const std::bad_alloc&) {
+  // A later seek tries again.
 }
 
 bool OpenTable::Hold(std::unique_ptr<HeldBlocks::Block> block) {

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "budget/file_filters.h"
+#include "budget/file_ranges.h"
 #include "budget/open_family.h"
 #include "budget/parked_filters.h"
 
@@ -47,14 +48,20 @@ class OpenTable {
   // Null unless an earlier opening of the file has left its filters.
   std::unique_ptr<ParkedFilters> TakeParked() const;
 
-  // Call once the file has opened. `properties` must outlive Close().
-  void Finish(const rocksdb::TableProperties& properties, bool uses_filter,
-              bool uses_whole_keys, Opened opened) noexcept;
+  // Takes RocksDB's reader of the file, and destroys any earlier one.
+  void Adopt(std::unique_ptr<TableReader> reader) {
+    reader_ = std::move(reader);
+  }
+  // Call once the file has opened, and its reader is adopted.
+  void Finish(bool uses_filter, bool uses_whole_keys, Opened opened) noexcept;
   // Call before RocksDB's reader is destroyed.
   void Close() noexcept;
 
   OpenFamily& family() const { return *family_; }
-  const rocksdb::TableProperties& properties() const { return *properties_; }
+  TableReader& reader() const { return *reader_; }
+  const rocksdb::TableProperties& properties() const {
+    return *reader_->GetTableProperties();
+  }
   uint64_t number() const { return number_; }
   int level() const { return level_; }  // When it was opened.
   Filter filter() const { return filter_.load(std::memory_order_relaxed); }
@@ -100,6 +107,10 @@ class OpenTable {
   void MayMatch(FileFilter& filter, int count, rocksdb::Slice** keys,
                 bool* answers) noexcept;
 
+  // Null until AddRanges(), which is for a file that wastes seeks.
+  FileRanges* ranges() const { return ranges_.load(std::memory_order_acquire); }
+  void AddRanges() noexcept;
+
   void* FindHeld(BlockId id) const { return held_.Find(id); }
   // False if another thread has added that block first.
   bool Hold(std::unique_ptr<HeldBlocks::Block> block);
@@ -139,7 +150,8 @@ class OpenTable {
   FileFilter whole_;
   std::atomic<FilterPartitions*> partitions_{nullptr};  // Owned.
   HeldBlocks held_;
-  const rocksdb::TableProperties* properties_ = nullptr;
+  std::atomic<FileRanges*> ranges_{nullptr};  // Owned.
+  std::unique_ptr<TableReader> reader_;
   const uint64_t number_;
 };
 

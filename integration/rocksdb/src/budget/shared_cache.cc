@@ -32,7 +32,10 @@ class FrontCache final : public InterceptingCache {
   }
 
   void OnDataLookup() noexcept override {
-    if (CacheUser* const user = CacheUser::OfThisThread()) user->OnDataLookup();
+    if (CacheUser* const user = CacheUser::OfThisThread()) {
+      ++user->missed_data_blocks;  // Until OnUse() tells of a hit.
+      user->OnDataLookup();
+    }
   }
 
   void OnUse(Role role, const rocksdb::Slice& key, Handle* handle,
@@ -41,6 +44,7 @@ class FrontCache final : public InterceptingCache {
       ++user->blocks_held;
       if (role == Role::kDataBlock) {
         ++user->data_blocks_used;
+        user->missed_data_blocks -= is_inserted ? 0 : 1;
       } else {
         user->OnMetadataUse(role, key, handle, is_inserted);
       }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "bloomline/internal/key_hash.h"
+#include "budget/seek_iterator.h"
 #include "budget/table_call.h"
 #include "engine/cache_shards.h"
 #include "engine/filter_counters.h"
@@ -41,9 +42,16 @@ class CallingIterator final : public ForwardingIterator {
   template <typename Make>
   CallingIterator(OpenTable& table, const rocksdb::ReadOptions& read,
                   const rocksdb::Arena* arena, const Make& make)
-      : ForwardingIterator(arena), table_(table), read_(read) {
+      : table_(table), read_(read), is_in_arena_(arena != nullptr) {
     const TableRead call = read_.Enter(table_);
     inner_ = make(read_.get());
+  }
+  ~CallingIterator() override {
+    if (is_in_arena_) {
+      inner_->~InternalIterator();
+    } else {
+      delete inner_;
+    }
   }
 
   void SeekToFirst() override { Call(&InternalIterator::SeekToFirst); }
@@ -78,6 +86,7 @@ class CallingIterator final : public ForwardingIterator {
 
   OpenTable& table_;
   ReadOptionsForCall read_;
+  const bool is_in_arena_;
 };
 
 class BudgetTableReader final
@@ -91,11 +100,11 @@ class BudgetTableReader final
   ~BudgetTableReader() override {
     table_.Close();
     const TableRead call = Enter();
-    delete inner_;
+    table_.Adopt(nullptr);
   }
 
   OpenTable& table() { return table_; }
-  void Adopt(std::unique_ptr<TableReader> inner) { inner_ = inner.release(); }
+  TableReader& stock() const { return table_.reader(); }
 
   TableRead Enter() { return TableRead(table_); }
 
@@ -120,7 +129,7 @@ class BudgetTableReader final
     table_.family().StepIfDue();
     ReadOptionsForCall options(read);
     const TableRead call = options.Enter(table_);
-    return inner_->MultiGetFilter(options.get(), prefixes, keys);
+    return stock().MultiGetFilter(options.get(), prefixes, keys);
   }
 
   void MultiGet(const rocksdb::ReadOptions& read, const KeyRange* keys,
@@ -146,7 +155,7 @@ class BudgetTableReader final
     } else if (filter != nullptr) {
       call.ConfirmKeysIn(keys);
     }
-    inner_->MultiGet(options.get(), keys, prefixes, skip_filters);
+    stock().MultiGet(options.get(), keys, prefixes, skip_filters);
 
     // Without a filter's answers, we can only tell which blocks are still
     // pinned for a value that was found in them. The others count as wasted.
@@ -166,23 +175,33 @@ class BudgetTableReader final
                                 rocksdb::Arena* arena, bool skip_filters,
                                 Caller caller, size_t compaction_readahead_size,
                                 bool allow_unprepared_value) override {
-    const auto make = [&](const rocksdb::ReadOptions& options) {
-      return inner_->NewIterator(options, prefixes, arena, skip_filters, caller,
-                                 compaction_readahead_size,
-                                 allow_unprepared_value);
+    const bool has_prefix_mode =
+        prefixes != nullptr &&
+        (!read.total_order_seek || read.auto_prefix_mode ||
+         read.prefix_same_as_start);
+    const auto open = [=, &read](rocksdb::Arena* place) -> InternalIterator* {
+      const auto make = [&](const rocksdb::ReadOptions& options) {
+        return stock().NewIterator(options, prefixes, place, skip_filters,
+                                   caller, compaction_readahead_size,
+                                   allow_unprepared_value);
+      };
+      if ((has_prefix_mode && !skip_filters) || table_.may_hold_dictionary()) {
+        return NewIteratorIn<CallingIterator>(place, table_, read, place, make);
+      }
+      const TableRead call = Enter();
+      return make(read);
     };
-    const bool asks_filter = prefixes != nullptr && !skip_filters &&
-                             (!read.total_order_seek || read.auto_prefix_mode ||
-                              read.prefix_same_as_start);
-    if (asks_filter || table_.may_hold_dictionary()) {
-      return NewIteratorIn<CallingIterator>(arena, table_, read, arena, make);
+    if (!ServesDbIterator(caller, allow_unprepared_value) ||
+        !table_.family().AllowsSeekFilters(
+            WhyNoPlaceholders(read, has_prefix_mode))) {
+      return open(arena);
     }
-    const TableRead call = Enter();
-    return make(read);
+    return NewIteratorIn<SeekIterator<decltype(open)>>(arena, table_, read,
+                                                       open);
   }
 
   size_t ApproximateMemoryUsage() const override {
-    return inner_->ApproximateMemoryUsage() + table_.UnchargedBytes();
+    return stock().ApproximateMemoryUsage() + table_.UnchargedBytes();
   }
 
  private:
@@ -205,7 +224,7 @@ class BudgetTableReader final
                             HasFoundNothing(context, family.comparator());
     if (is_watched) call.SetWatched();
     rocksdb::Status status =
-        inner_->Get(options.get(), key, context, prefixes, skip_filters);
+        stock().Get(options.get(), key, context, prefixes, skip_filters);
 
     // The pool knows what its own filters waste. For any other file, a read was
     // wasted if the Get has still found nothing.
@@ -278,12 +297,10 @@ rocksdb::Status OpenBudgetTable(const FamilySettings& settings,
         stock.NewTableReader(read, table.options, std::move(table.file),
                              table.size, ToRocksDb(&inner), table.prefetch);
     if (!status.ok()) return status;
-    ours->Adopt(std::move(inner));
+    ours->table().Adopt(std::move(inner));
   }
-  if (const auto properties = ours->GetTableProperties()) {
-    ours->table().Finish(*properties, uses_filter, options.whole_key_filtering,
-                         std::move(opened));
-  }
+  ours->table().Finish(uses_filter, options.whole_key_filtering,
+                       std::move(opened));
   family->arbiter().UpdateReservation();
   family->Step();
   *reader = std::move(ours);

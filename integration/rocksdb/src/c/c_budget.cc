@@ -36,7 +36,9 @@ bloomline_rocksdb_budget_report ToC(bloomline::BudgetReport report) {
   thread_local bloomline::BudgetReport kept;
   thread_local CRows<bloomline_rocksdb_budget_level> levels;
   thread_local CRows<bloomline_rocksdb_budget_file> files;
+  thread_local std::string refusals;
   kept = std::move(report);
+  refusals = bloomline::internal::AsLines(kept.why_no_seek_filters);
   levels.rows.clear();
   for (const bloomline::BudgetLevel& it : kept.levels) {
     levels.rows.push_back({it.database.c_str(), it.column_family.c_str(),
@@ -67,7 +69,13 @@ bloomline_rocksdb_budget_report ToC(bloomline::BudgetReport report) {
           kept.reloads,
           kept.reloaded_bytes,
           kept.bloomline_files,
-          kept.earlier_wasted_reads};
+          kept.earlier_wasted_reads,
+          kept.seek_filter_bytes,
+          kept.wasted_seek_reads,
+          kept.wasted_seek_reads_in_twice,
+          kept.saved_seek_reads,
+          kept.seeks,
+          refusals.c_str()};
 }
 
 // Like Guard(), but InvalidArgument is taken to mean that the database does not

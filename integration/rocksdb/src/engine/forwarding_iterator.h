@@ -19,18 +19,11 @@ Iterator* NewIteratorIn(rocksdb::Arena* arena, Arguments&&... arguments) {
   return new (memory) Iterator(std::forward<Arguments>(arguments)...);
 }
 
-// Owns another iterator, and passes on the calls that do not move it.
+// Passes on to another iterator the calls that do not move it.
 class ForwardingIterator : public InternalIterator {
  public:
   ForwardingIterator(const ForwardingIterator&) = delete;
   ForwardingIterator& operator=(const ForwardingIterator&) = delete;
-  ~ForwardingIterator() override {
-    if (is_in_arena_) {
-      inner_->~InternalIterator();
-    } else {
-      delete inner_;
-    }
-  }
 
 #if BLOOMLINE_ROCKSDB_SINCE(8, 7)
   void SetRangeDelReadSeqno(rocksdb::SequenceNumber read_seqno) final {
@@ -64,7 +57,7 @@ class ForwardingIterator : public InternalIterator {
   void GetReadaheadState(Opaque* state) final {
     inner_->GetReadaheadState(state);
   }
-  void SetReadaheadState(Opaque* state) final {
+  void SetReadaheadState(Opaque* state) override {
     inner_->SetReadaheadState(state);
   }
   bool IsDeleteRangeSentinelKey() const final {
@@ -75,8 +68,7 @@ class ForwardingIterator : public InternalIterator {
 #endif
 
  protected:
-  explicit ForwardingIterator(const rocksdb::Arena* arena)
-      : is_in_arena_(arena != nullptr) {}
+  ForwardingIterator() = default;
 
   // For MultiScan, which RocksDB has from 10.1.
   virtual void PrepareScans([[maybe_unused]] const Opaque* scans) {
@@ -85,10 +77,7 @@ class ForwardingIterator : public InternalIterator {
 #endif
   }
 
-  InternalIterator* inner_ = nullptr;  // From the same arena.
-
- private:
-  const bool is_in_arena_;
+  InternalIterator* inner_ = nullptr;  // The subclass ends it.
 };
 
 }  // namespace bloomline::internal

@@ -33,7 +33,7 @@ Arbiter::Arbiter(std::unique_ptr<CacheSpace> cache, Clock clock)
 
 Arbiter::Account& Arbiter::Join(std::shared_ptr<FilterPool> pool,
                                 const Allowance& allowance, bool is_charged) {
-  if (is_charged) MeasurePins();
+  if (is_charged || pool == nullptr) MeasurePins();
   const MutexLock lock(mutex_);
   auto account =
       std::find_if(accounts_.begin(), accounts_.end(), [&](const Account& it) {
@@ -67,7 +67,7 @@ void Arbiter::Leave(Account& account) noexcept {
 }
 
 uint64_t Arbiter::FilterBytes() const {
-  int64_t bytes = 0;
+  auto bytes = static_cast<int64_t>(seeks_.bytes());
   for (const Account& account : accounts_) {
     if (account.is_charged) bytes += account.bytes;
   }
@@ -130,7 +130,7 @@ void Arbiter::Divide() {
     has_automatic |= account.is_charged && account.is_automatic;
     needs_headroom |= account.is_charged && account.pool->has_second_copies();
   }
-  if (pools == 0) return;
+  if (cache_ == nullptr) return;
   const uint64_t capacity = cache_->Capacity();
   // Others can pin more than the capacity, and to drop all filters then would
   // only add reads.
@@ -158,7 +158,6 @@ void Arbiter::Divide() {
 
 // Moves the share of the automatic pool that counts against the cache.
 void Arbiter::Adapt(FilterPool& pool) {
-  traffic_.SetCapacity(cache_->Capacity());
   if (pool.lookups() == 0) return;
   const std::optional<BlockDemand> demand = traffic_.TakeDemand(pool.lookups());
   if (!demand) return;
@@ -172,12 +171,35 @@ void Arbiter::Adapt(FilterPool& pool) {
           NextFilterBytes(pool.last_survey().curve, *demand, room)) {
     pool.SetBytesForNow(*bytes);
   }
+  PriceSeeks(*demand);
+  PinIndexes(*demand, room.total - static_cast<double>(pool.totals().limit));
+}
 
-  // RocksDB gives indexes priority in only a part of its cache, by default
-  // half. Where they need much of the room, data blocks that save fewer reads
-  // would evict them, so they are pinned.
-  const auto index_bytes = static_cast<uint64_t>(demand->IndexBytesAt(
-      room.total - static_cast<double>(pool.totals().limit)));
+void Arbiter::PriceSeeks(const BlockDemand& demand) {
+  // A seek whose blocks are in the cache still takes time.
+  constexpr double kReadsPerCachedSeek = 0.02;
+  if (demand.data_blocks < 1) return;
+  const auto room = static_cast<double>(room_);
+  const double left = room - std::min(static_cast<double>(FilterBytes()), room);
+  const double less = std::max(left - room / 16, 0.0);
+  const double more = left + room / 16;
+  const double slope = (demand.ReadsAt(less) - demand.ReadsAt(more)) /
+                       (more - less) / demand.data_blocks;
+  seek_prices_.reads_per_seek =
+      demand.ReadsAt(left) / demand.data_blocks + kReadsPerCachedSeek;
+  // A flat curve would give the memory away for next to nothing.
+  seek_prices_.reads_per_byte = std::max(slope, LeastPricePerByte());
+}
+
+double Arbiter::LeastPricePerByte() const {
+  return 0.1 * seek_prices_.reads_per_seek / static_cast<double>(room_ + 1);
+}
+
+// RocksDB gives indexes priority in only a part of its cache, by default
+// half. Where they need much of the room, data blocks that save fewer reads
+// would evict them, so they are pinned.
+void Arbiter::PinIndexes(const BlockDemand& demand, double room) {
+  const auto index_bytes = static_cast<uint64_t>(demand.IndexBytesAt(room));
   const bool is_tight = index_bytes > most_bytes_ / 8 && !cache_->IsStrict();
   index_bytes_ = is_tight ? index_bytes : 0;
 }
@@ -211,6 +233,21 @@ void Arbiter::NoteUse(BlockTraffic::Kind kind, uint64_t key_hash, size_t bytes,
   }
 }
 
+void Arbiter::StepSeeks(bool takes_demand) {
+  traffic_.SetCapacity(cache_->Capacity());
+  if (takes_demand && seeks_.bytes() > 0 && traffic_.has_news()) {
+    if (const std::optional<BlockDemand> demand = traffic_.TakeDemand(0)) {
+      PriceSeeks(*demand);
+      PinIndexes(*demand,
+                 static_cast<double>(room_ - std::min(FilterBytes(), room_)));
+    }
+  }
+  seek_prices_.reads_per_byte =
+      std::max(seek_prices_.reads_per_byte, LeastPricePerByte());
+  seek_prices_.most_bytes = most_bytes_ / 2;
+  seeks_.Step(seek_prices_, traffic_.data_blocks());
+}
+
 void Arbiter::Step() noexcept try {
   if (is_quick_to_measure_) MeasurePins();
   if (!mutex_.TryLock()) return;
@@ -218,6 +255,8 @@ void Arbiter::Step() noexcept try {
   Divide();
   const Time now = Now();
   const bool has_scanned = traffic_.data_blocks() >= kBlocksOfScansAlone;
+  bool has_automatic = false;
+  bool awaits_pass = false;
   for (Account& account : accounts_) {
     FilterPool& pool = *account.pool;
     const bool is_adapted = account.is_automatic && account.is_charged;
@@ -227,6 +266,8 @@ void Arbiter::Step() noexcept try {
       pool.SetBitsPerKey(std::nullopt);
     }
     // The share is chosen from a fresh curve.
+    has_automatic |= account.is_automatic;
+    awaits_pass |= is_adapted && pool.lookups() > 0;
     if (is_adapted && pool.lookups() > 0 && traffic_.has_news()) {
       pool.RequestPass();
     }
@@ -234,6 +275,7 @@ void Arbiter::Step() noexcept try {
     if (pool.Step(now) && is_adapted) Adapt(pool);
   }
   if (cache_ == nullptr) return;
+  if (has_automatic) StepSeeks(/*takes_demand=*/!awaits_pass);
   EvictOldest();
   Reserve();
   cache_->RenewReservation();

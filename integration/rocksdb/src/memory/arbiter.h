@@ -13,6 +13,10 @@
 // All budgets without one share two pools of the arbiter's: one for filters
 // that count against the cache, and one for those beside it.
 //
+// Seek filters always count against the cache. They are given the price of a
+// byte, which is the reads that it saves as a part of the cache, and take what
+// pays.
+//
 // It has no thread. Lookups, flushes and compactions call Step() now and then.
 
 #include <atomic>
@@ -23,6 +27,7 @@
 
 #include "memory/block_traffic.h"
 #include "memory/filter_pool.h"
+#include "memory/seek_pool.h"
 
 namespace bloomline::internal {
 
@@ -66,6 +71,8 @@ class Arbiter {
   explicit Arbiter(std::unique_ptr<CacheSpace> cache,
                    Clock clock = std::chrono::steady_clock::now);
 
+  SeekPool& seeks() { return seeks_; }
+
   Time Now() const { return clock_(); }
 
   // `pool` is null if `allowance` is automatic. The account lasts until each
@@ -95,6 +102,11 @@ class Arbiter {
  private:
   void Divide() BLOOMLINE_REQUIRES(mutex_);
   void Adapt(FilterPool& pool) BLOOMLINE_REQUIRES(mutex_);
+  void PriceSeeks(const BlockDemand& demand) BLOOMLINE_REQUIRES(mutex_);
+  void PinIndexes(const BlockDemand& demand, double room)
+      BLOOMLINE_REQUIRES(mutex_);
+  double LeastPricePerByte() const BLOOMLINE_REQUIRES(mutex_);
+  void StepSeeks(bool takes_demand) BLOOMLINE_REQUIRES(mutex_);
   void EvictOldest() BLOOMLINE_REQUIRES(mutex_);
   uint64_t FilterBytes() const BLOOMLINE_REQUIRES(mutex_);
   void CountOverhead(Account& account) BLOOMLINE_REQUIRES(mutex_);
@@ -102,6 +114,7 @@ class Arbiter {
 
   const std::unique_ptr<CacheSpace> cache_;
   const Clock clock_;
+  SeekPool seeks_;
   BlockTraffic traffic_;
   std::atomic<int64_t> fixed_bytes_{0};
 
@@ -113,6 +126,7 @@ class Arbiter {
   uint64_t room_ BLOOMLINE_GUARDED_BY(mutex_) = 0;
   uint64_t most_bytes_ BLOOMLINE_GUARDED_BY(mutex_) = 0;
   uint64_t index_bytes_ BLOOMLINE_GUARDED_BY(mutex_) = 0;  // To be pinned.
+  SeekPool::Prices seek_prices_ BLOOMLINE_GUARDED_BY(mutex_);
   uint64_t evicting_bytes_ BLOOMLINE_GUARDED_BY(mutex_) = 0;
 
   // One thread at a time measures, and sets `measured_at_`.

@@ -10,9 +10,8 @@
 //   state           means                           next
 //   kWanted         the next lookup that may read   kLoading, by StartLoad()
 //                   from disk loads the block
-//   kLoading        one lookup is reading it; the   kIdle, by EndLoad(),
-//   whether
-//                   others use what is there        the read succeeded or not
+//   kLoading        one lookup is reading it; the   kIdle, by EndLoad(), even
+//                   others use what is there        if the read has failed
 //   kIdle           nothing to read                 kAwaitingRoom, once it has
 //                                                   wasted what a reload costs;
 //                                                   kWanted, by WantLoad()
@@ -119,17 +118,7 @@ class PooledFilter {
   }
 
   void CountAbsent(uint32_t absent, double rate, Prober& prober) noexcept {
-    // Threads that all wrote to a hot filter would fight over its cache line.
-    // So past the first misses, only a sample is counted, each for many. A lost
-    // update does no harm.
-    constexpr uint32_t kCountedExactly = 256;
-    constexpr uint32_t kSampleOdds = 16;
-    const uint32_t count = absent_.load(std::memory_order_relaxed);
-    if (count < kCountedExactly) {
-      absent_.store(count + absent, std::memory_order_relaxed);
-    } else if (prober.Draw<kSampleOdds>()) {
-      absent_.store(count + kSampleOdds * absent, std::memory_order_relaxed);
-    }
+    prober.AddTo(absent_, absent);
     prober.wasted_reads += static_cast<float>(absent * rate / (1 - rate));
   }
 

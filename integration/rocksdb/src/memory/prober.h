@@ -7,6 +7,14 @@
 
 namespace bloomline::internal {
 
+// A thread's seeks that no pool has counted yet. seek_pool.h has the words.
+struct SeekCounts {
+  uint32_t seeks = 0;     // Of the user's iterators.
+  uint32_t in_files = 0;  // The rest are among these.
+  uint32_t saved = 0;
+  uint32_t wasted = 0;
+};
+
 // What one thread counts as it probes filters.
 class ProbeCounts {
  public:
@@ -24,6 +32,26 @@ class ProbeCounts {
     tag = static_cast<uint8_t>(hash >> 56);
   }
 
+  // The same for an iterator's seek, which goes to each sorted run.
+  void NoteSeek(uint64_t target_hash) noexcept {
+    seek_counts.seeks += target_hash != last_target_hash_;
+    last_target_hash_ = target_hash;
+  }
+
+  // Threads that all wrote to a hot counter would fight over its cache line. So
+  // past the first counts, only a sample is added, each for many. A lost update
+  // does no harm.
+  void AddTo(std::atomic<uint32_t>& counter, uint32_t amount) noexcept {
+    constexpr uint32_t kCountedExactly = 256;
+    constexpr uint32_t kSampleOdds = 16;
+    const uint32_t count = counter.load(std::memory_order_relaxed);
+    if (count < kCountedExactly) {
+      counter.store(count + amount, std::memory_order_relaxed);
+    } else if (Draw<kSampleOdds>()) {
+      counter.store(count + kSampleOdds * amount, std::memory_order_relaxed);
+    }
+  }
+
   // True once in `kOdds` calls, at random.
   template <uint32_t kOdds>
   bool Draw() noexcept {
@@ -39,10 +67,12 @@ class ProbeCounts {
   uint32_t probes = 0;
   float wasted_reads = 0;        // By filters in a pool.
   float other_wasted_reads = 0;  // In all other files.
+  SeekCounts seek_counts;
 
  private:
   uint32_t random_ = 0;
   uint64_t last_hash_ = 0;
+  uint64_t last_target_hash_ = 0;
   std::array<uint8_t, 256> recent_tags_ = {};
 };
 

@@ -27,7 +27,17 @@ public enum Figure {
   /** Per lookup, of filters that were read before. */
   RELOADS,
   /** Per lookup, in those reloads. */
-  RELOADED_BYTES;
+  RELOADED_BYTES,
+  /** What seek filters take of the block cache, beside the used bytes. */
+  SEEK_FILTER_BYTES,
+  /** About how many recent seeks the figures below rest on. */
+  SEEKS,
+  /** Per seek, of files that gave the scan no row. */
+  WASTED_SEEK_READS,
+  /** The same with twice the seek filters' memory. */
+  WASTED_SEEK_READS_IN_TWICE,
+  /** Per seek, of files that a seek filter has spared. */
+  SAVED_SEEK_READS;
 
   /**
    * Its name as a metric.
@@ -38,7 +48,11 @@ public enum Figure {
     return name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 
-  boolean isPerLookup() {
-    return compareTo(LOOKUPS) > 0;
+  /** The count that this figure is an average over, or null if it is a total. */
+  Figure averagedOver() {
+    if (compareTo(SEEKS) > 0) {
+      return SEEKS;
+    }
+    return compareTo(LOOKUPS) > 0 && compareTo(SEEK_FILTER_BYTES) < 0 ? LOOKUPS : null;
   }
 }

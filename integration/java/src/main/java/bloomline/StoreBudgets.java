@@ -86,13 +86,13 @@ public final class StoreBudgets {
     final Map<Figure, Double> sums = new EnumMap<>(Figure.class);
     for (final BloomlineBudget budget : bySpec.values()) {
       final Map<Figure, Double> report = budget.report();
-      final double lookups = report.get(Figure.LOOKUPS);
       for (final Figure figure : Figure.values()) {
-        sums.merge(figure, report.get(figure) * (figure.isPerLookup() ? lookups : 1), Double::sum);
+        final double weight = report.getOrDefault(figure.averagedOver(), 1.0);
+        sums.merge(figure, weight * report.get(figure), Double::sum);
       }
     }
-    final double lookups = Math.max(sums.getOrDefault(Figure.LOOKUPS, 0.0), 1);
-    sums.replaceAll((figure, sum) -> figure.isPerLookup() ? sum / lookups : sum);
+    sums.replaceAll(
+        (figure, sum) -> sum / Math.max(sums.getOrDefault(figure.averagedOver(), 1.0), 1));
     return sums;
   }
 }
