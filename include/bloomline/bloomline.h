@@ -328,6 +328,61 @@ bool bloomline_scan_reader_may_contain_range(
     const bloomline_scan_reader* reader, const void* low, size_t low_size,
     const void* high, size_t high_size);
 
+/* ---- Seek filters. Since 1.3. ----
+ *
+ * A seek filter answers "the first key at or after this target is at least this
+ * bound", in bytewise order. It may underestimate that key, but never
+ * overestimates it. It lives only in memory and never changes, so any number of
+ * threads may share one. */
+
+typedef struct bloomline_seek_filter bloomline_seek_filter;
+
+/* Each step of precision, from 0, costs about one more bit per entry, and about
+ * halves the doubt. */
+#define BLOOMLINE_SEEK_MAX_PRECISION 12
+
+#define BLOOMLINE_SEEK_UNKNOWN 0 /* The next key may be the target itself. */
+#define BLOOMLINE_SEEK_ABOVE 1   /* The target < the bound <= the next key. */
+#define BLOOMLINE_SEEK_NONE 2    /* No key is at or after the target. */
+
+/* The keys must ascend; they may repeat, and have any length. The filter keeps
+ * no pointer to them. Sets `*filter` to NULL on failure. */
+int32_t bloomline_seek_filter_build(const char* const* keys,
+                                    const size_t* key_sizes, size_t count,
+                                    int32_t precision,
+                                    bloomline_seek_filter** filter,
+                                    const char** message);
+
+/* Makes a second filter, of a lower precision. A precision that is not lower
+ * gives a copy. Sets `*thinner` to NULL on failure. */
+int32_t bloomline_seek_filter_thin(const bloomline_seek_filter* filter,
+                                   int32_t precision,
+                                   bloomline_seek_filter** thinner,
+                                   const char** message);
+
+/* Accepts NULL. */
+void bloomline_seek_filter_destroy(bloomline_seek_filter* filter);
+
+/* Returns BLOOMLINE_SEEK_UNKNOWN, _ABOVE or _NONE, and allocates nothing. The
+ * bound is cut to `capacity` bytes, and must not overlap the target. The answer
+ * is _UNKNOWN if the cut bound is not above the target, and for NULL in place
+ * of an argument. `*bound_size` is 0 unless the answer is _ABOVE. */
+int32_t bloomline_seek_filter_lower_bound(const bloomline_seek_filter* filter,
+                                          const void* target,
+                                          size_t target_size, void* bound,
+                                          size_t capacity, size_t* bound_size);
+
+/* Answers "no such key" (false) or "maybe" (true), which is also the answer for
+ * NULL in place of an input. The range runs from `low` up to, but not
+ * including, `high`. */
+bool bloomline_seek_filter_may_contain_range(
+    const bloomline_seek_filter* filter, const void* low, size_t low_size,
+    const void* high, size_t high_size);
+
+/* Both return 0 for NULL. The memory includes the handle. */
+int32_t bloomline_seek_filter_precision(const bloomline_seek_filter* filter);
+size_t bloomline_seek_filter_memory_bytes(const bloomline_seek_filter* filter);
+
 /* ---- Filters that change ---- */
 
 /* Takes keys one at a time, and can be probed in between. Adding, removing and

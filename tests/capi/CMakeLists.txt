@@ -7,6 +7,7 @@ bloomline_add_test(capi_test
     memory_test.cc
     parity_test.cc
     scan_test.cc
+    seek_test.cc
     wrong_size_test.cc
   LIBRARIES ${both_libraries} bloomline_failing_new)
 target_compile_options(capi_test PRIVATE -O0)

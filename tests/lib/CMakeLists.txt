@@ -11,6 +11,8 @@ bloomline_add_test(core_test
     reader_test.cc
     round_trip_test.cc
     scan_test.cc
+    seek_test.cc
+    seek_usefulness_test.cc
     sizing_test.cc
     thinning_test.cc
   LIBRARIES bloomline bloomline_internal bloomline_failing_new)

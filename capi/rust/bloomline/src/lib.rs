@@ -19,6 +19,7 @@
 //! ```
 //!
 //! A [`ScanBuilder`] and a [`ScanReader`] do the same for prefixes and ranges.
+//! A [`SeekFilter`] tells how far away the next key is at least.
 //! A [`Filter`] takes keys one at a time, and can be probed in between.
 //!
 //! "Rate" is the false-positive rate: the share of absent keys answered with
@@ -31,6 +32,7 @@ mod ffi;
 mod filter;
 mod reader;
 mod scan;
+mod seek;
 mod sizing;
 
 use bloomline_sys as sys;
@@ -41,6 +43,7 @@ pub use error::{Error, ErrorKind, Result};
 pub use filter::*;
 pub use reader::{BlockInfo, Reader};
 pub use scan::{ScanBuilder, ScanReader};
+pub use seek::{SeekBound, SeekFilter};
 pub use sizing::{Layout, Sizing, SortedRun};
 
 /// The hash behind every call that takes a key: XXH3-64 with seed 0. Compute it
