@@ -9,7 +9,7 @@ namespace {
 // Exponential-Golomb codes: `value + 2^order` in binary, after a zero for each
 // of its bits beyond `order + 1`.
 size_t NumberBits(size_t value, size_t order) {
-  return 2 * BitWidth(value + (size_t{1} << order)) - 1 - order;
+  return 2 * (63 - LeadingZeros(value + (size_t{1} << order))) + 1 - order;
 }
 
 void PutNumber(size_t value, size_t order, BitWriter* writer) {

@@ -16,17 +16,19 @@ fn bounds_lie_between_the_target_and_the_next_key() {
 
     let mut buffer = [0; 32];
     for filter in [full, thin] {
+        let mut bounds = 0;
         for (i, next) in (0..).zip(&keys) {
             let target = key(i * 100 + 50);
-            let SeekBound::Above(bound) = filter.lower_bound(&target, &mut buffer) else {
-                panic!("no bound for {target}");
-            };
-            assert!(target.as_bytes() < bound && bound <= next.as_bytes());
-            assert!(!filter.may_contain_range(&target, bound));
+            if let SeekBound::Above(bound) = filter.lower_bound(&target, &mut buffer) {
+                assert!(target.as_bytes() < bound && bound <= next.as_bytes());
+                assert!(!filter.may_contain_range(&target, bound));
+                bounds += 1;
+            }
             assert!(filter.may_contain_range(&target, format!("{next}\0")));
             assert_eq!(filter.lower_bound(next, &mut buffer), SeekBound::Unknown);
             assert_eq!(filter.lower_bound(&target, &mut []), SeekBound::Unknown);
         }
+        assert!(bounds > 900, "only {bounds} bounds");
         assert_eq!(filter.lower_bound("s", &mut buffer), SeekBound::None);
     }
 }

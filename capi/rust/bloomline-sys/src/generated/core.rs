@@ -18,6 +18,10 @@ pub const BLOOMLINE_LAYOUT_BLOOM: i32 = 1;
 pub const BLOOMLINE_LAYOUT_COMPACT: i32 = 2;
 pub const BLOOMLINE_RUN_UPPER: i32 = 0;
 pub const BLOOMLINE_RUN_LAST: i32 = 1;
+pub const BLOOMLINE_SEEK_MAX_PRECISION: i32 = 12;
+pub const BLOOMLINE_SEEK_UNKNOWN: i32 = 0;
+pub const BLOOMLINE_SEEK_ABOVE: i32 = 1;
+pub const BLOOMLINE_SEEK_NONE: i32 = 2;
 pub const BLOOMLINE_KIND_BLOCKED: i32 = 1;
 pub const BLOOMLINE_KIND_CONCURRENT: i32 = 2;
 pub const BLOOMLINE_KIND_CLASSIC: i32 = 3;
@@ -90,6 +94,11 @@ impl Default for bloomline_scan_reader {
             s.assume_init()
         }
     }
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct bloomline_seek_filter {
+    _unused: [u8; 0],
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
@@ -309,6 +318,38 @@ extern "C" {
         high: *const ::core::ffi::c_void,
         high_size: usize,
     ) -> bool;
+    pub fn bloomline_seek_filter_build(
+        keys: *const *const ::core::ffi::c_char,
+        key_sizes: *const usize,
+        count: usize,
+        precision: i32,
+        filter: *mut *mut bloomline_seek_filter,
+        message: *mut *const ::core::ffi::c_char,
+    ) -> i32;
+    pub fn bloomline_seek_filter_thin(
+        filter: *const bloomline_seek_filter,
+        precision: i32,
+        thinner: *mut *mut bloomline_seek_filter,
+        message: *mut *const ::core::ffi::c_char,
+    ) -> i32;
+    pub fn bloomline_seek_filter_destroy(filter: *mut bloomline_seek_filter);
+    pub fn bloomline_seek_filter_lower_bound(
+        filter: *const bloomline_seek_filter,
+        target: *const ::core::ffi::c_void,
+        target_size: usize,
+        bound: *mut ::core::ffi::c_void,
+        capacity: usize,
+        bound_size: *mut usize,
+    ) -> i32;
+    pub fn bloomline_seek_filter_may_contain_range(
+        filter: *const bloomline_seek_filter,
+        low: *const ::core::ffi::c_void,
+        low_size: usize,
+        high: *const ::core::ffi::c_void,
+        high_size: usize,
+    ) -> bool;
+    pub fn bloomline_seek_filter_precision(filter: *const bloomline_seek_filter) -> i32;
+    pub fn bloomline_seek_filter_memory_bytes(filter: *const bloomline_seek_filter) -> usize;
     pub fn bloomline_filter_options_init(
         options: *mut bloomline_filter_options,
         struct_size: usize,
