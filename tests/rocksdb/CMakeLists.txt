@@ -46,6 +46,8 @@ bloomline_add_test(rocksdb_guest_test
     guest_tools_test.cc
     guest_way_out_test.cc
     own_process.cc
+    seek_pool_test.cc
+    seek_test.cc
     support.cc
   LIBRARIES bloomline::rocksdb bloomline_rocksdb_private bloomline_failing_new)
 target_compile_options(rocksdb_guest_test PRIVATE -O0)

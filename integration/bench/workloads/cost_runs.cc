@@ -1,6 +1,8 @@
 #include "workloads/cost_runs.h"
 
 #include <malloc.h>
+#include <rocksdb/perf_context.h>
+#include <rocksdb/perf_level.h>
 
 #include <algorithm>
 #include <ctime>
@@ -21,6 +23,7 @@ constexpr Metric kMultiGetCpuRatio{"multiget_cpu_ratio", "  over the first", 3};
 constexpr Metric kFiles{"files", "files", 0};
 constexpr Metric kOpenTime{"open_ms", "open, ms", 0};
 constexpr Metric kLongestGet{"longest_get_ms", "longest Get, ms", 2};
+constexpr Metric kFilterGet{"filter_get_us", "Get that reads a filter, us", 0};
 constexpr Metric kFirstFlush{"first_flush_ms", "first flush, ms", 2};
 constexpr Metric kLongestFlush{"longest_flush_ms", "longest of 20 flushes, ms",
                                2};
@@ -48,14 +51,20 @@ double HeapKib() {
 }
 
 // In a tight loop of Gets the longest pause is one that the policy causes, or
-// the machine: compare it with the peer's.
-double LongestGet(Trial& trial, size_t gets) {
+// the machine: compare it with the peer's. Adds to `*filter_gets` the time of
+// each that has read one filter block.
+double LongestGet(Trial& trial, size_t gets, std::vector<double>* filter_gets) {
+  rocksdb::SetPerfLevel(rocksdb::kEnableCount);
   double longest = 0;
   for (size_t i = 0; i < gets; ++i) {
     const std::string_view key = trial.NextAbsentKey();
-    longest = std::max(longest, Milliseconds([&] {
-                         trial.database().Get(key, /*is_present=*/false);
-                       }));
+    const uint64_t& filters =
+        rocksdb::get_perf_context()->filter_block_read_count;
+    const uint64_t earlier_filters = filters;
+    const double time =
+        Milliseconds([&] { trial.database().Get(key, /*is_present=*/false); });
+    longest = std::max(longest, time);
+    if (filters == earlier_filters + 1) filter_gets->push_back(time);
   }
   return longest;
 }
@@ -121,13 +130,17 @@ void RunManyFiles(const WorkloadRun& run, Table* table) {
     add(kOpenTime, Milliseconds([&] { database.Open(); }));
     double longest_get = 0;
     std::vector<double> flushes;
+    std::vector<double> filter_gets;
     for (uint32_t flush = 0; flush < 20; ++flush) {
       flushes.push_back(Milliseconds([&] { database.Flush({flush}); }));
       trial.hot_range_start = 0.04 * flush;
-      longest_get =
-          std::max(longest_get, LongestGet(trial, run.options.lookups));
+      database.EmptyBlockCache();
+      longest_get = std::max(
+          longest_get, LongestGet(trial, run.options.lookups, &filter_gets));
     }
     add(kLongestGet, longest_get);
+    // The table takes their median.
+    for (const double time : filter_gets) add(kFilterGet, 1000 * time);
     add(kFirstFlush, flushes.front());
     add(kLongestFlush, *std::max_element(flushes.begin(), flushes.end()));
 

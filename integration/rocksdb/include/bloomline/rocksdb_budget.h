@@ -112,8 +112,7 @@ struct BudgetReport {
   // Per recent seek, the files that were read and gave the scan no row, and
   // those that a seek filter has spared. They rest on about `seeks` seeks.
   double wasted_seek_reads = 0;
-  double wasted_seek_reads_in_twice =
-      0;  // With twice the seek filters' memory.
+  double wasted_seek_reads_in_twice = 0;  // With twice `seek_filter_bytes`.
   double saved_seek_reads = 0;
   uint64_t seeks = 0;
   // A line for each column family that has had an iterator without them.

@@ -133,7 +133,7 @@ class PolicyTest {
   }
 
   @Test
-  void verifyNoticesABudgetWithoutItsListener() throws RocksDBException {
+  void budgetServesNewFamiliesAndNeedsNoListener() throws RocksDBException {
     final BloomlineBudget budget = new BloomlineBudget(BUDGET);
     try (DBOptions options = new DBOptions().setCreateIfMissing(true);
          ColumnFamilyOptions family = new ColumnFamilyOptions()) {
@@ -141,8 +141,7 @@ class PolicyTest {
       final var families =
           List.of(new ColumnFamilyDescriptor(RocksDB.DEFAULT_COLUMN_FAMILY, family));
       try (RocksDB db = RocksDB.open(options, folder.toString(), families, new ArrayList<>())) {
-        assertRefused(IllegalStateException.class, "listener",
-            () -> BloomlineFilter.verify(db, db.getDefaultColumnFamily(), BUDGET));
+        BloomlineFilter.verify(db, db.getDefaultColumnFamily(), BUDGET);
       }
       budget.apply(options);
       final List<ColumnFamilyHandle> handles = new ArrayList<>();
