@@ -1,6 +1,7 @@
 #include "arguments.h"
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <cmath>
 
 #include "bloomline/internal/key_flags.h"
@@ -318,8 +319,14 @@ CLI::App& AddSeeksCommand(CLI::App& app, Arguments& arguments) {
       ->check(Between(100, 100'000'000));
   command
       .add_option("--windows", options.windows,
-                  "Windows that the budget runs for")
+                  "Windows that the budget runs for (default: 6 per million "
+                  "rows, and at least 4)")
+      ->default_str("")
       ->check(Between(1, 10'000));
+  command
+      .add_option("--written-by", options.writer,
+                  "The policy that loads the stores")
+      ->check(CLI::IsMember({kSeekPeer, kSeekBudget, "none"}));
   command
       .add_option("--word-file", options.word_file, "Words, one on each line")
       ->check(CLI::ExistingFile);
@@ -389,6 +396,10 @@ std::optional<int> ParseArguments(int argc, char** argv, Arguments& arguments) {
     return app.exit(error) == 0 ? 0 : 2;
   }
   if (!arguments.workloads.empty()) SetWorkloadDefaults(database, arguments);
+  if (seeks.count("--windows") == 0) {
+    arguments.seeks.windows =
+        std::max<uint64_t>(6 * arguments.seeks.keys / 1'000'000, 4);
+  }
   if (database.parsed()) arguments.command = Command::kDatabase;
   if (memory.parsed()) arguments.command = Command::kMemory;
   if (disk.parsed()) arguments.command = Command::kDisk;

@@ -97,7 +97,7 @@ holds '[.tables[].id] == ["hashed", "writes", "universal", "flink", "device", "w
 holds '.tables[0].results | .["best stock"].seek_reads.median > 2 and .["over best stock"].seek_worst_window.median > 0'
 holds '.tables[3].results | .["prefix extractor"].bounded_reads.median < .["best stock"].bounded_reads.median'
 holds 'm("hashed"; "short_ratio") > 0 and m("words"; "full_budget_ns") > 0'
-seq 10000 19999 | sed 's|..|/&|g' >paths
+seq 10000 19999 | sed 's|....|/&/|' >paths
 run "${quick_seeks[@]}" --shape paths --scan prefix --path-file paths --memory 32KiB
 holds '(.tables[0].keys | . > 3000 and . < 7000) and m("bloomline.budget"; "prefix_kib") > 0'
 refuses 'no file in a folder' "${quick_seeks[@]}" --shape paths --path-file words

@@ -42,18 +42,22 @@ double ReadRatio(double ours, double stock) {
 
 // One kind of scan on one shape.
 struct SeekCase {
-  // From a new opening, whose own reads count in the first window. Each window
-  // has the same scans and writes under every tuning.
+  // From a new opening, whose own reads count in the first window unless there
+  // is a warm-up. Each window has the same scans and writes under every tuning.
   SeekWindows Run(const SeekStore& store, const SeekTuning& tuning,
-                  size_t count, size_t scans) const {
+                  size_t warm_up, size_t count, size_t scans) const {
     ShowProgress(fmt::format("{}, {}: {}", shape.name, scan.name, tuning.spec));
     SeekReader reader(store, tuning, options);
     WatchedFiles& files = reader.files();
     if (shape.has_writes) files.WatchOnlyThisThread();
-    Random random(options.seed, /*stream=*/3);
+    Random random(options.seed, /*stream=*/5);
+    for (size_t i = 0; i < warm_up; ++i) {
+      reader.CheckScan(scan, store.rows().AnyTarget(random));
+    }
+    random = Random(options.seed, /*stream=*/3);
     SeekWindows windows;
-    uint64_t blocks = 0;
-    uint64_t bytes = 0;
+    uint64_t blocks = warm_up > 0 ? files.blocks() : 0;
+    uint64_t bytes = warm_up > 0 ? files.bytes() : 0;
     const auto growth_per_scan = [scans](uint64_t now, uint64_t& before) {
       return static_cast<double>(now - std::exchange(before, now)) /
              static_cast<double>(scans);
@@ -70,6 +74,9 @@ struct SeekCase {
     return windows;
   }
 
+  // Each scan reads about a block or more, so these fill the cache twice over.
+  size_t WarmUpScans() const { return options.memory / 2048; }
+
   // Short runs are enough to rank stock settings, as only their cache warms up.
   SeekTuning BestTuning(const SeekStore& store, size_t memory) const {
     SeekTuning best;
@@ -79,7 +86,9 @@ struct SeekCase {
       for (const double ratio : {0.5, 0.9}) {
         const SeekTuning tuning = {spec, memory, ratio};
         const double reads =
-            Run(store, tuning, 2, options.lookups / 5 + 1).back().reads;
+            Run(store, tuning, WarmUpScans(), 1, options.lookups / 10)
+                .back()
+                .reads;
         if (reads >= least) continue;
         least = reads;
         best = tuning;
@@ -88,11 +97,11 @@ struct SeekCase {
     return best;
   }
 
-  // Stock needs one window to warm up. Writes change the tree from window to
+  // One window is enough for stock. Writes change the tree from window to
   // window, so under them it runs as many as the budget.
   SeekWindows RunStock(const SeekStore& store, const SeekTuning& tuning) const {
-    return Run(store, tuning, shape.has_writes ? options.windows : 2,
-               options.lookups);
+    return Run(store, tuning, WarmUpScans(),
+               shape.has_writes ? options.windows : 1, options.lookups);
   }
 
   const SeekShape& shape;
@@ -119,8 +128,9 @@ void CountSeekReads(const SeekShape& shape, const SeekScan& scan,
     add(kExtractorColumn,
         run.RunStock(*prefixed, run.BestTuning(*prefixed, options.memory)));
   }
-  const SeekWindows ours = run.Run(store, {kSeekBudget, options.memory},
-                                   options.windows, options.lookups);
+  const SeekWindows ours =
+      run.Run(store, {kSeekBudget, options.memory}, /*warm_up=*/0,
+              options.windows, options.lookups);
   const SeekWindow own = add(kSeekBudget, ours);
   const double settled_ratio = ReadRatio(own.reads, peer.reads);
 

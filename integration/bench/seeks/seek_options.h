@@ -70,11 +70,15 @@ inline constexpr SeekScan kSeekScans[] = {
 // Among the names of scans, this one asks for the table of CPU times.
 inline constexpr char kTimedScans[] = "cpu";
 
+inline constexpr char kSeekPeer[] = "ribbonfilter:10:-1";
+inline constexpr char kSeekBudget[] = "bloomline.budget";
+
 struct SeekOptions {
+  std::string writer = kSeekPeer;  // The policy under which stores are loaded.
   uint64_t keys = 2'000'000;
   size_t memory = 0;  // 0 for two bytes a row.
   size_t lookups = 20'000;
-  size_t windows = 12;
+  size_t windows = 12;  // The command scales this default with `keys`.
   std::vector<std::string> shapes;  // Empty for all.
   std::vector<std::string> scans;   // Empty for all.
   std::string word_file = "/usr/share/dict/words";

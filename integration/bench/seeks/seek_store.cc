@@ -24,8 +24,10 @@ SeekStore::SeekStore(const SeekRows& rows, bool is_universal,
       prefix_length_(prefix_length),
       folder_(options.folder) {
   ShowProgress("Loading a store");
-  std::shared_ptr<FilterBudget> none;
-  rocksdb::Options open = OptionsFor({kSeekPeer, size_t{8} << 20}, &none);
+  std::shared_ptr<FilterBudget> budget;
+  rocksdb::Options open = OptionsFor(
+      {has_prefix_extractor() ? kSeekPeer : options.writer, size_t{8} << 20},
+      &budget);
   open.create_if_missing = true;
   const auto db = OpenWith([&](auto* opened) {
     return rocksdb::DB::Open(open, folder_.path(), opened);

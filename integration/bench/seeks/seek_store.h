@@ -12,9 +12,6 @@
 
 namespace bloomline::bench {
 
-inline constexpr char kSeekPeer[] = "ribbonfilter:10:-1";
-inline constexpr char kSeekBudget[] = "bloomline.budget";
-
 // How a store is opened.
 struct SeekTuning {
   std::string spec;
@@ -22,11 +19,12 @@ struct SeekTuning {
   double high_pri_pool_ratio = 0.5;
 };
 
-// The files of about five sorted runs, as stock RocksDB writes them with Ribbon
-// filters. They never change: each opening works on links to them.
+// The files of about five sorted runs. They never change: each opening works
+// on links to them.
 class SeekStore {
  public:
-  // With a `prefix_length`, the filters hold those prefixes and no whole keys.
+  // With a `prefix_length`, Ribbon filters hold those prefixes and no whole
+  // keys.
   SeekStore(const SeekRows& rows, bool is_universal, size_t prefix_length,
             const SeekOptions& options);
 
