@@ -22,6 +22,7 @@ bloomline_add_test(rocksdb_test
     rewrite_test.cc
     scan_test.cc
     scan_transaction_test.cc
+    seek_transaction_test.cc
     support.cc
     switching_test.cc
     transform_test.cc

@@ -3,7 +3,8 @@ if(NOT CLI11_FOUND)
   bloomline_leave_out("the stress test" "CLI11 (Debian: libcli11-dev)")
 endif()
 
-add_library(stress_objects OBJECT main.cc scan_session.cc session.cc settings.cc)
+add_library(stress_objects OBJECT
+  iterator_pair.cc main.cc scan_session.cc seek_session.cc session.cc settings.cc)
 target_include_directories(stress_objects PRIVATE ..)
 bloomline_configure_target(stress_objects)
 target_link_libraries(stress_objects PUBLIC bloomline::rocksdb CLI11::CLI11 Threads::Threads)
@@ -12,7 +13,8 @@ bloomline_configure_target(stress)
 target_include_directories(stress PRIVATE "${PROJECT_SOURCE_DIR}/integration/rocksdb/src")
 target_link_libraries(stress PRIVATE stress_objects bloomline_internal bloomline_rocksdb_private)
 # These subclass RocksDB's classes, which may have no RTTI.
-set_source_files_properties(scan_session.cc session.cc settings.cc PROPERTIES COMPILE_OPTIONS "-O1;-fno-rtti")
+set_source_files_properties(iterator_pair.cc scan_session.cc seek_session.cc session.cc settings.cc
+  PROPERTIES COMPILE_OPTIONS "-O1;-fno-rtti")
 set_source_files_properties(main.cc PROPERTIES COMPILE_OPTIONS -O0)
 
 add_test(NAME stress COMMAND stress --operations 600000)
@@ -28,6 +30,10 @@ set_tests_properties(stress_scans PROPERTIES PASS_REGULAR_EXPRESSION
 add_test(NAME stress_finds_lost_prefix COMMAND stress --operations 2000000 --plant-lost-prefix)
 set_tests_properties(stress_finds_lost_prefix PROPERTIES PASS_REGULAR_EXPRESSION
   "DIFFERENCE: [A-Za-z]* in a scan from 0x612F")
+
+add_test(NAME stress_seeks COMMAND stress --operations 1000000 --only-seeks)
+set_tests_properties(stress_seeks PROPERTIES PASS_REGULAR_EXPRESSION
+  "No difference.* [1-9][0-9]* iterator moves.* [0-9]+ placeholders")
 
 # Another sanitizer would rule this one out.
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")

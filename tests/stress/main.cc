@@ -53,7 +53,9 @@ bool Run(const Arguments& arguments, const std::string& folder,
   uint64_t sessions = 0;
   for (; ledger->operations() < arguments.operations; ++lives) {
     const Life life = Life::Choose(random, arguments.demands);
-    const auto run_session = life.has_scans ? RunScanSession : RunSession;
+    const auto run_session = life.has_seeks   ? RunSeekSession
+                             : life.has_scans ? RunScanSession
+                                              : RunSession;
     std::filesystem::remove_all(folder);
     std::filesystem::create_directory(folder);
     ledger->is_writing = false;
@@ -74,8 +76,8 @@ bool Run(const Arguments& arguments, const std::string& folder,
   std::cout << "No difference in " << ledger->operations()
             << " operations: " << ledger->writes << " writes, " << ledger->gets
             << " Gets, " << ledger->multi_gets << " MultiGets, "
-            << ledger->seeks << " prefix seeks, " << ledger->scans
-            << " scans.\n"
+            << ledger->seeks << " prefix seeks, " << ledger->scans << " scans, "
+            << ledger->moves << " iterator moves.\n"
             << lives << " databases, " << sessions << " openings, "
             << ledger->option_changes << " calls of SetOptions, "
             << ledger->kills_in_flush << " kills in a flush and "
@@ -87,7 +89,9 @@ bool Run(const Arguments& arguments, const std::string& folder,
             << " filters.\n"
             << ledger->ingested
             << " files were ingested. A hundredth of the scans skipped "
-            << ledger->skipped << " tables.\n";
+            << ledger->skipped << " tables.\n"
+            << "Iterators skipped " << ledger->placeholders
+            << " placeholders.\n";
   return true;
 }
 
@@ -113,6 +117,9 @@ int main(int argc, char** argv) try {
                "The same for one prefix and the scan filters");
   app.add_flag("--only-scans", demands.has_only_scans,
                "Test scan filters in every database");
+  app.add_flag(
+      "--only-seeks", demands.has_only_seeks,
+      "Test ordinary iterators under bloomline.budget in every database");
   CLI11_PARSE(app, argc, argv);
 
   std::string folder =

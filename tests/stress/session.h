@@ -17,7 +17,7 @@ struct Write {
 // Lies in shared memory, so that it survives a kill.
 struct Ledger {
   uint64_t operations() const {
-    return writes + gets + multi_gets + seeks + scans;
+    return writes + gets + multi_gets + seeks + scans + moves;
   }
 
   std::atomic<uint64_t> writes = 0;
@@ -25,8 +25,11 @@ struct Ledger {
   std::atomic<uint64_t> multi_gets = 0;
   std::atomic<uint64_t> seeks = 0;
   std::atomic<uint64_t> scans = 0;
-  std::atomic<uint64_t> filtered = 0;  // Table reads that a filter saved.
-  std::atomic<uint64_t> skipped = 0;   // Tables that a scan filter ruled out.
+  // Seeks and steps of ordinary iterators, each of which is compared.
+  std::atomic<uint64_t> moves = 0;
+  std::atomic<uint64_t> placeholders = 0;  // That those moves skipped.
+  std::atomic<uint64_t> filtered = 0;      // Table reads that a filter saved.
+  std::atomic<uint64_t> skipped = 0;  // Tables that a scan filter ruled out.
   std::atomic<uint64_t> ingested = 0;
   std::atomic<uint64_t> time = 0;  // The last timestamp that was written.
   std::atomic<uint64_t> option_changes = 0;
@@ -48,6 +51,10 @@ void RunSession(const std::string& folder, const Life& life, uint64_t seed,
 
 // The same for a life with scan filters, which is never killed.
 void RunScanSession(const std::string& folder, const Life& life, uint64_t seed,
+                    uint64_t operations, Ledger* ledger);
+
+// The same for a life of ordinary iterators, which is never killed either.
+void RunSeekSession(const std::string& folder, const Life& life, uint64_t seed,
                     uint64_t operations, Ledger* ledger);
 
 }  // namespace bloomline::stress

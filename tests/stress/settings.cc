@@ -71,6 +71,7 @@ std::string ChooseBudget(const Life& life, Random& random) {
 
 std::string ChoosePolicy(const Life& life, Random& random) {
   if (life.plants_lost_key) return "bloomline.auto:10,transform:lose-one";
+  if (life.has_seeks) return "bloomline.budget";
   if (life.has_only_budgets || random.OneIn(3))
     return ChooseBudget(life, random);
   if (random.OneIn(20)) return "";
@@ -129,12 +130,33 @@ BlockBasedTableOptions ChooseTable(const std::string& policy, Random& random) {
   return table;
 }
 
+Life ChooseSeekLife(Random& random, const Demands& demands) {
+  Life life{demands};
+  life.has_seeks = true;
+  if (random.OneIn(3)) life.style = rocksdb::kCompactionStyleUniversal;
+  life.keys = random.Of<uint64_t>({300, 5000, 5000, 50'000});
+  life.key_shape = static_cast<KeyShape>(
+      random.Below(static_cast<int>(KeyShape::kMixed) + 1));
+  life.has_merges = random.OneIn(2);
+  life.has_range_deletions = random.OneIn(2);
+  life.has_blobs = random.OneIn(4);
+  // RocksDB 7 cannot merge into wide columns.
+  life.has_wide_columns =
+      random.OneIn(3) && (ROCKSDB_MAJOR >= 8 || !life.has_merges);
+  return life;
+}
+
 }  // namespace
 
 Life Life::Choose(Random& random, const Demands& demands) {
   Life life{demands};
   life.has_scans = demands.plants_lost_prefix;
   if (demands.plants_lost_key || demands.plants_lost_prefix) return life;
+  if (demands.has_only_seeks ||
+      (!demands.has_only_scans && !demands.has_only_budgets &&
+       random.OneIn(10))) {
+    return ChooseSeekLife(random, demands);
+  }
   life.style = random.Of(
       {rocksdb::kCompactionStyleLevel, rocksdb::kCompactionStyleLevel,
        rocksdb::kCompactionStyleUniversal, rocksdb::kCompactionStyleFIFO});
@@ -216,7 +238,7 @@ std::unordered_map<std::string, std::string> Settings::Change(const Life& life,
                                                               Random& random) {
   std::string table = random.Of({"block_size=256", "block_size=4096"});
   // Earlier releases cannot change the policy of an open database.
-  if (ROCKSDB_MAJOR * 100 + ROCKSDB_MINOR >= 908 &&
+  if (ROCKSDB_MAJOR * 100 + ROCKSDB_MINOR >= 908 && !life.has_seeks &&
       (!budget || random.OneIn(4))) {
     policy = ChoosePolicy(life, random);
     table += ";filter_policy=" + (policy.empty() ? "nullptr" : policy);

@@ -37,6 +37,18 @@ struct Demands {
   bool plants_lost_prefix = false;
   bool has_only_budgets = false;
   bool has_only_scans = false;
+  bool has_only_seeks = false;
+};
+
+// kMixed stays last, and takes each key from one of the others.
+enum class KeyShape {
+  kHash,
+  kNumber,
+  kDeviceAndTime,
+  kDecimal,
+  kPath,
+  kAwkward,
+  kMixed
 };
 
 // What stays the same for as long as a pair of databases lives.
@@ -51,6 +63,14 @@ struct Life : Demands {
   bool is_case_blind = false;
   bool has_scans = false;
   bool has_timestamps = false;  // Only with scans.
+
+  // Ordinary iterators under bloomline.budget. The rest applies only to them.
+  bool has_seeks = false;
+  KeyShape key_shape = KeyShape::kHash;
+  bool has_merges = false;
+  bool has_range_deletions = false;
+  bool has_blobs = false;
+  bool has_wide_columns = false;
 };
 
 // What changes at each reopening.
