@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(bloomline VERSION 1.2.0 LANGUAGES C CXX
+project(bloomline VERSION 1.3.0 LANGUAGES C CXX
         DESCRIPTION "Small, fast filter blocks for LSM storage engines")
 
 list(PREPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")

@@ -65,7 +65,7 @@ const char* bloomline_error_message(int32_t code);
 
 /* The release that this header came with. */
 #define BLOOMLINE_VERSION_MAJOR 1
-#define BLOOMLINE_VERSION_MINOR 2
+#define BLOOMLINE_VERSION_MINOR 3
 #define BLOOMLINE_VERSION_PATCH 0
 
 /* The release of the library in this process, as "major.minor.patch". */

@@ -5,7 +5,7 @@
 
   <groupId>bloomline</groupId>
   <artifactId>bloomline-rocksdb</artifactId>
-  <version>1.2.0</version>
+  <version>1.3.0</version>
   <description>Bloomline's filter policies for the stock rocksdbjni jar</description>
   <licenses>
     <license><name>Apache-2.0</name></license>

@@ -33,7 +33,7 @@ set_tests_properties(stress_finds_lost_prefix PROPERTIES PASS_REGULAR_EXPRESSION
 
 add_test(NAME stress_seeks COMMAND stress --operations 1000000 --only-seeks)
 set_tests_properties(stress_seeks PROPERTIES PASS_REGULAR_EXPRESSION
-  "No difference.* [1-9][0-9]* iterator moves.* [0-9]+ placeholders")
+  "No difference.* [1-9][0-9]* iterator moves.* [1-9][0-9]* placeholders")
 
 # Another sanitizer would rule this one out.
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
@@ -58,6 +58,10 @@ bloomline_configure_target(stress_threads)
 target_link_libraries(stress_threads PRIVATE stress_sanitized_policy stress_objects)
 target_link_options(stress_threads PRIVATE -fsanitize=thread)
 add_test(NAME stress_threads COMMAND stress_threads --operations 100000 --only-budgets)
+add_test(NAME stress_threads_seeks COMMAND stress_threads --operations 200000 --only-seeks)
+set_tests_properties(stress_threads stress_threads_seeks PROPERTIES
+  ENVIRONMENT "TSAN_OPTIONS=halt_on_error=1:atexit_sleep_ms=0:ignore_interceptors_accesses=1")
+set_tests_properties(stress_threads_seeks PROPERTIES
+  PASS_REGULAR_EXPRESSION "No difference.* [1-9][0-9]* placeholders")
 set_tests_properties(stress_threads PROPERTIES
-  ENVIRONMENT "TSAN_OPTIONS=halt_on_error=1:atexit_sleep_ms=0:ignore_interceptors_accesses=1"
   PASS_REGULAR_EXPRESSION "No difference.*rewrote [1-9].*reload [1-9]")

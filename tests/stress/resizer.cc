@@ -11,6 +11,7 @@ namespace {
 void ResizeOnce(FilterBudget& budget, std::mt19937_64& random,
                 uint64_t* reloads) {
   for (const auto& family : budget.state->Families()) {
+    family->arbiter().seeks().TEST_ResizeAtRandom();
     internal::FilterPool& pool = family->pool();
     pool.SetBitsPerKey(static_cast<double>(random() % 1000) / 100);
     do {
