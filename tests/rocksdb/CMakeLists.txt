@@ -22,6 +22,7 @@ bloomline_add_test(rocksdb_test
     rewrite_test.cc
     scan_test.cc
     scan_transaction_test.cc
+    seek_pool_test.cc
     seek_transaction_test.cc
     support.cc
     switching_test.cc
@@ -47,7 +48,6 @@ bloomline_add_test(rocksdb_guest_test
     guest_tools_test.cc
     guest_way_out_test.cc
     own_process.cc
-    seek_pool_test.cc
     seek_test.cc
     support.cc
   LIBRARIES bloomline::rocksdb bloomline_rocksdb_private bloomline_failing_new)

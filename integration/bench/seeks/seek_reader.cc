@@ -91,9 +91,12 @@ void SeekReader::Overwrite(Random& random) {
 }
 
 double SeekReader::FilterMebibytes() const {
-  return budget_
-             ? static_cast<double>(internal::MemoryOf(*budget_).used) / 0x1p20
-             : 0;
+  if (budget_ == nullptr) return 0;
+  BudgetReport report;
+  Require(GetBudgetReport(*budget_, *db_, &report),
+          "cannot get the budget's report");
+  return static_cast<double>(report.used_bytes + report.seek_filter_bytes) /
+         0x1p20;
 }
 
 }  // namespace bloomline::bench
