@@ -17,6 +17,7 @@ class SeekSide {
  public:
   // Four sorted runs, each with an eighth of the rows of the one before.
   explicit SeekSide(bool has_budget) : has_budget_(has_budget) {
+    folder.options.allow_fallocate = false;
     folder.table.block_size = 512;
     folder.table.block_cache = rocksdb::NewLRUCache(256 << 10, 0);
     folder.table.cache_index_and_filter_blocks = true;

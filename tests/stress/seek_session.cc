@@ -24,6 +24,7 @@ Settings ChooseSeekSettings(const Life& life, Random& random) {
       std::make_shared<Appender>();
   subject.level0_file_num_compaction_trigger = random.Of({3, 5, 8});
   if (!random.OneIn(3)) subject.prefix_extractor = nullptr;
+  subject.allow_fallocate = settings.reference.allow_fallocate = false;
   subject.enable_blob_files = life.has_blobs;
   subject.min_blob_size = 20;
   subject.enable_blob_garbage_collection = life.has_blobs && random.OneIn(2);
@@ -135,9 +136,10 @@ class SeekSession {
                    options);
       return;
     }
-    // RocksDB's tailing iterators support neither of these.
-    options.tailing =
-        !life_.has_range_deletions && !life_.has_blobs && random_.OneIn(16);
+    // RocksDB's tailing iterators support neither range deletions nor blobs,
+    // and ask a prefix extractor about keys that have no prefix.
+    options.tailing = !has_prefixes_ && !life_.has_range_deletions &&
+                      !life_.has_blobs && random_.OneIn(16);
     CompareScans(options.tailing ? "a tailing iterator" : "an iterator",
                  {subject_.get()}, {reference_.get()}, options);
   }

@@ -89,6 +89,7 @@ rocksdb::Options SeekStore::OptionsFor(
   options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
   options.compression = rocksdb::kLZ4Compression;
   options.max_file_opening_threads = 1;
+  options.allow_fallocate = false;
   options.avoid_flush_during_shutdown = true;
   if (has_prefix_extractor()) {
     options.prefix_extractor.reset(
