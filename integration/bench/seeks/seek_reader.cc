@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "bloomline/internal/budget_memory.h"
 #include "engine/engine.h"
 
 namespace bloomline::bench {
