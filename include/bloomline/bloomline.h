@@ -337,9 +337,9 @@ bool bloomline_scan_reader_may_contain_range(
 
 typedef struct bloomline_seek_filter bloomline_seek_filter;
 
-/* Each step of precision, from 0, costs about one more bit per entry, and about
- * halves the doubt. */
-#define BLOOMLINE_SEEK_MAX_PRECISION 12
+/* Each step of precision, from 0, costs about one more bit per entry, and on
+ * hashes halves the doubt. */
+#define BLOOMLINE_SEEK_MAX_PRECISION 48
 
 #define BLOOMLINE_SEEK_UNKNOWN 0 /* The next key may be the target itself. */
 #define BLOOMLINE_SEEK_ABOVE 1   /* The target < the bound <= the next key. */

@@ -27,9 +27,9 @@ namespace bloomline {
 //   }
 class SeekFilter {
  public:
-  // Each step of precision costs about one more bit per entry, and about halves
-  // the doubt. The thinnest filter has precision 0.
-  static constexpr int kMaxPrecision = 12;
+  // Each step of precision costs about one more bit per entry, and on hashes
+  // halves the doubt. The thinnest filter has precision 0.
+  static constexpr int kMaxPrecision = 48;
 
   enum class Bound {
     kUnknown,  // The first key at or after the target may be the target itself.

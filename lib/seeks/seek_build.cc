@@ -16,7 +16,7 @@ namespace seeks {
 namespace {
 
 constexpr Status kBadPrecision = {Status::Code::kInvalidArgument,
-                                  "a seek filter's precision is from 0 to 12"};
+                                  "a seek filter's precision is from 0 to 48"};
 constexpr Status kNoMemory = {Status::Code::kOutOfMemory,
                               "out of memory for a seek filter"};
 

@@ -8,7 +8,7 @@ set -euo pipefail
 core_layers='internal primitives block layouts dispatch api budget,changing,scans,seeks,.'
 rocksdb_layers='internal memory engine policy budget,scans inspect api c'
 cli_layers='internal options,output keys files,database commands,redis arguments .'
-bench_layers='internal support subjects engine,filters blocked,db,memory,scans,workloads .'
+bench_layers='internal support subjects engine,filters blocked,db,memory,scans,seeks,workloads .'
 
 # Prints each include of the library in $1 that breaks the layers in $2.
 wrong_includes() {

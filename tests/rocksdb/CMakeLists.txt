@@ -50,7 +50,8 @@ bloomline_add_test(rocksdb_guest_test
     own_process.cc
     seek_test.cc
     support.cc
-  LIBRARIES bloomline::rocksdb bloomline_rocksdb_private bloomline_failing_new)
+  LIBRARIES bloomline::rocksdb bloomline_internal bloomline_rocksdb_private bloomline_failing_new)
+target_include_directories(rocksdb_guest_test PRIVATE "${policy_dir}/src")
 target_compile_options(rocksdb_guest_test PRIVATE -O0)
 set_target_properties(rocksdb_guest_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "budget/open_table.h"
 #include "guest_support.h"
 
 namespace bloomline {
@@ -33,6 +34,21 @@ TEST_CASE("A report reads no file") {
   CHECK(reads == 0);
 }
 
+int FiltersThatWantLoad() {
+  std::shared_ptr<FilterBudget> budget;
+  REQUIRE_OK(GetSharedBudget(kTightBudget, &budget));
+  int count = 0;
+  for (const auto& family : budget->state->Families()) {
+    internal::OpenFamily& open = *family;
+    const internal::MutexLock lock(open.mutex);
+    open.tables.ForEach(open.mutex, [&](internal::OpenTable& table) {
+      table.ForEachFilter(
+          [&](const auto& filter) { count += filter.wants_load(); });
+    });
+  }
+  return count;
+}
+
 TEST_CASE("A report resizes no filter, and makes none due for a reload") {
   Database db;
   OpenUnder(db, kTightBudget);
@@ -47,13 +63,10 @@ TEST_CASE("A report resizes no filter, and makes none due for a reload") {
                       report.levels.at(0).bits_per_key,
                       report.levels.at(0).right_bits_per_key);
   };
+  const int due = FiltersThatWantLoad();
   const auto first = figures();
   for (int i = 0; i < 20; ++i) CHECK(figures() == first);
-  db.options.statistics->getAndResetTickerCount(
-      rocksdb::BLOCK_CACHE_FILTER_MISS);
-  MissIn(db, 0, 1);
-  CHECK(db.options.statistics->getTickerCount(
-            rocksdb::BLOCK_CACHE_FILTER_MISS) == 0);
+  CHECK(FiltersThatWantLoad() == due);
 }
 
 // As MissAnywhere(), in batches whose keys are too far apart to share a block.

@@ -153,7 +153,7 @@ void CountSeekReads(const SeekShape& shape, const SeekScan& scan,
              static_cast<double>(unsettled_windows * options.lookups));
   table->Note(fmt::format(
       "{}: the best stock is {} at high_pri_pool_ratio {}. The budget ends "
-      "with {:.2f} MiB. Its windows over stock's:{}",
+      "with {:.2f} MiB of seek filters. Its windows over stock's:{}",
       scan.name, tuning.spec, tuning.high_pri_pool_ratio,
       ours.back().filter_mib, history));
 }

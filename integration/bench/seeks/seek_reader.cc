@@ -96,8 +96,7 @@ double SeekReader::FilterMebibytes() const {
   BudgetReport report;
   Require(GetBudgetReport(*budget_, *db_, &report),
           "cannot get the budget's report");
-  return static_cast<double>(report.used_bytes + report.seek_filter_bytes) /
-         0x1p20;
+  return static_cast<double>(report.seek_filter_bytes) / 0x1p20;
 }
 
 }  // namespace bloomline::bench

@@ -27,7 +27,7 @@ class SeekReader {
   void Overwrite(Random& random);
 
   WatchedFiles& files() const { return *files_; }
-  // 0 without a budget.
+  // Of seek filters; 0 without a budget.
   double FilterMebibytes() const;
 
  private:

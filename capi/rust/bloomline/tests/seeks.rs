@@ -11,7 +11,7 @@ fn bounds_lie_between_the_target_and_the_next_key() {
     let keys: Vec<_> = (1..=1000).map(|i| key(i * 100)).collect();
     let full = SeekFilter::build(&keys, SeekFilter::MAX_PRECISION).unwrap();
     let thin = full.thin(4).unwrap();
-    assert_eq!((full.precision(), thin.precision()), (12, 4));
+    assert_eq!((full.precision(), thin.precision()), (48, 4));
     assert!(thin.memory_bytes() < full.memory_bytes());
 
     let mut buffer = [0; 32];

@@ -48,17 +48,15 @@ class OpenTable {
   // Null unless an earlier opening of the file has left its filters.
   std::unique_ptr<ParkedFilters> TakeParked() const;
 
-  // Takes RocksDB's reader of the file, and destroys any earlier one.
-  void Adopt(std::unique_ptr<TableReader> reader) {
-    reader_ = std::move(reader);
-  }
-  // Call once the file has opened, and its reader is adopted.
+  // The caller destroys RocksDB's reader of the file, after Close().
+  void SetReader(TableReader* reader) { reader_ = reader; }
+  // Call once the file has opened, and its reader is set.
   void Finish(bool uses_filter, bool uses_whole_keys, Opened opened) noexcept;
   // Call before RocksDB's reader is destroyed.
   void Close() noexcept;
 
   OpenFamily& family() const { return *family_; }
-  TableReader& reader() const { return *reader_; }
+  TableReader* reader() const { return reader_; }
   const rocksdb::TableProperties& properties() const {
     return *reader_->GetTableProperties();
   }
@@ -151,7 +149,7 @@ class OpenTable {
   std::atomic<FilterPartitions*> partitions_{nullptr};  // Owned.
   HeldBlocks held_;
   std::atomic<FileRanges*> ranges_{nullptr};  // Owned.
-  std::unique_ptr<TableReader> reader_;
+  TableReader* reader_ = nullptr;
   const uint64_t number_;
 };
 

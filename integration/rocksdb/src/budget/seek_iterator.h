@@ -145,7 +145,7 @@ class SeekIterator final : public ForwardingIterator {
     SeekRange& range = ranges->RangeOf(key);
     if (!range.wants_build()) return &range;
     const TableRead call(table_);
-    ranges->Build(key, table_.reader(), read_, call.missed_data_blocks);
+    ranges->Build(key, *table_.reader(), read_, call.missed_data_blocks);
     return &ranges->RangeOf(key);
   }
 

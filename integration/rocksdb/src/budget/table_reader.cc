@@ -100,11 +100,11 @@ class BudgetTableReader final
   ~BudgetTableReader() override {
     table_.Close();
     const TableRead call = Enter();
-    table_.Adopt(nullptr);
+    delete table_.reader();
   }
 
   OpenTable& table() { return table_; }
-  TableReader& stock() const { return table_.reader(); }
+  TableReader& stock() const { return *table_.reader(); }
 
   TableRead Enter() { return TableRead(table_); }
 
@@ -297,7 +297,7 @@ rocksdb::Status OpenBudgetTable(const FamilySettings& settings,
         stock.NewTableReader(read, table.options, std::move(table.file),
                              table.size, ToRocksDb(&inner), table.prefetch);
     if (!status.ok()) return status;
-    ours->table().Adopt(std::move(inner));
+    ours->table().SetReader(inner.release());
   }
   ours->table().Finish(uses_filter, options.whole_key_filtering,
                        std::move(opened));

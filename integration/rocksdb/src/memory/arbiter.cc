@@ -235,7 +235,7 @@ void Arbiter::NoteUse(BlockTraffic::Kind kind, uint64_t key_hash, size_t bytes,
 
 void Arbiter::StepSeeks(bool takes_demand) {
   traffic_.SetCapacity(cache_->Capacity());
-  if (takes_demand && seeks_.bytes() > 0 && traffic_.has_news()) {
+  if (takes_demand && traffic_.has_news()) {
     if (const std::optional<BlockDemand> demand = traffic_.TakeDemand(0)) {
       PriceSeeks(*demand);
       PinIndexes(*demand,
@@ -244,7 +244,7 @@ void Arbiter::StepSeeks(bool takes_demand) {
   }
   seek_prices_.reads_per_byte =
       std::max(seek_prices_.reads_per_byte, LeastPricePerByte());
-  seek_prices_.most_bytes = most_bytes_ / 2;
+  seek_prices_.most_bytes = most_bytes_ / 4 * 3;
   seeks_.Step(seek_prices_, traffic_.data_blocks());
 }
 

@@ -14,14 +14,17 @@ constexpr double kLeastBitsPerEntry = 5;
 
 // Builds may add this share to the reads of seeks, and spend this share of the
 // reads that filters have saved.
-constexpr double kShareForBuilds = 0.07;
+constexpr double kShareForBuilds = 0.05;
 constexpr double kShareOfSavings = 0.5;
 constexpr float kMostCredit = 256;
 
 // Reading a range's blocks in a row costs about as much as this many seeks for
-// each block. A filter is built once the range has wasted that.
+// each block. A filter is built once the range has wasted that. Each further
+// build needs four times as much, so that a poor estimate cannot cause them for
+// ever.
 constexpr double kSeeksPerBlock = 0.25;
 constexpr double kLeastWastedSeeks = 8;
+constexpr int kBuildsToRemember = 4;
 
 // Estimates rest on this many seeks at most, or on this many block uses for
 // each range of the pool.
@@ -87,6 +90,7 @@ void SeekPool::EndBuild(SeekRange& range, std::unique_ptr<SeekFilter> filter,
   credit_ = credit_ + range.blocks_ - static_cast<float>(reads);
   Learn(range);
   range.wasted_since_build_ = 0;
+  if (range.builds_ < kBuildsToRemember) ++range.builds_;
   if (filter == nullptr) return;
   range.keys_ = static_cast<float>(std::max<size_t>(keys, 1));
   const double entries = 8 * static_cast<double>(HeapOf(filter.get())) /
@@ -140,6 +144,17 @@ double SeekPool::BytesPerBit(const SeekRange& range) const {
                            : entries_per_key_ * range.keys_ / 8;
 }
 
+// A bit halves the waste on hashes, but takes only a few percent off it on
+// paths. What the filter's bits have done so far tells which.
+double SeekPool::HalvingsPerBit(const SeekRange& range) {
+  constexpr double kSeeksToJudge = 16;
+  const SeekFilter* const filter = range.filter_.load();
+  if (filter == nullptr || range.wasted_ < kSeeksToJudge) return 1;
+  return std::clamp(
+      std::log2(1.0 + range.saved_ / range.wasted_) / (filter->precision() + 1),
+      0.02, 1.0);
+}
+
 // -1 for no filter. Each change must pay clearly, and chance counts against it,
 // so that a filter does not come and go.
 int SeekPool::RightPrecision(const SeekRange& range) {
@@ -153,23 +168,25 @@ int SeekPool::RightPrecision(const SeekRange& range) {
   const auto bytes = static_cast<double>(HeapOf(filter));
   const int precision = filter != nullptr ? filter->precision() : -1;
   const double cost_per_bit = cost_per_byte * BytesPerBit(range);
-  // The bits that would each still save what they cost, as the waste halves.
-  const auto bits_that_pay = [&](double wasted) {
-    return static_cast<int>(std::log2(std::max(wasted / cost_per_bit, 1.0)));
-  };
+  const double halvings = HalvingsPerBit(range);
+  // One more bit saves about half of this, and one fewer wastes all of it.
+  const double at_stake = 2 * (1 - std::exp2(-halvings));
+  const int bits_that_pay = static_cast<int>(
+      std::log2(std::max(at_stake * range.wasted_ / cost_per_bit, 1.0)) /
+      halvings);
 
   if (filter == nullptr) {
-    const int first =
-        std::min(bits_that_pay(range.wasted_), SeekFilter::kMaxPrecision);
+    const int first = std::min(bits_that_pay, SeekFilter::kMaxPrecision);
     return range.wasted_ > 1.5 * cost_per_bit * (kLeastBitsPerEntry + first)
                ? first
                : -1;
   }
   if (range.saved_ + 3 < 0.7 * cost_per_byte * bytes) return -1;
-  if (range.wasted_ + 3 < 0.7 * cost_per_bit) return precision - 1;
-  const int more = bits_that_pay(range.wasted_);
-  return more < 3 ? precision
-                  : std::min(precision + more, SeekFilter::kMaxPrecision);
+  if (at_stake * range.wasted_ + 3 < 0.7 * cost_per_bit) return precision - 1;
+  // More bits take a new build, so they must be many.
+  const int most =
+      std::min(precision + bits_that_pay, SeekFilter::kMaxPrecision);
+  return most - precision < std::max(3, precision / 2) ? precision : most;
 }
 
 // Returns the bytes that it has thinned.
@@ -181,7 +198,8 @@ size_t SeekPool::Visit(SeekRange& range) {
   const bool has_paid = range.wasted_since_build_ >=
                         (is_random_ ? 0
                                     : std::max(kLeastWastedSeeks,
-                                               kSeeksPerBlock * range.blocks_));
+                                               kSeeksPerBlock * range.blocks_) *
+                                          (1 << 2 * range.builds_));
   range.wanted_precision_ =
       static_cast<int8_t>(right > precision && has_paid ? right : -1);
   if (right >= precision) return 0;
@@ -191,7 +209,9 @@ size_t SeekPool::Visit(SeekRange& range) {
   if (right >= 0) {
     thinner = std::make_unique<SeekFilter>();
     if (!filter->Thin(right, thinner.get()).ok()) return 0;
-    range.wasted_ = 2 * range.wasted_ + 1;
+    range.wasted_ =
+        static_cast<float>(std::exp2(HalvingsPerBit(range))) * range.wasted_ +
+        1;
   } else {
     range.wasted_ += std::exchange(range.saved_, 0.0F);
     range.wasted_since_build_ = 0;
@@ -211,8 +231,8 @@ void SeekPool::Step(const Prices& prices, uint64_t block_uses) noexcept try {
   for (size_t i = 0; i < std::min(kVisitsPerStep, ranges_.size()); ++i) {
     if (++next_visit_ >= ranges_.size()) {
       next_visit_ = 0;
-      scarcity_ = bytes_ > prices.most_bytes ? std::min(1.5 * scarcity_, 1e12)
-                                             : std::max(0.9 * scarcity_, 1.0);
+      scarcity_ = bytes_ > prices.most_bytes ? std::min(1.2 * scarcity_, 1e12)
+                                             : std::max(0.99 * scarcity_, 1.0);
     }
     if (Visit(ranges_[next_visit_]) > 0) break;
   }
@@ -222,7 +242,7 @@ void SeekPool::Step(const Prices& prices, uint64_t block_uses) noexcept try {
 
 // Spends the bytes again on a sample of the ranges, the best buys first.
 double SeekPool::ShareSavedInTwice() const {
-  constexpr size_t kSampledRanges = 128;
+  constexpr size_t kSampledRanges = 64;
   const size_t stride = ranges_.size() / kSampledRanges + 1;
   std::vector<std::pair<double, double>>
       buys;  // Seeks saved per byte, and bytes.
@@ -232,11 +252,13 @@ double SeekPool::ShareSavedInTwice() const {
     const SeekFilter* const filter = range.filter_.load();
     double wasted = range.wasted_ / (range.block_uses_ + 1);
     all_wasted += wasted;
+    const double kept = std::exp2(-HalvingsPerBit(range));
     for (int precision = filter != nullptr ? filter->precision() : -1;
          precision < SeekFilter::kMaxPrecision; ++precision) {
       const double bytes =
           BytesPerBit(range) * (precision < 0 ? kLeastBitsPerEntry : 1);
-      buys.emplace_back((wasted /= 2) / bytes, bytes);
+      buys.emplace_back(wasted * (1 - kept) / bytes, bytes);
+      wasted *= kept;
     }
   }
   std::sort(buys.rbegin(), buys.rend());

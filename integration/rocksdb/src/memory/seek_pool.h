@@ -12,7 +12,7 @@
 // Take 4,000 keys whose seeks waste a read for every 100 blocks that the store
 // uses, where a byte of cache saves one read in ten million blocks. A filter of
 // 5 KB costs 0.0005 reads per block and saves nearly 0.01, so it is built. Each
-// further bit per key costs 0.00005, and halves what is still wasted.
+// further bit per key costs 0.00005, and on hashes halves what is still wasted.
 //
 // A filter is built by reading its range. That may take only a small share of
 // the store's reads, so that it is never much worse off than without filters.
@@ -67,6 +67,7 @@ class SeekRange {
   std::atomic<int8_t> wanted_precision_{-1};
 
   // The pool's mutex guards the rest.
+  uint8_t builds_ = 0;
   uint32_t index_in_set = kNotInSet;
   uint32_t visited_at_ = 0;  // In block uses, modulo 2^32.
   float keys_ = 0;
@@ -141,6 +142,7 @@ class SeekPool {
   bool AddCounts(Prober& prober) noexcept;
   void Learn(SeekRange& range) BLOOMLINE_REQUIRES(mutex_);
   size_t Visit(SeekRange& range) BLOOMLINE_REQUIRES(mutex_);
+  static double HalvingsPerBit(const SeekRange& range);
   double BytesPerBit(const SeekRange& range) const BLOOMLINE_REQUIRES(mutex_);
   double ShareSavedInTwice() const BLOOMLINE_REQUIRES(mutex_);
   int RightPrecision(const SeekRange& range) BLOOMLINE_REQUIRES(mutex_);
