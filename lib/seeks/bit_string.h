@@ -18,6 +18,10 @@ namespace bloomline::seeks {
 // bytes of text or 128 of binary, after the keys' common prefix.
 inline constexpr size_t kMaxBits = 1024;
 
+// Keys and targets end after this many bits, so keys that agree for as long are
+// repeats. An entry may go on with zeros.
+inline constexpr size_t kMaxDepth = kMaxBits - 64;
+
 using BitString = std::array<uint64_t, kMaxBits / 64 + 2>;
 
 // `value` must not be 0.

@@ -87,6 +87,13 @@ ByteCode ByteCode::Choose(const ByteCounts& counts, Table* table) {
 
 void ByteCode::Encode(std::string_view key, size_t count,
                       BitString* bits) const {
+  EncodeWords(key, std::min(count, kMaxDepth), bits);
+  if (count > kMaxDepth)
+    std::fill(bits->begin() + kMaxDepth / 64, bits->end(), 0);
+}
+
+void ByteCode::EncodeWords(std::string_view key, size_t count,
+                           BitString* bits) const {
   uint64_t* word = bits->data();
   uint64_t* const last = word + count / 64 + 1;
   if (rows_ == 0) {

@@ -63,6 +63,8 @@ class ByteCode {
                 size_t capacity) const;
 
  private:
+  void EncodeWords(std::string_view key, size_t count, BitString* bits) const;
+
   static constexpr uint64_t kLengthMask = 15;
 
   uint64_t Row(size_t row) const {

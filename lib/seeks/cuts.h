@@ -20,13 +20,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "bloomline/seek.h"
 #include "seeks/bit_string.h"
 
 namespace bloomline::seeks {
-
-// A key that agrees with the one before for this many bits counts as a repeat.
-inline constexpr size_t kMaxDepth = kMaxBits - SeekFilter::kMaxPrecision;
 
 struct Cut {
   uint32_t key;  // An index into the keys.

@@ -20,6 +20,8 @@ constexpr Status kBadPrecision = {Status::Code::kInvalidArgument,
 constexpr Status kNoMemory = {Status::Code::kOutOfMemory,
                               "out of memory for a seek filter"};
 
+static_assert(kMaxDepth + SeekFilter::kMaxPrecision <= kMaxBits);
+
 bool IsPrecision(int precision) {
   return precision >= 0 && precision <= SeekFilter::kMaxPrecision;
 }

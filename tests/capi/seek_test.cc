@@ -54,7 +54,7 @@ TEST_CASE("The seek filter's C calls refuse bad input") {
   }
   CHECK(bloomline_seek_filter_build(nullptr, kFruitSizes, 2, 4, &filter,
                                     nullptr) == BLOOMLINE_INVALID_ARGUMENT);
-  CHECK(bloomline_seek_filter_build(kFruit, kFruitSizes, 3, 13, &filter,
+  CHECK(bloomline_seek_filter_build(kFruit, kFruitSizes, 3, 49, &filter,
                                     nullptr) == BLOOMLINE_INVALID_ARGUMENT);
   CHECK(bloomline_seek_filter_build(kFruit, kFruitSizes, 3, 4, nullptr,
                                     nullptr) == BLOOMLINE_INVALID_ARGUMENT);

@@ -100,6 +100,26 @@ TEST_CASE("A seek filter never overestimates, however it is thinned") {
   }
 }
 
+TEST_CASE("Keys that part around the longest entry's end are all found") {
+  for (size_t length = 110; length < 135; ++length) {
+    std::string stem;
+    while (stem.size() < length) stem += static_cast<char>(2 * stem.size() + 1);
+    std::vector<std::string> keys = {"", "\xff"};
+    for (int i = 0; i < 1000; ++i) {
+      keys.push_back(stem + static_cast<char>(i / 4) +
+                     static_cast<char>(i % 4 * 60));
+    }
+    std::sort(keys.begin(), keys.end());
+    for (const int precision : {4, 12, SeekFilter::kMaxPrecision}) {
+      CAPTURE(length, precision);
+      const SeekFilter filter = BuildSeekFilter(keys, precision);
+      CHECK(std::all_of(keys.begin(), keys.end(), [&](const std::string& key) {
+        return IsSound(filter, keys, key, 1000);
+      }));
+    }
+  }
+}
+
 TEST_CASE("A seek filter knows what lies outside its keys' common prefix") {
   const SeekFilter filter = BuildSeekFilter({"table7/a", "table7/z"}, 4);
   char bound[16];
