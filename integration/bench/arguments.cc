@@ -270,8 +270,9 @@ CLI::App& AddScansCommand(CLI::App& app, Arguments& arguments) {
   options.lookups = 20'000;
   CLI::App& command = *app.add_subcommand(
       "scans", "Short scans of time series in a real database");
-  command.add_option("filters", arguments.scan_specs,
-                     "none, RocksDB's prefix:LENGTH, or our scan rules");
+  command.add_option(
+      "filters", arguments.scan_specs,
+      "none, RocksDB's prefix:LENGTH, bloomline.budget, or our scan rules");
   command.add_option("--keys", arguments.database_keys, "Rows to generate")
       ->transform(InUnits(ParseCount))
       ->check(Between(1, 100'000'000));

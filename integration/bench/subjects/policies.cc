@@ -39,7 +39,8 @@ Policy MakeScanPolicy(const std::string& spec) {
 }
 
 Policy MakePolicy(std::string spec, Setting setting) {
-  if (setting == Setting::kScans) return MakeScanPolicy(spec);
+  if (setting == Setting::kScans && spec != "bloomline.budget")
+    return MakeScanPolicy(spec);
   const bool alone = setting == Setting::kFiltersAlone;
   Policy policy{spec, nullptr};
   if (alone && policy.is_budget()) {

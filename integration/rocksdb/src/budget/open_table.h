@@ -116,9 +116,9 @@ class OpenTable {
   // The heap that we hold for the file outside the block cache.
   size_t UnchargedBytes() const;
 
-  uint32_t index_in_set = kNotInSet;  // In the family's tables.
-
  private:
+  friend class IndexedSet<OpenTable>;
+
   struct Probe;
   using CacheKey = std::array<char, 16>;
 
@@ -131,6 +131,7 @@ class OpenTable {
              size_t more_bookkeeping_bytes) noexcept;
   FileCount counted() const;
 
+  uint32_t index_in_set_ = kNotInSet;  // In the family's tables.
   const int8_t level_;
   std::atomic<Filter> filter_{Filter::kNone};
   std::atomic<bool> has_filter_partitions_{false};

@@ -65,7 +65,8 @@ class CountingReader final : public rocksdb::FilterBitsReader {
 
   void Count(Prober& prober, int probes, long absent) {
     constexpr int kSampleOdds = 4;
-    double wasted_reads = rate_ ? absent * *rate_ / (1 - *rate_) : 0;
+    double wasted_reads =
+        rate_ ? static_cast<double>(absent) * *rate_ / (1 - *rate_) : 0;
     for (; !rate_ && absent > 0; --absent) {
       if (prober.Draw<kSampleOdds>()) wasted_reads += kSampleOdds * Passes();
     }

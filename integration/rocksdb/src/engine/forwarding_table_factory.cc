@@ -36,7 +36,10 @@ OptionTypes ForwardedOptions(const rocksdb::TableFactory& sample) {
                              const std::string& field, const std::string& value,
                              void* inner) {
       return (*static_cast<InnerFactory*>(inner))
-          ->ConfigureOption(config, field == name ? name : name + "." + field,
+          ->ConfigureOption(config,
+                            field == name
+                                ? name
+                                : std::string(name).append(".").append(field),
                             value);
     });
     type.SetSerializeFunc([name](const rocksdb::ConfigOptions& config,

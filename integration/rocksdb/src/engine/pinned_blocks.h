@@ -14,6 +14,7 @@ namespace bloomline::internal {
 // Keeps the most recently offered blocks of a cache from being evicted, up to a
 // limit. Set that to 0 before the cache is destroyed. Every call is
 // thread-safe.
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding)
 class PinnedBlocks {
  public:
   explicit PinnedBlocks(rocksdb::Cache& cache) : cache_(cache) {}

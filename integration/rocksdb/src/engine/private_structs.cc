@@ -74,8 +74,7 @@ class BuilderCheck final : public rocksdb::FilterPolicy {
 
   rocksdb::FilterBitsBuilder* GetBuilderWithContext(
       const rocksdb::FilterBuildingContext& context) const override {
-    const InternalKeyComparator* const found =
-        FieldAfter(context.table_options);
+    const InternalKeyOrder* const found = FieldAfter(context.table_options);
     has_passed = LiesInStateOf(*writer, found) &&
                  found->user_comparator == rocksdb::BytewiseComparator();
     return nullptr;

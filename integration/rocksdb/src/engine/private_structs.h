@@ -23,7 +23,8 @@ namespace bloomline::internal {
 // call writes and opens a table of one key, in memory.
 const char* PrivateClassMismatch();
 
-struct InternalKeyComparator {
+// RocksDB's InternalKeyComparator.
+struct InternalKeyOrder {
   const void* vtable;
   const rocksdb::Comparator* user_comparator;
 };
@@ -73,7 +74,7 @@ struct TableReaderOptions {
   const Opaque* compression_manager;
 #endif
   const rocksdb::EnvOptions* env_options;
-  const InternalKeyComparator* internal_comparator;
+  const InternalKeyOrder* internal_comparator;
   bool skip_filters;
   bool immortal;
   bool force_direct_prefetch;
@@ -111,10 +112,10 @@ inline bool HasFoundNothing(const rocksdb::GetContext* context,
 // A policy is not told the comparator of the file that it builds a filter for.
 // But the table options in its context lie in RocksDB's table builder, directly
 // before a pointer to the comparator.
-inline const InternalKeyComparator* FieldAfter(
+inline const InternalKeyOrder* FieldAfter(
     const rocksdb::BlockBasedTableOptions& builders_options) {
-  return *reinterpret_cast<const InternalKeyComparator* const*>(
-      &builders_options + 1);
+  return *reinterpret_cast<const InternalKeyOrder* const*>(&builders_options +
+                                                           1);
 }
 
 // Null unless RocksDB's table builder has given `context` straight to `policy`.

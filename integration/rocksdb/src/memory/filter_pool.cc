@@ -147,7 +147,7 @@ void FilterPool::ExpectReplacement(FilterGroup& group, FileCount added,
 template <typename Thin>
 bool FilterPool::Install(PooledFilter& filter, const FilterHistory& history,
                          size_t most_bytes, const Thin& thin) {
-  if (filter.index_in_set == kNotInSet) {
+  if (filter.index_in_set_ == kNotInSet) {
     try {
       filters_.Add(filter);
     } catch (const std::bad_alloc&) {
@@ -192,7 +192,7 @@ bool FilterPool::Restore(PooledFilter& filter, Removed removed) noexcept {
 
 FilterPool::Removed FilterPool::Remove(PooledFilter& filter) noexcept {
   const MutexLock lock(mutex_);
-  if (filter.index_in_set == kNotInSet) return {};
+  if (filter.index_in_set_ == kNotInSet) return {};
   // Under heavy writes, most files are replaced before they are well known.
   Learn(filter);
   if (filter.history_.misses.is_known(

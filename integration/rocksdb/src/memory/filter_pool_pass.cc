@@ -187,7 +187,7 @@ void FilterPool::Visit(PooledFilter& filter) {
   const double surplus = Surplus(filter);
   if (pass.roomiest.size() < kCandidates ||
       surplus > pass.roomiest.begin()->first) {
-    pass.roomiest.emplace(surplus, filter.index_in_set);
+    pass.roomiest.emplace(surplus, filter.index_in_set_);
     if (pass.roomiest.size() > kCandidates) {
       pass.roomiest.erase(pass.roomiest.begin());
     }
@@ -249,7 +249,7 @@ bool FilterPool::Step(Time now) noexcept try {
   }
 
   if (!pass_ && probes_until_pass_.load() <= 0) {
-    pass_.emplace().filters_left = filters_.size();
+    pass_.emplace(Pass()).filters_left = filters_.size();
   }
   bool has_ended_pass = false;
   if (pass_) {

@@ -14,24 +14,24 @@ namespace bloomline::internal {
 inline constexpr uint32_t kNotInSet = UINT32_MAX;
 
 // A set of objects, with removal and random access in constant time. Each
-// object keeps its own place in its member `index_in_set`.
+// object keeps its own place in its member `index_in_set_`.
 template <typename Member>
 class IndexedSet {
  public:
   void Add(Member& member) {
-    assert(member.index_in_set == kNotInSet);
+    assert(member.index_in_set_ == kNotInSet);
     members_.push_back(&member);
-    member.index_in_set = static_cast<uint32_t>(members_.size() - 1);
+    member.index_in_set_ = static_cast<uint32_t>(members_.size() - 1);
   }
 
   // Does nothing if `member` was never added.
   void Remove(Member& member) noexcept {
-    if (member.index_in_set == kNotInSet) return;
-    assert(members_[member.index_in_set] == &member);
-    members_.back()->index_in_set = member.index_in_set;
-    members_[member.index_in_set] = members_.back();
+    if (member.index_in_set_ == kNotInSet) return;
+    assert(members_[member.index_in_set_] == &member);
+    members_.back()->index_in_set_ = member.index_in_set_;
+    members_[member.index_in_set_] = members_.back();
     members_.pop_back();
-    member.index_in_set = kNotInSet;
+    member.index_in_set_ = kNotInSet;
     if (members_.size() <= members_.capacity() / 4) members_.shrink_to_fit();
   }
 

@@ -52,7 +52,7 @@ struct FilterHistory {
 class PooledFilter {
  public:
   explicit PooledFilter(FilterGroup& group) : group_(group) {}
-  ~PooledFilter() { assert(index_in_set == kNotInSet); }
+  ~PooledFilter() { assert(index_in_set_ == kNotInSet); }
 
   bool has_copy() const {
     return copy_.load(std::memory_order_acquire) != nullptr;
@@ -127,7 +127,7 @@ class PooledFilter {
   std::atomic<uint32_t> absent_{0};  // Since `counted_at_`.
 
   // The pool's mutex guards these.
-  uint32_t index_in_set = kNotInSet;
+  uint32_t index_in_set_ = kNotInSet;
   uint32_t counted_at_ = 0;  // In lookups, modulo 2^32.
   FilterHistory history_;
   bool is_in_prior_ = false;

@@ -55,7 +55,7 @@ void SeekPool::Add(SeekRange& range, const RangeSize& size,
 
 void SeekPool::Remove(SeekRange& range, size_t bookkeeping_bytes) noexcept {
   const MutexLock lock(mutex_);
-  if (range.index_in_set == kNotInSet) return;
+  if (range.index_in_set_ == kNotInSet) return;
   ranges_.Remove(range);
   const std::unique_ptr<const SeekFilter> filter(
       range.filter_.exchange(nullptr));
@@ -201,7 +201,7 @@ size_t SeekPool::Visit(SeekRange& range) {
                                                kSeeksPerBlock * range.blocks_) *
                                           (1 << 2 * range.builds_));
   range.wanted_precision_ =
-      static_cast<int8_t>(right > precision && has_paid ? right : -1);
+      static_cast<int16_t>(right > precision && has_paid ? right : -1);
   if (right >= precision) return 0;
 
   const size_t bytes = filter->memory_bytes();
@@ -221,14 +221,14 @@ size_t SeekPool::Visit(SeekRange& range) {
 }
 
 void SeekPool::Step(const Prices& prices, uint64_t block_uses) noexcept try {
-  constexpr size_t kVisitsPerStep = 32;
+  constexpr size_t kRangesPerStep = 32;
   if (!mutex_.TryLock()) return;
   const MutexLock lock(mutex_, std::adopt_lock);
   prices_ = prices;
   block_uses_ = block_uses;
   seeks_since_step_ = 0;
   // One filter to thin is enough for a step.
-  for (size_t i = 0; i < std::min(kVisitsPerStep, ranges_.size()); ++i) {
+  for (size_t i = 0; i < std::min(kRangesPerStep, ranges_.size()); ++i) {
     if (++next_visit_ >= ranges_.size()) {
       next_visit_ = 0;
       scarcity_ = bytes_ > prices.most_bytes ? std::min(1.2 * scarcity_, 1e12)

@@ -35,7 +35,7 @@ namespace bloomline::internal {
 // a lock, while the pool changes its filter.
 class SeekRange {
  public:
-  ~SeekRange() { assert(index_in_set == kNotInSet); }
+  ~SeekRange() { assert(index_in_set_ == kNotInSet); }
 
   // True if every key at or after `target` is at or after the bound, and that
   // is above `target`.
@@ -64,11 +64,11 @@ class SeekRange {
   std::atomic<const SeekFilter*> filter_{nullptr};
   std::atomic<uint32_t> new_saved_{0};  // Both since the pool's last visit.
   std::atomic<uint32_t> new_wasted_{0};
-  std::atomic<int8_t> wanted_precision_{-1};
+  std::atomic<int16_t> wanted_precision_{-1};
 
   // The pool's mutex guards the rest.
   uint8_t builds_ = 0;
-  uint32_t index_in_set = kNotInSet;
+  uint32_t index_in_set_ = kNotInSet;
   uint32_t visited_at_ = 0;  // In block uses, modulo 2^32.
   float keys_ = 0;
   float blocks_ = 0;
