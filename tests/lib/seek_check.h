@@ -25,7 +25,7 @@ inline bool IsSound(const SeekFilter& filter,
   if (answer == SeekFilter::Bound::kUnknown) return size == 0;
   if (answer == SeekFilter::Bound::kNone) return size == 0 && !has_next;
   const std::string_view bound(buffer.data(), size);
-  return size <= capacity && bound > target && (!has_next || bound <= *next) &&
+  return size <= capacity && bound > target && has_next && bound <= *next &&
          !filter.MayContainRange(target, bound);
 }
 

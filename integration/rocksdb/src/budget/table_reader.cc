@@ -179,7 +179,10 @@ class BudgetTableReader final
         prefixes != nullptr &&
         (!read.total_order_seek || read.auto_prefix_mode ||
          read.prefix_same_as_start);
-    const auto open = [=, &read](rocksdb::Arena* place) -> InternalIterator* {
+    const auto open =
+        [this, &read, prefixes, has_prefix_mode, skip_filters, caller,
+         compaction_readahead_size,
+         allow_unprepared_value](rocksdb::Arena* place) -> InternalIterator* {
       const auto make = [&](const rocksdb::ReadOptions& options) {
         return stock().NewIterator(options, prefixes, place, skip_filters,
                                    caller, compaction_readahead_size,
