@@ -32,7 +32,8 @@ class BlockBasedTable {
 class BlockBasedTableIterator {
  public:
   __attribute__((weak)) void Seek(const Slice&);
-  __attribute__((weak)) bool PrepareValue();
+  // The later methods are inline, and many builds do not export those.
+  __attribute__((weak)) void Prev();
 };
 
 }  // namespace ROCKSDB_NAMESPACE
@@ -106,8 +107,8 @@ bool MethodsMatch(TableReader& reader) {
                          rocksdb::kSSTFileReader, 0, false));
   return HasInSlot(rows.get(), &InternalIterator::Seek,
                    &BlockBasedTableIterator::Seek) &&
-         HasInSlot(rows.get(), &InternalIterator::PrepareValue,
-                   &BlockBasedTableIterator::PrepareValue);
+         HasInSlot(rows.get(), &InternalIterator::Prev,
+                   &BlockBasedTableIterator::Prev);
 }
 
 class ReaderCheck final : public ForwardingTableFactory {

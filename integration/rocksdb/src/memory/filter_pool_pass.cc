@@ -288,13 +288,13 @@ FilterPool::Survey FilterPool::last_survey() const {
 FilterPool::Survey FilterPool::SurveyNow() const {
   const MutexLock lock(mutex_);
   Pass pass;
-  filters_.ForEach(
-      mutex_, [&](const PooledFilter& filter) BLOOMLINE_REQUIRES(mutex_) {
-        if (!filter.has_copy()) return;
-        const double misses = MissesByNow(filter);
-        pass.curve.Add(DemandOf(filter.history_, misses));
-        pass.wasted_reads += WastedReads(*filter.copy_.load(), misses);
-      });
+  filters_.ForEach(mutex_, [&](const PooledFilter& filter) {
+    mutex_.AssertHeld();
+    if (!filter.has_copy()) return;
+    const double misses = MissesByNow(filter);
+    pass.curve.Add(DemandOf(filter.history_, misses));
+    pass.wasted_reads += WastedReads(*filter.copy_.load(), misses);
+  });
   return SurveyOf(pass);
 }
 

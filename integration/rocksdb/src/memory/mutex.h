@@ -37,6 +37,9 @@ class BLOOMLINE_LOCKING(capability("mutex")) Mutex {
   }
   void Unlock() BLOOMLINE_LOCKING(release_capability()) { mutex_.unlock(); }
 
+  // Tells Clang so, in a lambda that runs under the lock.
+  void AssertHeld() const BLOOMLINE_LOCKING(assert_capability(this)) {}
+
   // For a long task to call between its steps. On a busy machine a yield costs
   // a whole time slice, so there is none unless a thread is waiting.
   void LetWaitersIn() BLOOMLINE_REQUIRES(this) {

@@ -97,6 +97,12 @@ pub struct bloomline_rocksdb_budget_report {
     pub reloaded_bytes: f64,
     pub bloomline_files: u64,
     pub earlier_wasted_reads: f64,
+    pub seek_filter_bytes: u64,
+    pub wasted_seek_reads: f64,
+    pub wasted_seek_reads_in_twice: f64,
+    pub saved_seek_reads: f64,
+    pub seeks: u64,
+    pub why_no_seek_filters: *const ::core::ffi::c_char,
 }
 impl Default for bloomline_rocksdb_budget_report {
     fn default() -> Self {

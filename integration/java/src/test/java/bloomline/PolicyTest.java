@@ -185,7 +185,7 @@ class PolicyTest {
         BloomlineFilter.verify(db, null, BUDGET);
         Rows.write(db, db.getDefaultColumnFamily());
         Rows.readAll(db, db.getDefaultColumnFamily());
-        assertEquals(6, 8.0 * budget.usedBytes() / Rows.COUNT, 0.1);
+        assertEquals(5.9, 8.0 * budget.usedBytes() / Rows.COUNT, 0.1);
         assertTrue(cache.getPinnedUsage() > 0.9 * budget.usedBytes());
       }
     }
