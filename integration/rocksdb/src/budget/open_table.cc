@@ -122,7 +122,10 @@ void OpenTable::Finish(bool uses_filter, bool uses_whole_keys,
   has_whole_keys_ = uses_whole_keys && HasWholeKeys(properties);
   size_t bytes = kBytesPerTable + opened.partition_index_bytes +
                  (has_filter_partitions_ ? 0 : kBytesPerFilter);
-  held_.ForEach([&](const auto& /*block*/) { bytes += kBytesPerHeldBlock; });
+  // RocksDB would have had a record of each pinned partition too.
+  held_.ForEach([&](const auto& block) {
+    bytes += block.is_partition ? 0 : kBytesPerHeldBlock;
+  });
   // A file adds to a budget in bits per key before any lookup has loaded it.
   Count(std::max(Clamped(FilterKeysOf(properties)), 1U), bytes);
 
