@@ -102,9 +102,8 @@ TEST_CASE(
   const Cost stock = cost_under(kStock);
   const Cost budget = cost_under(kBudget);
   CHECK(budget.waste <= stock.waste + kWasteByChance);
-  // Each opening reads the table's properties, where our policy's name is a few
-  // bytes longer.
-  CHECK(budget.bytes <= 1.02 * stock.bytes);
+  // An opening reads under 2 KiB here, and up to 60 bytes more of our files.
+  CHECK(budget.bytes <= 1.05 * stock.bytes);
 }
 
 TEST_CASE("Filters work from the first lookup after a slow opening") {
