@@ -164,12 +164,15 @@ TEST_CASE("A budget works under timestamps") {
 
 TEST_CASE("The report gives each level's size and misses") {
   Database db;
-  const auto budget = NewBudget("bloomline.budget:5,floor:3");
+  constexpr char kSpec[] = "bloomline.budget:5,floor:3";
   db.options.optimize_filters_for_hits = true;
-  db.Open(budget);
+  db.Open(NewBudget(kSpec));
   FillLastLevel(db);
   db.AddFile(0, kAllKeys, 8);
   db.Compact(0, 5);
+  // For a second after a compaction a budget allows more, so take a new one.
+  const auto budget = NewBudget(kSpec);
+  db.Open(budget);
   // Hits miss only the upper level, so the last one gives way, to the floor.
   for (int round = 0; round < 4; ++round) {
     std::string value;
