@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.lang.ref.WeakReference;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,11 +26,13 @@ import org.rocksdb.ConfigOptions;
 import org.rocksdb.DBOptions;
 import org.rocksdb.Filter;
 import org.rocksdb.FlushJobInfo;
+import org.rocksdb.FlushOptions;
 import org.rocksdb.LRUCache;
 import org.rocksdb.Options;
 import org.rocksdb.OptionsUtil;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
+import org.rocksdb.RocksIterator;
 import org.rocksdb.Statistics;
 import org.rocksdb.TickerType;
 import org.rocksdb.util.IntComparator;
@@ -187,6 +190,30 @@ class PolicyTest {
         Rows.readAll(db, db.getDefaultColumnFamily());
         assertEquals(5.9, 8.0 * budget.usedBytes() / Rows.COUNT, 0.1);
         assertTrue(cache.getPinnedUsage() > 0.9 * budget.usedBytes());
+      }
+    }
+  }
+
+  @Test
+  void seeksSkipTheFileThatHasNoRowForThem() throws RocksDBException {
+    final BloomlineBudget budget = new BloomlineBudget(BloomlineBudget.AUTOMATIC);
+    try (Options options = newOptions(); FlushOptions flush = new FlushOptions()) {
+      budget.apply(options);
+      try (RocksDB db = open(options, "db")) {
+        Rows.write(db, db.getDefaultColumnFamily());
+        for (int odd = 1; odd < 2 * Rows.COUNT; odd += 20) {
+          db.put(Rows.key(odd), Rows.key(odd));
+        }
+        db.flush(flush.setWaitForFlush(true));
+        for (int i = 0; i < 2 * Rows.COUNT; ++i) {
+          final byte[] key = Rows.key(2 * (i * 7919 % Rows.COUNT));
+          try (RocksIterator row = db.newIterator()) {
+            row.seek(key);
+            assertEquals(ByteBuffer.wrap(key), ByteBuffer.wrap(row.key()));
+          }
+        }
+        final double saved = budget.report().get(Figure.SAVED_SEEK_READS);
+        assertTrue(saved > 0.5, "saved " + saved);
       }
     }
   }
