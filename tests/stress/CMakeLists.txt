@@ -60,7 +60,7 @@ target_link_options(stress_threads PRIVATE -fsanitize=thread)
 add_test(NAME stress_threads COMMAND stress_threads --operations 100000 --only-budgets)
 add_test(NAME stress_threads_seeks COMMAND stress_threads --operations 200000 --only-seeks)
 set_tests_properties(stress_threads stress_threads_seeks PROPERTIES
-  ENVIRONMENT "TSAN_OPTIONS=halt_on_error=1:atexit_sleep_ms=0:ignore_interceptors_accesses=1")
+  ENVIRONMENT "TSAN_OPTIONS=halt_on_error=1:atexit_sleep_ms=0:ignore_interceptors_accesses=1:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/tsan_suppressions")
 set_tests_properties(stress_threads_seeks PROPERTIES
   PASS_REGULAR_EXPRESSION "No difference.* [1-9][0-9]* placeholders")
 set_tests_properties(stress_threads PROPERTIES

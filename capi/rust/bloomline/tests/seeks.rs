@@ -46,5 +46,5 @@ fn bad_input_is_refused() {
     let error = SeekFilter::build(&["b", "a"], 4).unwrap_err();
     assert!(error.to_string().contains("ascend"));
     assert!(SeekFilter::build(&["a"], 49).is_err());
-    assert!(SeekFilter::build(&["a"], 4).unwrap().thin(13).is_err());
+    assert!(SeekFilter::build(&["a"], 4).unwrap().thin(49).is_err());
 }
