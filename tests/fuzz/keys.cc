@@ -1,3 +1,5 @@
+#include <magic.h>
+
 #include <algorithm>
 #include <set>
 
@@ -8,6 +10,10 @@ using bloomline::internal::KeyFormat;
 using bloomline::internal::KeyOptions;
 using bloomline::internal::KeyReader;
 using bloomline::internal::KeyUse;
+
+// libmagic only names a packed file's type, and is slow under ASan. So here it
+// fails to start, as it does without its database.
+magic_t magic_open(int /*flags*/) { return nullptr; }
 
 namespace {
 

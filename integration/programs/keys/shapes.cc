@@ -58,8 +58,15 @@ Shape ShapeOf(const Head& head, bool is_list) {
     if (!IsComment(text)) rows.push_back({text.substr(0, kJudgedBytes), i + 1});
   }
   if (rows.empty()) return {};
-  for (const Sign& sign : kSigns) {
-    const std::regex pattern(sign.pattern);
+  // Compiling these takes longer than reading a small file.
+  static const std::vector<std::regex> kPatterns = [] {
+    std::vector<std::regex> patterns;
+    for (const Sign& sign : kSigns) patterns.emplace_back(sign.pattern);
+    return patterns;
+  }();
+  for (size_t i = 0; i < kPatterns.size(); ++i) {
+    const Sign& sign = kSigns[i];
+    const std::regex& pattern = kPatterns[i];
     std::vector<uint64_t> lines;
     bool is_in_header = false;
     for (const auto& [text, number] : rows) {
