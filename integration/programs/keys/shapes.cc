@@ -59,14 +59,14 @@ Shape ShapeOf(const Head& head, bool is_list) {
   }
   if (rows.empty()) return {};
   // Compiling these takes longer than reading a small file.
-  static const std::vector<std::regex> kPatterns = [] {
-    std::vector<std::regex> patterns;
-    for (const Sign& sign : kSigns) patterns.emplace_back(sign.pattern);
-    return patterns;
+  static const std::vector<std::regex> patterns = [] {
+    std::vector<std::regex> compiled;
+    for (const Sign& sign : kSigns) compiled.emplace_back(sign.pattern);
+    return compiled;
   }();
-  for (size_t i = 0; i < kPatterns.size(); ++i) {
+  for (size_t i = 0; i < patterns.size(); ++i) {
     const Sign& sign = kSigns[i];
-    const std::regex& pattern = kPatterns[i];
+    const std::regex& pattern = patterns[i];
     std::vector<uint64_t> lines;
     bool is_in_header = false;
     for (const auto& [text, number] : rows) {
