@@ -8,7 +8,7 @@ namespace bloomline::internal {
 namespace {
 
 // A part has about this many entries, or this many bytes of data if that is
-// fewer entries. Reading it delays one seek by about a millisecond.
+// fewer entries. One seek waits while a part is read, so parts are small.
 constexpr double kEntriesPerPart = 4096;
 constexpr double kBytesPerPart = 1 << 20;
 

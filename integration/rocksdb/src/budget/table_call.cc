@@ -91,17 +91,9 @@ class CountingReader final : public rocksdb::FilterBitsReader {
   const std::optional<double> rate_;
 };
 
-class CallsPolicy final : public rocksdb::FilterPolicy {
+class CallsPolicy final : public ReadOnlyPolicy {
  public:
   const char* Name() const override { return "bloomline.reading"; }
-  const char* CompatibilityName() const override {
-    return StockPolicy().CompatibilityName();
-  }
-
-  rocksdb::FilterBitsBuilder* GetBuilderWithContext(
-      const rocksdb::FilterBuildingContext& /*context*/) const override {
-    return nullptr;
-  }
 
   rocksdb::FilterBitsReader* GetFilterBitsReader(
       const rocksdb::Slice& block) const override {

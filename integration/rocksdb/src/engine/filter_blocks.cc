@@ -46,19 +46,11 @@ class SingleOpenCache final : public InterceptingCache {
   Handle* Take(const Offer& offer) override { return Give(offer.block); }
 };
 
-class ShowingPolicy final : public rocksdb::FilterPolicy {
+class ShowingPolicy final : public ReadOnlyPolicy {
  public:
   explicit ShowingPolicy(const FilterBlockVisitor& visit) : visit_(visit) {}
 
   const char* Name() const override { return "bloomline.showing"; }
-  const char* CompatibilityName() const override {
-    return StockPolicy().CompatibilityName();
-  }
-
-  rocksdb::FilterBitsBuilder* GetBuilderWithContext(
-      const rocksdb::FilterBuildingContext& /*context*/) const override {
-    return nullptr;
-  }
 
   rocksdb::FilterBitsReader* GetFilterBitsReader(
       const rocksdb::Slice& block) const override {

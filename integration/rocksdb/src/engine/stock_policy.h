@@ -14,6 +14,19 @@ inline const rocksdb::FilterPolicy& StockPolicy() {
   return *policy;
 }
 
+// Builds no filter. RocksDB shows it the blocks that a stock policy would get.
+class ReadOnlyPolicy : public rocksdb::FilterPolicy {
+ public:
+  const char* CompatibilityName() const override {
+    return StockPolicy().CompatibilityName();
+  }
+
+  rocksdb::FilterBitsBuilder* GetBuilderWithContext(
+      const rocksdb::FilterBuildingContext& /*context*/) const override {
+    return nullptr;
+  }
+};
+
 }  // namespace bloomline::internal
 
 #endif  // BLOOMLINE_ROCKSDB_SRC_ENGINE_STOCK_POLICY_H_

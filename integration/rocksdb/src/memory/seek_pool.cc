@@ -169,7 +169,8 @@ int SeekPool::RightPrecision(const SeekRange& range) {
   const int precision = filter != nullptr ? filter->precision() : -1;
   const double cost_per_bit = cost_per_byte * BytesPerBit(range);
   const double halvings = HalvingsPerBit(range);
-  // One more bit saves about half of this, and one fewer wastes all of it.
+  // Twice the share of the waste that one more bit would save: 1 on hashes, and
+  // far less on paths.
   const double at_stake = 2 * (1 - std::exp2(-halvings));
   const int bits_that_pay = static_cast<int>(
       std::log2(std::max(at_stake * range.wasted_ / cost_per_bit, 1.0)) /
@@ -244,8 +245,8 @@ void SeekPool::Step(const Prices& prices, uint64_t block_uses) noexcept try {
 double SeekPool::ShareSavedInTwice() const {
   constexpr size_t kSampledRanges = 64;
   const size_t stride = ranges_.size() / kSampledRanges + 1;
-  std::vector<std::pair<double, double>>
-      buys;  // Seeks saved per byte, and bytes.
+  // Each has the seeks that it saves per byte, and its bytes.
+  std::vector<std::pair<double, double>> buys;
   double all_wasted = 0;
   for (size_t i = 0; i < ranges_.size(); i += stride) {
     const SeekRange& range = ranges_[i];
