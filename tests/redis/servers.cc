@@ -291,6 +291,12 @@ void Follow(Server& replica, Server& primary) {
     return replicas != "0" &&
            primary.Text({"WAIT", replicas, "100"}) == replicas;
   }));
+  // After a diskless sync, a primary may hold back its writes for a second
+  // more. A message travels as a write does, so it shows when they flow.
+  primary.Call({"PUBLISH", "following", ""});
+  const int64_t sent = std::stoll(primary.Info("master_repl_offset"));
+  REQUIRE(Eventually(
+      [&] { return std::stoll(replica.Info("master_repl_offset")) >= sent; }));
 }
 
 SharedFilter Open(const ClientOptions& options, const std::string& name) {
