@@ -18,9 +18,14 @@ add_library(bloomline_bench_runs STATIC
   engine/lookups.cc
   filters/filter_shelf.cc
   filters/filters_run.cc
+  memory/cell.cc
   memory/disk_run.cc
-  memory/hashed_store.cc
+  memory/expert.cc
   memory/memory_run.cc
+  memory/open_store.cc
+  memory/rows.cc
+  memory/store.cc
+  memory/tuning.cc
   scans/scan_workload.cc
   scans/scans_run.cc
   seeks/seek_counts.cc

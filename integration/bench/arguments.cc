@@ -191,13 +191,19 @@ CLI::App& AddDatabaseCommand(CLI::App& app, Arguments& arguments) {
   return command;
 }
 
-// `Options` is MemoryOptions or DiskOptions.
+CLI::CheckedTransformer CacheNames() {
+  return CLI::CheckedTransformer(std::map<std::string, CacheKind>{
+      {"lru", CacheKind::kLru}, {"hyper-clock", CacheKind::kHyperClock}});
+}
+
+// `Options` is MemoryOptions or DiskOptions. The command takes the first
+// `mix_count` mixes.
 template <typename Options>
-void AddStoreOptions(CLI::App& command, Options& options,
+void AddStoreOptions(CLI::App& command, size_t mix_count, Options& options,
                      Arguments& arguments) {
-  std::map<std::string, const GetMix*> mixes;
-  for (const GetMix& mix : kGetMixes) {
-    options.mixes.push_back(mixes[mix.name] = &mix);
+  std::map<std::string, const Mix*> mixes;
+  for (size_t i = 0; i < mix_count; ++i) {
+    options.mixes.push_back(mixes[kMixes[i].name] = &kMixes[i]);
   }
   command
       .add_option_function<std::vector<std::string>>(
@@ -208,7 +214,7 @@ void AddStoreOptions(CLI::App& command, Options& options,
               options.mixes.push_back(mixes.at(name));
             }
           },
-          "Which Gets (default: each in turn)")
+          "Which store and operations (default: each in turn)")
       ->delimiter(',')
       ->allow_extra_args(false)
       ->check(CLI::IsMember(mixes));
@@ -223,24 +229,30 @@ CLI::App& AddMemoryCommand(CLI::App& app, Arguments& arguments) {
   MemoryOptions& options = arguments.memory;
   CLI::App& command = *app.add_subcommand(
       "memory",
-      "All reads in a fixed total memory, beside the best stock setting");
+      "All reads in a fixed total memory, beside an expert's stock setting");
   command
-      .add_option(
-          "--memory", options.memories,
-          "Such as 8MiB,20MiB (default: 5, 7, 10, 17 and 50 bits per key)")
+      .add_option("--memory", options.memories,
+                  "Such as 8MiB,20MiB (default: 7, 17 and 50 bits per key)")
       ->default_str("")
       ->delimiter(',')
       ->allow_extra_args(false)
       ->transform(InUnits(ParseBytes))
       ->check(Between(16 << 10, INT64_MAX).description(""));
-  command.add_option("--lookups", options.lookups, "Gets in each count")
+  command.add_option("--lookups", options.lookups, "Operations in each count")
       ->transform(InUnits(ParseCount))
       ->check(Between(1, 100'000'000));
   command.add_flag("--check-share", options.checks_share,
                    "Also try fixed shares, and a change of workload");
   command.add_option("--svg-file", arguments.svg_path,
                      "Also draw reads against memory in this file");
-  AddStoreOptions(command, options, arguments);
+  command
+      .add_option("--cache", options.caches,
+                  "lru or hyper-clock (default: each in turn)")
+      ->default_str("")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->transform(CacheNames().description(""));
+  AddStoreOptions(command, std::size(kMixes), options, arguments);
   return command;
 }
 
@@ -261,7 +273,10 @@ CLI::App& AddDiskCommand(CLI::App& app, Arguments& arguments) {
       .add_option("--seconds", options.seconds,
                   "After the restart, and under writes; half as many between")
       ->check(CLI::Range(0.1, 3600.0));
-  AddStoreOptions(command, options, arguments);
+  command.add_option("--cache", options.cache, "lru or hyper-clock")
+      ->default_str("lru")
+      ->transform(CacheNames().description(""));
+  AddStoreOptions(command, kPlainMixes, options, arguments);
   return command;
 }
 

@@ -79,12 +79,12 @@ std::vector<Panel> MemoryPanels(const std::vector<Table>& tables) {
     Panel& panel = panels.emplace_back(Panel{
         ShortTitle(table),
         "Memory for filters, indexes and data, MiB",
-        "Reads per Get",
+        "Reads per operation",
         "set yrange [0:]; set logscale x 2; set offsets 0, 0, graph 0.3, 0",
         {}});
     for (const auto& [reads, name] :
          {std::pair(kDefaultReads, "default Bloom"),
-          std::pair(kPeerReads, "best stock setting"),
+          std::pair(kPeerReads, "expert"),
           std::pair(kOurReads, "bloomline.budget")}) {
       Series& series = panel.series.emplace_back(Series{name, {}});
       for (const std::string& subject : table.subjects()) {

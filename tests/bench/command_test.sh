@@ -54,7 +54,7 @@ run memory --temp-dir parent --keys 100k --memory 128KiB --lookups 4k --workload
   --svg-file out.svg
 holds 'm("0.125 MiB"; "best_stock_reads") <= m("0.125 MiB"; "default_reads") and m("0.125 MiB"; "budget_reads") > 0.1'
 holds 'm("0.125 MiB"; "filter_mib") <= 0.125 and (.tables[0].notes[0] | contains("high_pri_pool_ratio"))'
-grep -q '>best stock setting</text>' out.svg || fail "the chart lacks the peer"
+grep -q '>expert</text>' out.svg || fail "the chart lacks the peer"
 run disk --temp-dir parent --keys 20k --memory 1MiB --seconds 0.2 --threads 2 --workload mixed
 holds 'm("bloomline.budget"; "restart_reads") > 0 and m("best stock"; "writing_p999_us") > 0'
 refuses --workload memory --workload skewed

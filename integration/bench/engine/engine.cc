@@ -4,6 +4,8 @@
 #include <rocksdb/slice_transform.h>
 #include <rocksdb/statistics.h>
 
+#include <filesystem>
+
 #include "bloomline/rocksdb_scan.h"
 
 namespace bloomline::bench {
@@ -48,6 +50,19 @@ rocksdb::Options BaseOptions(const Policy& policy, const KeySet& keys,
     Require(UseScanFilter(policy.scan_rule, &open), "cannot use the scan rule");
   }
   return open;
+}
+
+std::string LinkStore(const std::string& path, const std::string& folder) {
+  namespace fs = std::filesystem;
+  for (const fs::path& file : fs::directory_iterator(path)) {
+    const fs::path copy = folder / file.filename();
+    if (file.extension() == ".sst") {
+      fs::create_hard_link(file, copy);
+    } else {
+      fs::copy_file(file, copy);
+    }
+  }
+  return folder;
 }
 
 // Pausing waits for the jobs that are scheduled, and continuing schedules the

@@ -6,6 +6,7 @@
 #include <rocksdb/db.h>
 
 #include <memory>
+#include <string>
 #include <utility>
 
 #include "bloomline/internal/filter_bits.h"
@@ -30,6 +31,10 @@ std::unique_ptr<rocksdb::DB> OpenWith(const Open& open) {
   Require(open(&db), "cannot open");
   return std::unique_ptr<rocksdb::DB>(std::exchange(db, nullptr));
 }
+
+// Makes the empty `folder` a database with the SST files of the closed one at
+// `path`. Returns `folder`.
+std::string LinkStore(const std::string& path, const std::string& folder);
 
 void AwaitCompactions(rocksdb::DB& db);
 

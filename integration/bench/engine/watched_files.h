@@ -52,6 +52,13 @@ class WatchedFiles final : public rocksdb::FileSystemWrapper {
       return target()->Read(offset, size, options, result, scratch, debug);
     }
 
+    rocksdb::IOStatus MultiRead(rocksdb::FSReadRequest* requests, size_t count,
+                                const rocksdb::IOOptions& options,
+                                rocksdb::IODebugContext* debug) override {
+      for (size_t i = 0; i < count; ++i) files_.Count(requests[i].len);
+      return target()->MultiRead(requests, count, options, debug);
+    }
+
    private:
     WatchedFiles& files_;
   };

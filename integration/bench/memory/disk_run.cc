@@ -4,13 +4,11 @@
 
 #include <algorithm>
 #include <chrono>
-#include <cmath>
-#include <deque>
 #include <future>
 #include <thread>
 #include <utility>
 
-#include "memory/hashed_store.h"
+#include "memory/expert.h"
 #include "support/progress.h"
 #include "support/stopwatch.h"
 
@@ -38,7 +36,6 @@ constexpr PhaseMetrics kWriting = {
     {"writing_reads", "  reads per Get, with compaction's", 3}};
 
 constexpr char kPeerColumn[] = "best stock";
-constexpr char kBudgetColumn[] = "bloomline.budget";
 
 struct Phase {
   std::vector<float> times;
@@ -51,13 +48,13 @@ struct Phase {
 constexpr double kWritesPerSecond = 40'000;
 
 // Each Get's time, in microseconds.
-std::vector<float> GetFor(const OpenStore& open, const GetMix& mix,
-                          double seconds, Random random) {
+std::vector<float> GetFor(const OpenStore& open, const Mix& mix, double seconds,
+                          Random random) {
   std::vector<float> times;
   const Stopwatch stopwatch;
   double start = 0;
   while (start < 1e9 * seconds) {
-    open.Get(mix, random);
+    open.Read(mix, random);
     const double end = stopwatch.nanoseconds();
     times.push_back(static_cast<float>((end - start) / 1e3));
     start = end;
@@ -77,9 +74,11 @@ void WriteFor(const OpenStore& open, double seconds, Random random) {
 // A store that is being timed.
 class TimedStore {
  public:
-  TimedStore(const HashedStore& store, const Tuning& tuning, const GetMix& mix,
-             const DiskOptions& options)
-      : open_(store, tuning), mix_(mix), options_(options) {}
+  TimedStore(StoreShelf& shelf, const Tuning& tuning, Memory memory,
+             const Mix& mix, const DiskOptions& options)
+      : open_(shelf, tuning, memory, mix.extra, /*has_direct_reads=*/true),
+        mix_(mix),
+        options_(options) {}
 
   // Adds to the present phase.
   void Run(double seconds, bool writes) {
@@ -106,7 +105,7 @@ class TimedStore {
 
  private:
   const OpenStore open_;
-  const GetMix& mix_;
+  const Mix& mix_;
   const DiskOptions& options_;
   uint64_t streams_ = 0;
   Phase phase_;
@@ -123,68 +122,35 @@ void Record(Phase phase, const PhaseMetrics& metrics, const char* subject,
   table->Add(subject, metrics.reads, phase.reads / gets);
 }
 
-struct StockSetting {
-  const HashedStore* store;
-  Tuning tuning;
-};
-
-// Ranks them by the disk's work, which unlike a time repeats between runs.
-StockSetting BestStock(const std::deque<HashedStore>& stores, Tuning tuning,
-                       const GetMix& mix, const DiskOptions& options) {
-  // An SSD transfers about this much in the time that one more read takes.
-  constexpr double kBytesPerRead = 64 << 10;
-  StockSetting best = {&stores.front(), tuning};
-  double least_work = HUGE_VAL;
-  for (const HashedStore& store : stores) {
-    for (const bool for_hits : {false, true}) {
-      for (const double ratio : {0.9, 0.97}) {
-        tuning.optimizes_for_hits = for_hits;
-        tuning.high_pri_pool_ratio = ratio;
-        ShowProgress(fmt::format("{}: {}", mix.summary,
-                                 Describe(store.filter(), tuning)));
-        TimedStore trial(store, tuning, mix, options);
-        trial.Run(options.seconds / 10, /*writes=*/false);
-        trial.EndPhase();  // That warmed the cache.
-        trial.Run(options.seconds / 20, /*writes=*/false);
-        const Phase phase = trial.EndPhase();
-        const double work = (phase.reads + phase.bytes / kBytesPerRead) /
-                            static_cast<double>(phase.times.size());
-        if (work < least_work) {
-          least_work = work;
-          best = {&store, tuning};
-        }
-      }
-    }
-  }
-  return best;
+// The search writes dozens of stores, so it runs on a small one, with the same
+// memory for each key.
+Tuning ExpertFor(const Mix& mix, Memory memory, const DiskOptions& options) {
+  const uint64_t keys = std::min<uint64_t>(options.keys, 2'000'000);
+  StoreShelf shelf(StoreShape::InScale(mix.schema, keys, options.folder));
+  memory.bytes = static_cast<size_t>(static_cast<double>(memory.bytes) *
+                                     static_cast<double>(keys) /
+                                     static_cast<double>(options.keys));
+  return FindExpert({shelf, mix, memory, keys / 40, options.seed}).tuning;
 }
 
 }  // namespace
 
 void RunOnDisk(const DiskOptions& options,
                const std::function<void(Table)>& publish) {
-  const StoreShape shape = {options.keys, 1, options.folder};
-  std::deque<HashedStore> stock_stores;
-  for (const bool is_partitioned : {false, true}) {
-    stock_stores.emplace_back(
-        shape, FilterChoice{"ribbonfilter:10:-1", is_partitioned});
-  }
-  const HashedStore our_store(shape, {kBudgetColumn});
-  Tuning tuning;
-  tuning.cache_bytes =
-      options.memory > 0 ? options.memory : options.keys * 7 / 8;
-  tuning.is_on_disk = true;
-
-  for (const GetMix* const& mix : options.mixes) {
-    Table table(mix->name, options.keys,
-                fmt::format("{}: {} hashed keys, {} KiB of memory, {} threads",
-                            mix->summary, options.keys,
-                            tuning.cache_bytes >> 10, options.threads));
-    const StockSetting best = BestStock(stock_stores, tuning, *mix, options);
-    table.Note("The best stock setting is " +
-               Describe(best.store->filter(), best.tuning) + ".");
-    TimedStore stock(*best.store, best.tuning, *mix, options);
-    TimedStore ours(our_store, tuning, *mix, options);
+  const Memory memory = {
+      options.memory > 0 ? options.memory : options.keys * 7 / 8,
+      options.cache};
+  for (const Mix* const mix : options.mixes) {
+    Table table(
+        mix->name, options.keys,
+        fmt::format("{}: {} keys, {} KiB of memory, {} threads", mix->summary,
+                    options.keys, memory.bytes >> 10, options.threads));
+    const Tuning expert = ExpertFor(*mix, memory, options);
+    table.Note("The expert's setting is " + Describe(expert, memory.cache) +
+               ".");
+    StoreShelf shelf({mix->schema, options.keys, 1, options.folder});
+    TimedStore stock(shelf, expert, memory, *mix, options);
+    TimedStore ours(shelf, {kOurSpec}, memory, *mix, options);
     const auto time = [&](const PhaseMetrics& metrics, double seconds,
                           int turns) {
       ShowProgress(fmt::format("{}: {}", mix->summary, metrics.speed.id));
@@ -193,16 +159,13 @@ void RunOnDisk(const DiskOptions& options,
         ours.Run(seconds / turns, &metrics == &kWriting);
       }
       Record(stock.EndPhase(), metrics, kPeerColumn, &table);
-      Record(ours.EndPhase(), metrics, kBudgetColumn, &table);
+      Record(ours.EndPhase(), metrics, kOurSpec, &table);
     };
     // Short turns let a slow moment of the disk hit both alike.
     time(kRestart, options.seconds, /*turns=*/30);
     time(kSettled, options.seconds / 2, /*turns=*/15);
-    // Writes change the tree, so only the last mix has them. They take one
-    // turn, or each store's compactions would run during the other's Gets.
-    if (&mix == &options.mixes.back()) {
-      time(kWriting, options.seconds, /*turns=*/1);
-    }
+    // One turn, or each store's compactions would run during the other's Gets.
+    time(kWriting, options.seconds, /*turns=*/1);
     publish(std::move(table));
   }
 }

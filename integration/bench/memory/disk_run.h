@@ -7,14 +7,16 @@
 #include <string>
 #include <vector>
 
-#include "memory/get_mix.h"
+#include "memory/mixes.h"
+#include "memory/tuning.h"
 #include "support/report.h"
 
 namespace bloomline::bench {
 
 struct DiskOptions {
   uint64_t keys = 100'000'000;
-  std::vector<const GetMix*> mixes;
+  std::vector<const Mix*> mixes;
+  CacheKind cache = CacheKind::kLru;
   size_t memory = 0;  // 0 for 7 bits per key.
   size_t threads = 8;
   double seconds = 60;
@@ -23,8 +25,7 @@ struct DiskOptions {
 };
 
 // Times Gets with direct reads at a fixed total memory: after a restart, once
-// the cache has settled, and under writes. The budget's peer is the best of
-// eight settings of Ribbon. It publishes a table for each mix of Gets.
+// the cache has settled, and under writes. It publishes a table for each mix.
 void RunOnDisk(const DiskOptions& options,
                const std::function<void(Table)>& publish);
 

@@ -22,7 +22,7 @@ SeekReader::SeekReader(const SeekStore& store, const SeekTuning& tuning,
     : store_(store),
       folder_(options.folder),
       versions_(store.rows().keys.size()) {
-  store.LinkInto(folder_.path());
+  LinkStore(store.path(), folder_.path());
   rocksdb::Options open = store.OptionsFor(tuning, &budget_);
   open.env = env_.get();
   db_ = OpenWith(

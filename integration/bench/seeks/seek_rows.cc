@@ -6,6 +6,7 @@
 #include <fstream>
 #include <stdexcept>
 
+#include "support/big_endian.h"
 #include "support/progress.h"
 
 namespace bloomline::bench {
@@ -14,12 +15,6 @@ namespace {
 using Strings = std::vector<std::string>;
 
 constexpr size_t kRowsPerPrefix = 3;
-
-std::string BigEndianBytes(uint64_t number, size_t size = 8) {
-  std::string bytes(size, '\0');
-  for (; size > 0; number >>= 8) bytes[--size] = static_cast<char>(number);
-  return bytes;
-}
 
 std::string AnyHash(Random& random) {
   const std::string first = BigEndianBytes(random.Next());

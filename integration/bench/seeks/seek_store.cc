@@ -4,7 +4,6 @@
 #include <rocksdb/slice_transform.h>
 
 #include <algorithm>
-#include <filesystem>
 
 #include "engine/database.h"
 #include "engine/engine.h"
@@ -111,18 +110,6 @@ rocksdb::Options SeekStore::OptionsFor(
   *budget = NewBudgetFor(policy);
   if (*budget) Require(UseBudget(*budget, &options), "cannot use the budget");
   return options;
-}
-
-void SeekStore::LinkInto(const std::string& folder) const {
-  namespace fs = std::filesystem;
-  for (const fs::path& file : fs::directory_iterator(folder_.path())) {
-    const fs::path copy = folder / file.filename();
-    if (file.extension() == ".sst") {
-      fs::create_hard_link(file, copy);
-    } else {
-      fs::copy_file(file, copy);
-    }
-  }
 }
 
 void SeekStore::ValueOf(size_t row, uint8_t version, std::string* value) const {

@@ -39,8 +39,7 @@ class SeekStore {
   rocksdb::Options OptionsFor(const SeekTuning& tuning,
                               std::shared_ptr<FilterBudget>* budget) const;
 
-  // Makes the empty `folder` a database with the same files.
-  void LinkInto(const std::string& folder) const;
+  const std::string& path() const { return folder_.path(); }
 
   // A row's value after `version` overwrites.
   void ValueOf(size_t row, uint8_t version, std::string* value) const;

@@ -20,6 +20,9 @@ constexpr Metric kGetCpuRatio{"get_cpu_ratio", "  over the first", 3};
 constexpr Metric kMultiGetCpu{"multiget_cpu_ns", "MultiGet, CPU ns per key", 0};
 constexpr Metric kMultiGetCpuRatio{"multiget_cpu_ratio", "  over the first", 3};
 
+constexpr Metric kHitCpu{"hit_cpu_ns", "Get that finds its key, CPU ns", 0};
+constexpr Metric kHitCpuRatio{"hit_cpu_ratio", "  over the first", 3};
+
 constexpr Metric kFiles{"files", "files", 0};
 constexpr Metric kOpenTime{"open_ms", "open, ms", 0};
 constexpr Metric kLongestGet{"longest_get_ms", "longest Get, ms", 2};
@@ -90,6 +93,8 @@ void RunCpu(const WorkloadRun& run, Table* table) {
   for (size_t round = 0; round < run.options.rounds; ++round) {
     const Lookups lookups = MakeLookups(run.keys, count, /*misses=*/1,
                                         Popularity::kUniform, random);
+    const Lookups hits = MakeLookups(run.keys, count, /*misses=*/0,
+                                     Popularity::kUniform, random);
     const auto measure = [&](const Metric& time, const Metric& ratio,
                              const auto& look_up) {
       double first = 0;
@@ -102,16 +107,20 @@ void RunCpu(const WorkloadRun& run, Table* table) {
         table->Add(run.policies[i].spec, ratio, nanoseconds / first);
       }
     };
-    measure(kGetCpu, kGetCpuRatio, [&](rocksdb::DB& db) {
-      for (size_t i = 0; i < count; ++i) {
-        rocksdb::PinnableSlice value;
-        RequireAnswer(
-            db.Get({}, db.DefaultColumnFamily(), lookups.keys[i], &value),
-            /*present=*/false);
-      }
-    });
+    const auto gets = [](const Lookups& asked, bool are_present) {
+      return [&asked, are_present](rocksdb::DB& db) {
+        for (size_t i = 0; i < asked.present.size(); ++i) {
+          rocksdb::PinnableSlice value;
+          RequireAnswer(
+              db.Get({}, db.DefaultColumnFamily(), asked.keys[i], &value),
+              are_present);
+        }
+      };
+    };
+    measure(kGetCpu, kGetCpuRatio, gets(lookups, /*are_present=*/false));
     measure(kMultiGetCpu, kMultiGetCpuRatio,
             [&](rocksdb::DB& db) { TimeMultiGets(db, lookups); });
+    measure(kHitCpu, kHitCpuRatio, gets(hits, /*are_present=*/true));
   }
 }
 
