@@ -13,8 +13,10 @@ bloomline_add_test(rocksdb_test
     cache_test.cc
     checksums_test.cc
     database_test.cc
+    exact_prefixes_test.cc
     failure_test.cc
     filter_pool_test.cc
+    indexes_test.cc
     levels_test.cc
     options_test.cc
     prediction_test.cc

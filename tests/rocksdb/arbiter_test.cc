@@ -37,7 +37,8 @@ class ScriptedSpace final : public CacheSpace {
   void Reserve(uint64_t bytes) noexcept override { cache_.reserved = bytes; }
   uint64_t OverheadOf(uint64_t /*bytes*/) const override { return 0; }
   void RenewReservation() noexcept override {}
-  void PinIndexesUpTo(uint64_t /*bytes*/) noexcept override {}
+  void SetPinLimits(uint64_t /*index_bytes*/,
+                    uint64_t /*all_bytes*/) noexcept override {}
 
  private:
   ScriptedCache& cache_;

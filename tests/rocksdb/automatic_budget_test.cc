@@ -88,6 +88,18 @@ TEST_CASE("Its share of the cache follows the workload") {
   CHECK(cache->GetPinnedUsage() == 0);
 }
 
+TEST_CASE("Filters keep their last bits while every Get finds its key") {
+  Database db;
+  db.options.compression = rocksdb::kNoCompression;
+  ChargeFiltersTo(8 << 20, db);
+  db.Open(NewBudget(kAutomatic));
+  FillLastLevel(db);
+  // The last level takes no misses, so this file would get all the memory.
+  db.AddFile(0, kAllKeys, /*step=*/4);
+  GetEverywhere(db, 10, /*are_present=*/true);
+  CHECK(MissIn(db, 1, /*count=*/300) < 0.04);
+}
+
 TEST_CASE("It gives way to a smaller capacity, and to memtables") {
   Database db;
   const auto cache = ChargeFiltersTo(2100 << 10, db);

@@ -86,6 +86,8 @@ TEST_CASE(
   lru.metadata_charge_policy = rocksdb::kDontChargeCacheMetadata;
   const auto cache = db.table.block_cache = rocksdb::NewLRUCache(lru);
   db.table.cache_index_and_filter_blocks = true;
+  // Whole indexes, as RocksDB pins the top level of a partitioned one.
+  db.table.index_block_restart_interval = 2;
   const auto budget = NewBudget("bloomline.budget:10");
   db.Open(budget);
   FillLastLevel(db);

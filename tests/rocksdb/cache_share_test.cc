@@ -88,5 +88,17 @@ TEST_CASE("Filters leave room for a working set that just fits") {
   CHECK(mib == Approx(3.5).margin(1));
 }
 
+TEST_CASE("The floor is the highest that costs under 1% of the reads") {
+  const auto floor_at = [](uint64_t data_mib) {
+    const CacheRoom room = {15 * kMiB, 15 * kMiB, kMiB};
+    return AffordableFloor(WasteOf(1e-6), DemandOf(100'000, 100'000, data_mib),
+                           room, /*present_floor=*/0);
+  };
+  // The cache holds next to none of that much data, with or without filters.
+  CHECK(floor_at(100'000) >= 5);
+  // Here each bit per key would take 6% of the data out of it.
+  CHECK(floor_at(20) < 1);
+}
+
 }  // namespace
 }  // namespace bloomline::internal

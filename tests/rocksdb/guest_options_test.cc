@@ -176,6 +176,7 @@ TEST_CASE("estimate-table-readers-mem has the resident indexes and filters") {
   const auto estimate_under = [](const std::string& spec) {
     Database db;
     db.table.block_size = 256;  // So that the indexes are as large as filters.
+    db.table.index_block_restart_interval = 2;  // The same under each spec.
     OpenUnder(db, spec);
     FillLastLevel(db);
     MissAnywhere(db, kAllKeys, 8000);

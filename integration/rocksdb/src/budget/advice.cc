@@ -81,8 +81,26 @@ std::vector<std::string> WarningsAbout(const BudgetReport& report) {
   return warnings;
 }
 
+std::string WarningAbout(const IndexLoad& indexes) {
+  if (2 * indexes.in_use <= indexes.cache ||
+      4 * indexes.stored < indexes.in_use) {
+    return "";
+  }
+  const std::string cure =
+      indexes.has_own_encoding
+          ? "leave index_type and index_block_restart_interval to the budget, "
+            "or "
+      : 4 * indexes.earlier > indexes.stored
+          ? "give the files from before the budget a compact index, by "
+            "CompactRange() with kForce; or "
+          : "";
+  return "indexes take " + std::to_string(indexes.in_use >> 10) +
+         " KiB of a block cache of " + std::to_string(indexes.cache >> 10) +
+         " KiB: " + cure + "raise block_size, or enlarge the cache";
+}
+
 void LogTotals(const char* spec, const FilterPool& pool, const SeekPool& seeks,
-               rocksdb::Logger* log) {
+               const IndexLoad& indexes, rocksdb::Logger* log) {
   const FilterPool::Survey survey = pool.last_survey();
   BudgetReport report;
   AddTotals(pool, survey.curve, survey.wasted_reads, /*weight=*/1, &report);
@@ -105,6 +123,9 @@ void LogTotals(const char* spec, const FilterPool& pool, const SeekPool& seeks,
         spec, static_cast<double>(report.seek_filter_bytes) / 0x1p20,
         1000 * report.saved_seek_reads, 1000 * report.wasted_seek_reads,
         1000 * report.wasted_seek_reads_in_twice);
+  }
+  if (const std::string warning = WarningAbout(indexes); !warning.empty()) {
+    rocksdb::Log(rocksdb::WARN_LEVEL, log, "%s: %s", spec, warning.c_str());
   }
   for (const std::string& warning : WarningsAbout(report)) {
     rocksdb::Log(rocksdb::WARN_LEVEL, log, "%s: %s", spec, warning.c_str());

@@ -25,9 +25,21 @@ void AddSeeks(const SeekPool& pool, BudgetReport* report);
 // Where more memory, or a rewrite, would save many reads.
 std::vector<std::string> WarningsAbout(const BudgetReport& report);
 
+// The indexes of one column family, in bytes.
+struct IndexLoad {
+  uint64_t cache = 0;    // Its capacity, or 0 if indexes are beside it.
+  uint64_t in_use = 0;   // Of that, by the indexes of all families.
+  uint64_t stored = 0;   // In this family's open files.
+  uint64_t earlier = 0;  // The part of that from before the budget.
+  bool has_own_encoding = false;
+};
+
+// Empty unless the family's indexes crowd the cache.
+std::string WarningAbout(const IndexLoad& indexes);
+
 // Writes the same to RocksDB's log, as of the pool's last pass.
 void LogTotals(const char* spec, const FilterPool& pool, const SeekPool& seeks,
-               rocksdb::Logger* log);
+               const IndexLoad& indexes, rocksdb::Logger* log);
 
 }  // namespace bloomline::internal
 

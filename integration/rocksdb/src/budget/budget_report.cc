@@ -58,6 +58,13 @@ class ReportMaker {
       open.tables.ForEach(open.mutex,
                           [&](OpenTable& table) { Add(table, name); });
       if (budget_.pool() == nullptr) seek_pools.insert(&open.arbiter().seeks());
+      if (std::string text = WarningAbout(open.index_load()); !text.empty()) {
+        warnings_.insert(text.append(" (")
+                             .append(name)
+                             .append(" in ")
+                             .append(open.database().path())
+                             .append(")"));
+      }
       if (const char* const cause = open.seek_refusal()) {
         report_.why_no_seek_filters.push_back(
             name + " in " + open.database().path() + ": " + cause);

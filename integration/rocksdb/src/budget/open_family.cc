@@ -3,7 +3,6 @@
 #include <new>
 #include <utility>
 
-#include "budget/advice.h"
 #include "engine/table_options.h"
 
 namespace bloomline::internal {
@@ -72,6 +71,25 @@ const char* OpenFamily::WhyNoSeekFilters() const {
                                       : nullptr;
 }
 
+void OpenFamily::CountIndex(const rocksdb::TableProperties& file,
+                            int change) noexcept {
+  const uint64_t bytes = change * file.index_size;
+  index_bytes_ += bytes;
+  // A file does not record its index's restart interval.
+  if (!Spec::NamesABudget(file.filter_policy_name) ||
+      (settings_.index_encoding == IndexEncoding::kCompactPartitions &&
+       file.index_partitions == 0)) {
+    earlier_index_bytes_ += bytes;
+  }
+}
+
+IndexLoad OpenFamily::index_load() const {
+  if (!is_cached()) return {};
+  return {cache().target()->GetCapacity(), arbiter().index_bytes_in_use(),
+          index_bytes_, earlier_index_bytes_,
+          settings_.index_encoding == IndexEncoding::kUsers};
+}
+
 FilterGroup& OpenFamily::GroupAt(int level) {
   const MutexLock lock(mutex);
   return groups_.try_emplace(level, FilterGroup{account_.bytes}).first->second;
@@ -83,7 +101,8 @@ void OpenFamily::Step() noexcept try {
   }
   arbiter().Step();
   if (log_ == nullptr || !database_->TakeTurnToLog(arbiter().Now())) return;
-  LogTotals(stored().policy->Name(), pool_, arbiter().seeks(), log_);
+  LogTotals(stored().policy->Name(), pool_, arbiter().seeks(), index_load(),
+            log_);
 } catch (const std::bad_alloc&) {
   // The next period has its line.
 }

@@ -6,6 +6,8 @@
 #include <memory>
 #include <string>
 
+#include "budget/advice.h"
+#include "budget/index_encoding.h"
 #include "budget/open_database.h"
 #include "budget/shared_cache.h"
 #include "budget/stored_filters.h"
@@ -22,6 +24,7 @@ struct FamilySettings {
   std::string name = rocksdb::kDefaultColumnFamilyName;
   StoredFilters stored;
   DatabaseSettings database;
+  IndexEncoding index_encoding = IndexEncoding::kUsers;
 };
 
 // What the open tables of one column family share. They keep it alive, and it
@@ -82,6 +85,10 @@ class OpenFamily {
     return seek_refusal_.load(std::memory_order_relaxed);
   }
 
+  // Call with 1 when a table opens, and with -1 when it closes.
+  void CountIndex(const rocksdb::TableProperties& file, int change) noexcept;
+  IndexLoad index_load() const;
+
   FilterGroup& GroupAt(int level);
 
   // Call after a lookup, and after a table has opened.
@@ -122,6 +129,8 @@ class OpenFamily {
   const char* const seek_obstacle_;
 
   std::atomic<const char*> seek_refusal_{nullptr};
+  std::atomic<uint64_t> index_bytes_{0};
+  std::atomic<uint64_t> earlier_index_bytes_{0};
   std::atomic<uint64_t> last_closed_file_{0};
   std::map<int, FilterGroup> groups_ BLOOMLINE_GUARDED_BY(mutex);
 };

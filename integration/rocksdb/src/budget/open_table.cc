@@ -109,6 +109,7 @@ void OpenTable::Finish(bool uses_filter, bool uses_whole_keys,
       family.name = properties.column_family_name;
     }
     family.tables.Add(*this);
+    family.CountIndex(properties, 1);
   }
   if (!uses_filter || properties.filter_size == 0) return;
   if (family.cache().target() == nullptr ||
@@ -167,6 +168,7 @@ void OpenTable::Close() noexcept {
   FileCount count;
   {
     const MutexLock lock(family.mutex);
+    if (index_in_set_ != kNotInSet) family.CountIndex(properties(), -1);
     family.tables.Remove(*this);
     count = counted();
   }

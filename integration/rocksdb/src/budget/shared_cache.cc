@@ -31,6 +31,11 @@ class FrontCache final : public InterceptingCache {
     return user != nullptr ? user->Take(offer) : nullptr;
   }
 
+  Priority PriorityOf(const rocksdb::Slice& key,
+                      Priority asked) noexcept override {
+    return shared.load()->PriorityOf(key, asked);
+  }
+
   void OnDataLookup() noexcept override {
     if (CacheUser* const user = CacheUser::OfThisThread()) {
       ++user->missed_data_blocks;  // Until OnUse() tells of a hit.
@@ -128,17 +133,12 @@ void SharedCache::NoteUse(rocksdb::CacheEntryRole role,
   }
   const size_t bytes = target_->GetCharge(handle);
   arbiter_.NoteUse(is_data ? BlockTraffic::kData : BlockTraffic::kIndex,
-                   Hash(key.ToStringView()), bytes, is_inserted);
-
-  // A whole file's index could take more than its shard of the cache has.
-  constexpr size_t kLargestToPin = 64 << 10;
-  PinnedBlocks& indexes = space_->indexes();
-  if (is_data || is_inserted || indexes.limit() == 0 || bytes > kLargestToPin) {
-    return;
+                   Hash(key.ToStringView()), bytes);
+  if (is_data) {
+    space_->NoteDataUse(handle, is_inserted);
+  } else {
+    space_->NoteIndexUse(handle, bytes, is_inserted);
   }
-  // A sample of the hits finds the same blocks, with less work.
-  Prober* const prober = Prober::OfThisThread();
-  if (prober != nullptr && prober->Draw<8>()) indexes.Offer(handle);
 }
 
 }  // namespace bloomline::internal

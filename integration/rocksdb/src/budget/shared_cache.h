@@ -29,6 +29,10 @@ class SharedCache {
 
   void NoteUse(rocksdb::CacheEntryRole role, const rocksdb::Slice& key,
                rocksdb::Cache::Handle* handle, bool is_inserted) noexcept;
+  rocksdb::Cache::Priority PriorityOf(const rocksdb::Slice& data_key,
+                                      rocksdb::Cache::Priority asked) noexcept {
+    return space_->PriorityOf(data_key, asked);
+  }
 
  private:
   const std::shared_ptr<rocksdb::Cache> target_;

@@ -46,6 +46,8 @@ class BudgetTableFactory final : public ForwardingTableFactory {
     if (policy == nullptr || !policy->spec().allowance) return std::nullopt;
     FamilySettings settings = KnownFor(*policy->spec().allowance);
     if (options != nullptr) Follow(database, *options, &settings);
+    settings.index_encoding =
+        IndexEncodingFor(table, settings.database.reopens_tables);
     StoredFilters& stored = settings.stored;
     stored.policy = {table.filter_policy, policy};
     stored.has_whole_keys = table.whole_key_filtering;
@@ -106,6 +108,7 @@ class BudgetTableFactory final : public ForwardingTableFactory {
     }
     table.filter_policy = stored.NewBuildingPolicy(*settings->budget);
     if (stored.obstacle == nullptr) AdaptToThinning(&table);
+    Apply(settings->index_encoding, &table);
     return NewFactory(table)->NewTableBuilder(options, file);
   }
 

@@ -108,12 +108,12 @@ AnyHandle* InterceptingCache::NoteHit(Role role, const rocksdb::Slice& key,
 
 template <typename ForwardCall>
 rocksdb::Status InterceptingCache::Intercept(const Offer& offer,
-                                             Handle** handle,
+                                             Handle** handle, Priority priority,
                                              const ForwardCall& forward) {
   if (handle == nullptr) {
     // Under prepopulate_block_cache, a table builder offers its filter like
     // this.
-    if (offer.role != Role::kFilterBlock) return forward();
+    if (offer.role != Role::kFilterBlock) return forward(priority);
     offer.block.Delete();
     return rocksdb::Status::OK();
   }
@@ -123,7 +123,9 @@ rocksdb::Status InterceptingCache::Intercept(const Offer& offer,
   } catch (const std::bad_alloc&) {
     // The target gets it.
   }
-  rocksdb::Status status = forward();
+  if (offer.role == Role::kDataBlock)
+    priority = PriorityOf(offer.key, priority);
+  rocksdb::Status status = forward(priority);
   if (status.ok()) OnUse(offer.role, offer.key, *handle, /*is_inserted=*/true);
   return status;
 }
@@ -229,10 +231,11 @@ rocksdb::Status InterceptingCache::Insert(const rocksdb::Slice& key,
                                           void* object, size_t charge,
                                           DeleterFn deleter, Handle** handle,
                                           Priority priority) {
-  return Intercept(
-      {key, RoleOf(deleter), charge, {object, deleter}}, handle, [&] {
-        return target().Insert(key, object, charge, deleter, handle, priority);
-      });
+  return Intercept({key, RoleOf(deleter), charge, {object, deleter}}, handle,
+                   priority, [&](Priority chosen) {
+                     return target().Insert(key, object, charge, deleter,
+                                            handle, chosen);
+                   });
 }
 
 #endif
@@ -249,12 +252,12 @@ rocksdb::Status InterceptingCache::Insert(const rocksdb::Slice& key,
 #endif
 ) {
   const Offer offer = {key, RoleOf(helper), charge, {object, helper->del_cb}};
-  return Intercept(offer, handle, [&] {
+  return Intercept(offer, handle, priority, [&](Priority chosen) {
 #if BLOOMLINE_ROCKSDB_SINCE(8, 7)
-    return target().Insert(key, object, helper, charge, handle, priority,
+    return target().Insert(key, object, helper, charge, handle, chosen,
                            compressed, compression);
 #else
-    return target().Insert(key, object, helper, charge, handle, priority);
+    return target().Insert(key, object, helper, charge, handle, chosen);
 #endif
   });
 }

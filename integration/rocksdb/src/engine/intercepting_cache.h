@@ -108,6 +108,12 @@ class InterceptingCache : public ForwardingCache {
   // that it has offered, whatever the handle's value.
   virtual Handle* Take(const Offer& offer) = 0;
 
+  // For a data block that is about to go into the target.
+  virtual Priority PriorityOf(const rocksdb::Slice& /*key*/,
+                              Priority asked) noexcept {
+    return asked;
+  }
+
   // RocksDB is about to look for a data block, and to read it after a miss.
   virtual void OnDataLookup() noexcept {}
 
@@ -125,7 +131,7 @@ class InterceptingCache : public ForwardingCache {
                     const ForwardCall& forward, const ParseCall& parse);
   template <typename ForwardCall>
   rocksdb::Status Intercept(const Offer& offer, Handle** handle,
-                            const ForwardCall& forward);
+                            Priority priority, const ForwardCall& forward);
 };
 
 }  // namespace bloomline::internal

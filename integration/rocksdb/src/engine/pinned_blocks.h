@@ -17,26 +17,36 @@ namespace bloomline::internal {
 // NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding)
 class PinnedBlocks {
  public:
+  // No partition is as large.
+  static constexpr size_t kLargeBytes = 32 << 10;
+
   explicit PinnedBlocks(rocksdb::Cache& cache) : cache_(cache) {}
 
   size_t limit() const { return limit_.load(std::memory_order_relaxed); }
   size_t bytes() const { return bytes_.load(); }
+  // The heap that this object takes, which is two nodes for each block.
+  size_t bookkeeping_bytes() const { return 72 * count_.load(); }
+  // Of the blocks that have kLargeBytes or more.
+  size_t large_bytes() const { return large_bytes_.load(); }
 
   void SetLimit(size_t bytes) noexcept;
 
-  // Does nothing if another thread is offering a block.
+  // These do nothing if another thread is using this object.
   void Offer(rocksdb::Cache::Handle* handle) noexcept;
+  void ReleaseOldest() noexcept;
 
  private:
   using Handles = std::list<rocksdb::Cache::Handle*>;
 
-  void ReleaseExcess() noexcept BLOOMLINE_REQUIRES(mutex_);
+  void ReleaseDownTo(size_t kept_bytes) noexcept BLOOMLINE_REQUIRES(mutex_);
 
   rocksdb::Cache& cache_;
   std::atomic<size_t> limit_{0};
 
   alignas(64) Mutex mutex_;
   std::atomic<size_t> bytes_{0};
+  std::atomic<size_t> large_bytes_{0};
+  std::atomic<size_t> count_{0};
   Handles handles_ BLOOMLINE_GUARDED_BY(mutex_);  // The latest first.
   std::unordered_map<rocksdb::Cache::Handle*, Handles::iterator> places_
       BLOOMLINE_GUARDED_BY(mutex_);

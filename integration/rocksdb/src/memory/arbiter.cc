@@ -14,7 +14,16 @@ namespace {
 // taken to be one that only scans. If that is wrong, each filter is read again.
 constexpr uint64_t kBlocksOfScansAlone = 50'000;
 
+// Data blocks are pinned only while a third of the cache stays evictable, for
+// new blocks and for the pins of others. And only if so many uses miss it.
+constexpr uint64_t kPartsForOneEvictable = 3;
+constexpr double kLeastMissRateToPin = 0.02;
+
 constexpr uint32_t kBlockUsesPerStep = 256;
+
+// If the wasted reads per lookup have doubled, and risen by this much more, the
+// filters' share moves without waiting for further samples of blocks.
+constexpr double kBurstWaste = 0.05;
 
 std::shared_ptr<FilterPool> NewAutomaticPool(const Allowance& allowance,
                                              bool is_charged) {
@@ -62,7 +71,10 @@ void Arbiter::Leave(Account& account) noexcept {
   CountOverhead(account);
   account.pool->SetRoom(&account, std::nullopt);
   accounts_.remove_if([&](const Account& it) { return &it == &account; });
-  if (FilterBytes() == 0) index_bytes_ = evicting_bytes_ = 0;
+  if (FilterBytes() == 0) {
+    index_bytes_ = 0;
+    pins_data_ = false;
+  }
   Reserve();
 }
 
@@ -85,9 +97,11 @@ void Arbiter::CountOverhead(Account& account) {
 void Arbiter::Reserve() {
   if (cache_ == nullptr) return;
   const uint64_t filter_bytes = std::min(FilterBytes(), most_bytes_);
-  cache_->PinIndexesUpTo(std::min(index_bytes_, most_bytes_ - filter_bytes));
-  cache_->Reserve(filter_bytes + evicting_bytes_ +
-                  static_cast<uint64_t>(fixed_bytes_.load()));
+  const uint64_t left = room_ - filter_bytes;
+  const uint64_t evictable = cache_->Capacity() / kPartsForOneEvictable;
+  cache_->SetPinLimits(std::min(index_bytes_, most_bytes_ - filter_bytes),
+                       pins_data_ ? left - std::min(left, evictable) : 0);
+  cache_->Reserve(filter_bytes + static_cast<uint64_t>(fixed_bytes_.load()));
 }
 
 void Arbiter::UpdateReservation() noexcept {
@@ -159,20 +173,26 @@ void Arbiter::Divide() {
 // Moves the share of the automatic pool that counts against the cache.
 void Arbiter::Adapt(FilterPool& pool) {
   if (pool.lookups() == 0) return;
-  const std::optional<BlockDemand> demand = traffic_.TakeDemand(pool.lookups());
+  const FilterPool::Survey survey = pool.last_survey();
+  const bool is_burst = survey.wasted_reads > 2 * known_waste_ + kBurstWaste;
+  const std::optional<BlockDemand> demand =
+      traffic_.TakeDemand(pool.lookups(), is_burst);
   if (!demand) return;
+  known_waste_ = survey.wasted_reads;
   const FilterPool::Totals totals = pool.totals();
   const uint64_t others = std::min(
       FilterBytes() - std::min(FilterBytes(), totals.used), most_bytes_);
   const CacheRoom room = {static_cast<double>(room_ - others),
                           static_cast<double>(most_bytes_ - others),
                           static_cast<double>(totals.limit)};
+  pool.SetFloor(AffordableFloor(survey.curve, *demand, room, totals.floor));
   if (const auto bytes =
-          NextFilterBytes(pool.last_survey().curve, *demand, room)) {
+          NextFilterBytes(survey.curve.WithFloor(pool.totals().floor), *demand,
+                          room, is_burst)) {
     pool.SetBytesForNow(*bytes);
   }
   PriceSeeks(*demand);
-  PinIndexes(*demand, room.total - static_cast<double>(pool.totals().limit));
+  ChoosePins(*demand, room.total - static_cast<double>(pool.totals().limit));
 }
 
 void Arbiter::PriceSeeks(const BlockDemand& demand) {
@@ -195,37 +215,22 @@ double Arbiter::LeastPricePerByte() const {
   return 0.1 * seek_prices_.reads_per_seek / static_cast<double>(room_ + 1);
 }
 
-// RocksDB gives indexes priority in only a part of its cache, by default
-// half. Where they need much of the room, data blocks that save fewer reads
-// would evict them, so they are pinned.
-void Arbiter::PinIndexes(const BlockDemand& demand, double room) {
-  const auto index_bytes = static_cast<uint64_t>(demand.IndexBytesAt(room));
-  const bool is_tight = index_bytes > most_bytes_ / 8 && !cache_->IsStrict();
-  index_bytes_ = is_tight ? index_bytes : 0;
+// An LRU cache protects indexes and blocks that were hit in only a part of its
+// room, by default half, and a clock cache hardly at all. Blocks that are read
+// once then evict others that would save more reads. So we pin those.
+void Arbiter::ChoosePins(const BlockDemand& demand, double room) {
+  // The demand rests on a sample. Only blocks in use are pinned, so too high a
+  // limit costs far less than too low a one.
+  const double in_use = demand.IndexBytesAt(room);
+  index_bytes_in_use_ = static_cast<uint64_t>(in_use);
+  const double bytes = 1.25 * in_use + demand.bytes_per_step;
+  index_bytes_ = cache_->IsStrict() ? 0 : static_cast<uint64_t>(bytes);
+  pins_data_ = !cache_->IsStrict() &&
+               demand.ReadsAt(room) > kLeastMissRateToPin * demand.data_blocks;
 }
 
-// An LRU cache keeps a pool for blocks that were hit, and tries new blocks in
-// the rest. What we pin comes out of that rest. If none is left, no new block
-// stays long enough to be hit, and the cache keeps the same ones for ever. So
-// each time that the cache has taken in its capacity, a brief reservation
-// evicts its oldest blocks. It grows by a little in each step.
-void Arbiter::EvictOldest() {
-  constexpr uint64_t kEvictedPerStep = 1 << 20;
-  const uint64_t capacity = cache_->Capacity();
-  const uint64_t goal = capacity / 32;
-  if (FilterBytes() + index_bytes_ < goal || inserted_bytes_ < capacity) {
-    evicting_bytes_ = 0;
-    return;
-  }
-  evicting_bytes_ = std::min(evicting_bytes_ + kEvictedPerStep, goal);
-  if (evicting_bytes_ < goal) return;
-  Reserve();
-  evicting_bytes_ = inserted_bytes_ = 0;
-}
-
-void Arbiter::NoteUse(BlockTraffic::Kind kind, uint64_t key_hash, size_t bytes,
-                      bool is_inserted) noexcept {
-  if (is_inserted) inserted_bytes_.fetch_add(bytes, std::memory_order_relaxed);
+void Arbiter::NoteUse(BlockTraffic::Kind kind, uint64_t key_hash,
+                      size_t bytes) noexcept {
   Prober* const prober = Prober::OfThisThread();
   if (traffic_.Note(kind, key_hash, bytes) ||
       (prober != nullptr && prober->Draw<kBlockUsesPerStep>())) {
@@ -238,7 +243,7 @@ void Arbiter::StepSeeks(bool takes_demand) {
   if (takes_demand && traffic_.has_news()) {
     if (const std::optional<BlockDemand> demand = traffic_.TakeDemand(0)) {
       PriceSeeks(*demand);
-      PinIndexes(*demand,
+      ChoosePins(*demand,
                  static_cast<double>(room_ - std::min(FilterBytes(), room_)));
     }
   }
@@ -276,7 +281,6 @@ void Arbiter::Step() noexcept try {
   }
   if (cache_ == nullptr) return;
   if (has_automatic) StepSeeks(/*takes_demand=*/!awaits_pass);
-  EvictOldest();
   Reserve();
   cache_->RenewReservation();
 } catch (const std::bad_alloc&) {

@@ -1,12 +1,14 @@
 #ifndef BLOOMLINE_ROCKSDB_SRC_MEMORY_ARBITER_H_
 #define BLOOMLINE_ROCKSDB_SRC_MEMORY_ARBITER_H_
 
-// Divides the memory of one block cache among filters, pinned indexes and the
+// Divides the memory of one block cache among filters, pinned blocks and the
 // cache's other blocks. Nothing else reads the cache's size or charges it.
 //
-//   | pinned by others | filters | pinned indexes |  indexes and data   |
-//                      |<-------------------- room -------------------->|
-//                      |<------ at most 31/32 of the room ------>|
+//   | pinned by others | filters | indexes | hot data | evictable blocks |
+//                      |<--------------------- room -------------------->|
+//
+// Filters and indexes take at most 31/32 of the room. Hot data gets what they
+// leave of the cache's first two thirds.
 //
 // Each pool of filters gives its curve of wasted reads against bytes, and takes
 // a limit. A budget with a number brings its own pool, and only gets a ceiling.
@@ -20,6 +22,7 @@
 // It has no thread. Lookups, flushes and compactions call Step() now and then.
 
 #include <atomic>
+#include <cmath>
 #include <cstdint>
 #include <functional>
 #include <list>
@@ -48,7 +51,10 @@ class CacheSpace {
   virtual uint64_t OverheadOf(uint64_t bytes) const = 0;
   // In a strict cache a reservation can be evicted. This renews a part of it.
   virtual void RenewReservation() noexcept = 0;
-  virtual void PinIndexesUpTo(uint64_t bytes) noexcept = 0;
+  // For the indexes in use, and for those together with the hottest data
+  // blocks.
+  virtual void SetPinLimits(uint64_t index_bytes,
+                            uint64_t all_bytes) noexcept = 0;
 };
 
 // Every call is thread-safe.
@@ -75,6 +81,9 @@ class Arbiter {
 
   Time Now() const { return clock_(); }
 
+  // What indexes are worth of the cache. 0 without an automatic budget.
+  uint64_t index_bytes_in_use() const { return index_bytes_in_use_.load(); }
+
   // `pool` is null if `allowance` is automatic. The account lasts until each
   // Join() has had its Leave().
   Account& Join(std::shared_ptr<FilterPool> pool, const Allowance& allowance,
@@ -88,8 +97,8 @@ class Arbiter {
   void UpdateReservation() noexcept;
 
   // Notes one use of an index or data block, and takes a step now and then.
-  void NoteUse(BlockTraffic::Kind kind, uint64_t key_hash, size_t bytes,
-               bool is_inserted) noexcept;
+  void NoteUse(BlockTraffic::Kind kind, uint64_t key_hash,
+               size_t bytes) noexcept;
 
   // Does a bounded share of all upkeep, unless another thread is at it.
   void Step() noexcept;
@@ -103,11 +112,10 @@ class Arbiter {
   void Divide() BLOOMLINE_REQUIRES(mutex_);
   void Adapt(FilterPool& pool) BLOOMLINE_REQUIRES(mutex_);
   void PriceSeeks(const BlockDemand& demand) BLOOMLINE_REQUIRES(mutex_);
-  void PinIndexes(const BlockDemand& demand, double room)
+  void ChoosePins(const BlockDemand& demand, double room)
       BLOOMLINE_REQUIRES(mutex_);
   double LeastPricePerByte() const BLOOMLINE_REQUIRES(mutex_);
   void StepSeeks(bool takes_demand) BLOOMLINE_REQUIRES(mutex_);
-  void EvictOldest() BLOOMLINE_REQUIRES(mutex_);
   uint64_t FilterBytes() const BLOOMLINE_REQUIRES(mutex_);
   void CountOverhead(Account& account) BLOOMLINE_REQUIRES(mutex_);
   void Reserve() BLOOMLINE_REQUIRES(mutex_);
@@ -117,17 +125,18 @@ class Arbiter {
   SeekPool seeks_;
   BlockTraffic traffic_;
   std::atomic<int64_t> fixed_bytes_{0};
+  std::atomic<uint64_t> index_bytes_in_use_{0};
 
-  alignas(64) std::atomic<uint64_t> inserted_bytes_{0};
-
-  Mutex mutex_;
+  alignas(64) Mutex mutex_;
   std::list<Account> accounts_ BLOOMLINE_GUARDED_BY(mutex_);
   // The capacity less the pins of others, and what we may pin of that.
   uint64_t room_ BLOOMLINE_GUARDED_BY(mutex_) = 0;
   uint64_t most_bytes_ BLOOMLINE_GUARDED_BY(mutex_) = 0;
   uint64_t index_bytes_ BLOOMLINE_GUARDED_BY(mutex_) = 0;  // To be pinned.
+  bool pins_data_ BLOOMLINE_GUARDED_BY(mutex_) = false;
   SeekPool::Prices seek_prices_ BLOOMLINE_GUARDED_BY(mutex_);
-  uint64_t evicting_bytes_ BLOOMLINE_GUARDED_BY(mutex_) = 0;
+  // Reads per lookup, when the filters' share was last chosen.
+  double known_waste_ BLOOMLINE_GUARDED_BY(mutex_) = HUGE_VAL;
 
   // One thread at a time measures, and sets `measured_at_`.
   std::atomic<Time> next_measurement_{};

@@ -102,11 +102,12 @@ void BlockTraffic::SetCapacity(uint64_t bytes) {
   unit_bytes_ = unit;
 }
 
-std::optional<BlockDemand> BlockTraffic::TakeDemand(uint64_t lookups) {
+std::optional<BlockDemand> BlockTraffic::TakeDemand(uint64_t lookups,
+                                                    bool is_urgent) {
   const MutexLock lock(mutex_);
   const uint64_t new_lookups = lookups - counted_lookups_;
-  if (unit_bytes_ == 0 ||
-      (new_samples_ < kSamplesPerDemand && new_lookups < kLookupsPerDemand)) {
+  if (unit_bytes_ == 0 || (!is_urgent && new_samples_ < kSamplesPerDemand &&
+                           new_lookups < kLookupsPerDemand)) {
     return std::nullopt;
   }
   const uint64_t blocks = data_blocks_.load();

@@ -57,9 +57,10 @@ class BlockTraffic {
   // Since the start, roughly.
   uint64_t data_blocks() const { return data_blocks_.load(); }
 
-  // Empty if little has happened since the last result. `lookups` counts those
-  // of the filters since the start.
-  std::optional<BlockDemand> TakeDemand(uint64_t lookups);
+  // Empty if little has happened since the last result, unless `is_urgent`.
+  // `lookups` counts those of the filters since the start.
+  std::optional<BlockDemand> TakeDemand(uint64_t lookups,
+                                        bool is_urgent = false);
 
  private:
   struct Block {

@@ -26,11 +26,18 @@ struct CacheRoom {
   double present = 0;  // The filters' limit until now.
 };
 
+// The most bits per key that every filter can keep for under 1% more reads.
+// That is insurance: a filter without misses could shrink to nothing, but a
+// burst of absent keys would then waste a read for each, until it is reloaded.
+double AffordableFloor(const WasteCurve& waste, const BlockDemand& demand,
+                       const CacheRoom& room, double present_floor);
+
 // The filters' next limit, in bytes. Empty unless a change would save enough
 // reads to be sure of.
 std::optional<double> NextFilterBytes(const WasteCurve& waste,
                                       const BlockDemand& demand,
-                                      const CacheRoom& room);
+                                      const CacheRoom& room,
+                                      bool is_burst = false);
 
 }  // namespace bloomline::internal
 

@@ -38,8 +38,7 @@ uint64_t FilterPool::LastingLimit() const {
   const uint64_t limit =
       std::min(allowance_.bytes + bytes_for_files_, ceiling_);
   if (!bits_per_key_) return limit;
-  const double bits =
-      std::max(*bits_per_key_, allowance_.floor.value_or(kIdleBitsPerKey));
+  const double bits = std::max(*bits_per_key_, WantedFloor());
   return std::min(limit, BookkeepingBytes() + BytesAt(bits, loaded_keys_));
 }
 
@@ -49,7 +48,7 @@ uint64_t FilterPool::Limit() const { return LastingLimit() + overlap_bytes_; }
 double FilterPool::Floor() const {
   const uint64_t bytes = Limit() - std::min(Limit(), BookkeepingBytes());
   return std::min(
-      allowance_.floor.value_or(kIdleBitsPerKey),
+      WantedFloor(),
       8 * static_cast<double>(bytes) /
           static_cast<double>((bits_per_key_ ? loaded_keys_ : keys()) + 1));
 }
@@ -88,6 +87,11 @@ void FilterPool::SetBytesForNow(double bytes) noexcept {
   bits_per_key_ = 8 * (bytes - static_cast<double>(BookkeepingBytes())) /
                   static_cast<double>(loaded_keys_);
   NoteChange();
+}
+
+void FilterPool::SetFloor(double bits) noexcept {
+  const MutexLock lock(mutex_);
+  if (std::exchange(floor_, bits) != bits) NoteChange();
 }
 
 void FilterPool::CountFile(FilterGroup& group, FileCount earlier,
@@ -354,6 +358,7 @@ FilterPool::Totals FilterPool::totals() const {
           other_wasted_reads_ / lookups,
           reloads_ / lookups,
           reloaded_bytes_ / lookups,
+          WantedFloor(),
           (bits_per_key_ ? loaded_keys_ : keys()) == 0 ||
               Floor() >= 0.9 * allowance_.floor.value_or(kIdleBitsPerKey)};
 }

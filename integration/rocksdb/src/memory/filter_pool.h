@@ -30,6 +30,7 @@
 #include <vector>
 
 #include "memory/allowance.h"
+#include "memory/filter_sizes.h"
 #include "memory/mutex.h"
 #include "memory/pooled_filter.h"
 #include "memory/waste_curve.h"
@@ -51,7 +52,8 @@ class FilterPool {
     double other_wasted_reads = 0;  // In files whose filter is not in the pool.
     double reloads = 0;
     double reloaded_bytes = 0;
-    bool affords_floor = true;
+    double floor = 0;           // In bits per key.
+    bool affords_floor = true;  // The one that the user has named.
   };
 
   // What a pass has found.
@@ -89,6 +91,9 @@ class FilterPool {
   void SetBitsPerKey(std::optional<double> bits) noexcept;
   // The same, to be `bytes` for the present filters.
   void SetBytesForNow(double bytes) noexcept;
+
+  // The bits per key that each filter keeps, if the user has named no floor.
+  void SetFloor(double bits) noexcept;
 
   // Notes that a file has changed. It starts and ends as FileCount().
   void CountFile(FilterGroup& group, FileCount earlier, FileCount now) noexcept;
@@ -171,6 +176,9 @@ class FilterPool {
   uint64_t BookkeepingBytes() const BLOOMLINE_REQUIRES(mutex_);
   uint64_t LastingLimit() const BLOOMLINE_REQUIRES(mutex_);
   uint64_t Limit() const BLOOMLINE_REQUIRES(mutex_);
+  double WantedFloor() const BLOOMLINE_REQUIRES(mutex_) {
+    return allowance_.floor.value_or(floor_);
+  }
   double Floor() const BLOOMLINE_REQUIRES(mutex_);
   void NoteChange() noexcept BLOOMLINE_REQUIRES(mutex_);
 
@@ -235,6 +243,7 @@ class FilterPool {
   std::map<const void*, uint64_t> rooms_ BLOOMLINE_GUARDED_BY(mutex_);
   uint64_t ceiling_ BLOOMLINE_GUARDED_BY(mutex_) = UINT64_MAX;
   std::optional<double> bits_per_key_ BLOOMLINE_GUARDED_BY(mutex_);
+  double floor_ BLOOMLINE_GUARDED_BY(mutex_) = kIdleBitsPerKey;
 
   // See ExpectReplacement().
   uint64_t overlap_keys_ BLOOMLINE_GUARDED_BY(mutex_) = 0;

@@ -27,6 +27,8 @@ constexpr float kLeastNeedlessReads = 12;
 constexpr float kFiltersPerNeedlessRead = 32;
 constexpr double kSlack = 1.1;
 
+constexpr double kReadsPerLookupForFloor = 0.002;
+
 constexpr uint64_t kLookupsPerIdleStep = 1024;
 
 // An iterator can keep the inputs of a compaction open for any time.
@@ -158,8 +160,13 @@ void FilterPool::Learn(PooledFilter& filter) {
   // Unless memory is spare, other filters would have wasted more for lack of
   // it.
   const bool is_spare = used_ + BytesAt(lacking, history.keys) <= Limit();
-  const double lost =
-      is_spare ? 0 : WorthOfABit() * lacking * history.keys * lookups;
+  double lost = is_spare ? 0 : WorthOfABit() * lacking * history.keys * lookups;
+  // A filter far under the floor may have no misses to pay for its reload, so
+  // each lookup of the pool pays a little.
+  if (BitsPerKey(copy->size(), history.keys) < Floor() - 1.5) {
+    lost = -kReadsPerLookupForFloor * lookups * history.keys /
+           static_cast<double>(loaded_keys_);
+  }
   history.avoidable_reads =
       std::max(history.avoidable_reads +
                    static_cast<float>(wasted * (1 - RateAfter(lacking)) - lost),
@@ -206,9 +213,9 @@ void FilterPool::Visit(PooledFilter& filter) {
 }
 
 FilterPool::Survey FilterPool::SurveyOf(const Pass& pass) const {
-  Survey survey = {pass.curve.Finish(allowance_.floor.value_or(kIdleBitsPerKey),
-                                     static_cast<double>(BookkeepingBytes())),
-                   pass.wasted_reads};
+  Survey survey = {
+      pass.curve.Finish(WantedFloor(), static_cast<double>(BookkeepingBytes())),
+      pass.wasted_reads};
   survey.base = survey.curve.BaseAt(static_cast<double>(Limit()));
   return survey;
 }

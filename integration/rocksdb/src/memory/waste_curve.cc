@@ -24,7 +24,8 @@ void WasteCurve::Builder::Add(const FilterDemand& filter) {
 
 WasteCurve WasteCurve::Builder::Finish(double floor, double fixed_bytes) const {
   WasteCurve curve;
-  curve.points_[0].bytes = fixed_bytes;
+  curve.filters_ = *this;
+  curve.points_[0].bytes = curve.fixed_bytes_ = fixed_bytes;
   if (by_bonus_.empty()) return curve;
 
   const long first = -by_bonus_.rbegin()->first - 1;

@@ -32,6 +32,11 @@ class WasteCurve {
     std::map<long, LikeFilters> by_bonus_;
   };
 
+  // The same filters under another floor.
+  WasteCurve WithFloor(double floor) const {
+    return filters_.Finish(floor, fixed_bytes_);
+  }
+
   double least_bytes() const { return points_.front().bytes; }
   double most_bytes() const { return points_.back().bytes; }
 
@@ -49,6 +54,8 @@ class WasteCurve {
 
   Point PointAt(double bytes) const;
 
+  Builder filters_;
+  double fixed_bytes_ = 0;
   std::vector<Point> points_ = {Point()};  // By rising memory. Never empty.
 };
 
