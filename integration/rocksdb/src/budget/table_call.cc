@@ -237,6 +237,7 @@ TableCall::Handle* TableRead::Find(const InterceptingCache::Request& request) {
   has_taken_filter_ = false;
   next_probed_ = nullptr;
   const bool is_filter = request.role == Role::kFilterBlock;
+  if (is_filter && skips_filters_) return StandIn(request);
   if (request.role == Role::kFilterMetaBlock) table_.NoteFilterPartitions();
   // RocksDB itself pins the top level of anything partitioned.
   const bool is_partitioned =

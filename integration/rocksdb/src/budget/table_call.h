@@ -97,6 +97,8 @@ class TableRead final : public TableCall {
     batch_ = batch;
   }
   void ConfirmKeysIn(const TableReader::KeyRange* range) { range_ = range; }
+  // Every filter is to answer "maybe".
+  void SkipFilters() { skips_filters_ = true; }
   // The caller will see for itself whether the lookup is in vain.
   void SetWatched() { is_watched_ = true; }
 
@@ -126,6 +128,7 @@ class TableRead final : public TableCall {
   const bool may_read_ = false;
   bool is_answered_ = false;
   bool is_watched_ = false;
+  bool skips_filters_ = false;
   bool has_used_data_ = false;
 };
 

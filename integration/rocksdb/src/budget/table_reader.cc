@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "bloomline/internal/key_hash.h"
+#include "budget/exact_prefixes.h"
 #include "budget/seek_iterator.h"
 #include "budget/table_call.h"
 #include "engine/cache_shards.h"
@@ -14,6 +15,12 @@
 
 namespace bloomline::internal {
 namespace {
+
+rocksdb::Slice UserKeyIn(const rocksdb::Slice& internal_key,
+                         const OpenTable& table) {
+  return {internal_key.data(), internal_key.size() - kInternalKeySuffixBytes -
+                                   table.family().timestamp_bytes()};
+}
 
 // The ReadOptions for RocksDB's reader: the user's, or a copy in which a
 // TableRead can turn checksums on.
@@ -39,10 +46,15 @@ class ReadOptionsForCall {
 class CallingIterator final : public ForwardingIterator {
  public:
   // `make` returns RocksDB's iterator for the ReadOptions that it is given.
+  // `exact_prefixes` is null unless only seeks to those are to be filtered.
   template <typename Make>
   CallingIterator(OpenTable& table, const rocksdb::ReadOptions& read,
+                  const rocksdb::SliceTransform* exact_prefixes,
                   const rocksdb::Arena* arena, const Make& make)
-      : table_(table), read_(read), is_in_arena_(arena != nullptr) {
+      : table_(table),
+        read_(read),
+        exact_prefixes_(exact_prefixes),
+        is_in_arena_(arena != nullptr) {
     const TableRead call = read_.Enter(table_);
     inner_ = make(read_.get());
   }
@@ -57,12 +69,10 @@ class CallingIterator final : public ForwardingIterator {
   void SeekToFirst() override { Call(&InternalIterator::SeekToFirst); }
   void SeekToLast() override { Call(&InternalIterator::SeekToLast); }
   void Seek(const rocksdb::Slice& target) override {
-    Call(&InternalIterator::Seek, target);
-    table_.family().StepIfDue();
+    SeekTo(&InternalIterator::Seek, target);
   }
   void SeekForPrev(const rocksdb::Slice& target) override {
-    Call(&InternalIterator::SeekForPrev, target);
-    table_.family().StepIfDue();
+    SeekTo(&InternalIterator::SeekForPrev, target);
   }
   void Next() override { Call(&InternalIterator::Next); }
   bool NextAndGetResult(IterateResult* result) override {
@@ -77,6 +87,19 @@ class CallingIterator final : public ForwardingIterator {
     ForwardingIterator::PrepareScans(scans);
   }
 
+  void SeekTo(void (InternalIterator::*seek)(const rocksdb::Slice&),
+              const rocksdb::Slice& target) {
+    {
+      TableRead call = read_.Enter(table_);
+      if (exact_prefixes_ != nullptr &&
+          !IsExactPrefix(*exact_prefixes_, UserKeyIn(target, table_))) {
+        call.SkipFilters();
+      }
+      (inner_->*seek)(target);
+    }
+    table_.family().StepIfDue();
+  }
+
   template <typename Result, typename... Parameters, typename... Arguments>
   Result Call(Result (InternalIterator::*method)(Parameters...),
               const Arguments&... arguments) {
@@ -86,6 +109,7 @@ class CallingIterator final : public ForwardingIterator {
 
   OpenTable& table_;
   ReadOptionsForCall read_;
+  const rocksdb::SliceTransform* const exact_prefixes_;
   const bool is_in_arena_;
 };
 
@@ -115,7 +139,8 @@ class BudgetTableReader final
     OpenFamily& family = table_.family();
     family.StepIfDue();
     FileFilter* const filter = skip_filters ? nullptr : table_.ready_filter();
-    if (filter != nullptr && !table_.MayMatch(*filter, UserKeyIn(key))) {
+    if (filter != nullptr &&
+        !table_.MayMatch(*filter, UserKeyIn(key, table_))) {
       CountUsefulFilter(family.statistics(), table_.level(), 1);
       return rocksdb::Status::OK();
     }
@@ -179,9 +204,15 @@ class BudgetTableReader final
         prefixes != nullptr &&
         (!read.total_order_seek || read.auto_prefix_mode ||
          read.prefix_same_as_start);
+    const rocksdb::SliceTransform* const exact_prefixes =
+        has_prefix_mode && FiltersOnlyExactPrefixes(*prefixes) ? prefixes
+                                                               : nullptr;
+    // Without our cache in front, we cannot answer in a filter's place.
+    skip_filters |=
+        exact_prefixes != nullptr && table_.family().cache().front() == nullptr;
     const auto open =
-        [this, &read, prefixes, has_prefix_mode, skip_filters, caller,
-         compaction_readahead_size,
+        [this, &read, prefixes, exact_prefixes, has_prefix_mode, skip_filters,
+         caller, compaction_readahead_size,
          allow_unprepared_value](rocksdb::Arena* place) -> InternalIterator* {
       const auto make = [&](const rocksdb::ReadOptions& options) {
         return stock().NewIterator(options, prefixes, place, skip_filters,
@@ -189,7 +220,8 @@ class BudgetTableReader final
                                    allow_unprepared_value);
       };
       if ((has_prefix_mode && !skip_filters) || table_.may_hold_dictionary()) {
-        return NewIteratorIn<CallingIterator>(place, table_, read, place, make);
+        return NewIteratorIn<CallingIterator>(place, table_, read,
+                                              exact_prefixes, place, make);
       }
       const TableRead call = Enter();
       return make(read);
@@ -208,11 +240,6 @@ class BudgetTableReader final
   }
 
  private:
-  rocksdb::Slice UserKeyIn(const rocksdb::Slice& internal_key) const {
-    return {internal_key.data(), internal_key.size() - kInternalKeySuffixBytes -
-                                     table_.family().timestamp_bytes()};
-  }
-
   // A "maybe" of ours still goes through RocksDB's own check of the filter, so
   // that RocksDB counts it, and counts it again if it was true.
   __attribute__((noinline)) rocksdb::Status GetFromFile(
@@ -237,7 +264,7 @@ class BudgetTableReader final
     if (call.has_used_data() && HasFoundNothing(context, family.comparator())) {
       ++prober->other_wasted_reads;
     }
-    prober->NoteHash(HashKey(UserKeyIn(key).ToStringView()));
+    prober->NoteHash(HashKey(UserKeyIn(key, table_).ToStringView()));
     family.pool().CountProbes(*prober, 1);
     return status;
   }
