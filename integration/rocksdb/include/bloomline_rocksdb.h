@@ -1,11 +1,14 @@
 /* Bloomline's filter policies for programs that use RocksDB's C API.
  *
+ *   rocksdb_block_based_options_set_block_cache(table, cache);
+ *   rocksdb_block_based_options_set_cache_index_and_filter_blocks(table, 1);
+ *   rocksdb_options_set_block_based_table_factory(options, table);
  *   const char* why;
  *   int32_t code = bloomline_rocksdb_use_filter(
- *       options, "bloomline.auto:10", 0, &why);
+ *       options, "bloomline.budget", 0, &why);
  *   if (code != BLOOMLINE_OK) fprintf(stderr, "%s\n", why);
  *
- * A spec such as "bloomline.auto:10" is NUL-terminated; docs/rocksdb.md has the
+ * A spec such as "bloomline.budget" is NUL-terminated; docs/budget.md has the
  * grammar. The conventions are those of bloomline.h, but a message lasts only
  * until the thread's next call to this library. All calls are thread-safe as
  * far as the RocksDB objects passed to them are.
@@ -97,7 +100,7 @@ typedef struct {
 void bloomline_rocksdb_report_init(bloomline_rocksdb_report* report,
                                    size_t struct_size);
 
-/* Fills an initialised `*report`. This reads the index and filter of each file
+/* Fills an initialised `*report`. This reads the filter of each file
  * that we wrote. A NULL `column_family` means the default one. */
 int32_t bloomline_rocksdb_get_report(
     rocksdb_t* db, rocksdb_column_family_handle_t* column_family,

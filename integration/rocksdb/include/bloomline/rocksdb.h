@@ -3,11 +3,15 @@
 
 // Bloomline's filter policies for RocksDB. Every call is thread-safe.
 //
+//   table.block_cache = rocksdb::NewLRUCache(1 << 30);
+//   table.cache_index_and_filter_blocks = true;
+//   options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
 //   rocksdb::Status status =
 //       bloomline::UseFilter("bloomline.budget", &options);
 //
 // A policy is described by a `spec`, the same text that option strings and
-// OPTIONS files hold. docs/rocksdb.md has the grammar.
+// OPTIONS files hold. docs/budget.md and docs/fixed-policies.md have the
+// grammar.
 //
 //   bloomline.budget        Sizes itself as the database runs.
 //   bloomline.auto:10       Sized by level.

@@ -88,7 +88,7 @@ struct FilterReport {
 // Reports on the live files of `column_family`, or of the default one if that
 // is null. The database may be read-only and have any policy.
 //
-// This reads the index and filter of each file that we wrote, bypassing the
+// This reads the filter of each file that we wrote, bypassing the
 // block cache. A file that exists but cannot be read is an error.
 rocksdb::Status GetFilterReport(rocksdb::DB& db,
                                 rocksdb::ColumnFamilyHandle* column_family,

@@ -1,8 +1,10 @@
 #ifndef BLOOMLINE_ROCKSDB_SCAN_H_
 #define BLOOMLINE_ROCKSDB_SCAN_H_
 
-// Lets short scans skip the SST files that hold nothing for them, whatever the
-// filter policy is. docs/scans.md says how to choose a rule.
+// Under "bloomline.budget", ordinary iterators skip files with no set-up, and
+// most programs need nothing from this header. It adds filters by a rule, which
+// do better on empty ranges and backward scans, and work beside any policy.
+// docs/scans.md says how to choose a rule.
 //
 //   Status status = bloomline::UseScanFilter("lengths:8+10+17", &options);
 //   ...

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "bloomline/hash.h"
+#include "engine/cache_shards.h"
 
 namespace bloomline::internal {
 namespace {
@@ -21,15 +22,12 @@ bool IsSampled() {
 
 BlockCacheSpace::BlockCacheSpace(const std::shared_ptr<rocksdb::Cache>& cache)
     : cache_(cache),
+      has_secondary_(SecondaryCacheBytes(*cache) > 0),
       charge_(CacheCharge::ForFilters(cache)),
       indexes_(*cache),
       hot_data_(*cache) {}
 
-BlockCacheSpace::~BlockCacheSpace() {
-  indexes_.SetLimit(0);
-  hot_data_.SetLimit(0);
-  delete recent_.load();
-}
+BlockCacheSpace::~BlockCacheSpace() { delete recent_.load(); }
 
 void BlockCacheSpace::SetPinLimits(uint64_t index_bytes,
                                    uint64_t all_bytes) noexcept {
@@ -51,7 +49,7 @@ void BlockCacheSpace::NoteDataUse(rocksdb::Cache::Handle* handle,
                                   bool is_inserted) noexcept {
   thread_local bool has_read = false;
   const bool follows_read = std::exchange(has_read, is_inserted);
-  if (hot_data_.limit() == 0) return;
+  if (hot_data_.limit() == 0 || has_secondary_) return;
   if (is_inserted) {
     if (IsSampled<32>()) hot_data_.ReleaseOldest();
   } else if (follows_read || IsSampled<8>()) {
@@ -64,10 +62,10 @@ void BlockCacheSpace::NoteDataUse(rocksdb::Cache::Handle* handle,
 void BlockCacheSpace::NoteIndexUse(rocksdb::Cache::Handle* handle, size_t bytes,
                                    bool is_inserted) noexcept {
   const size_t limit = indexes_.limit();
-  if (bytes > limit) return;
+  if (bytes > limit || (has_secondary_ && !is_inserted)) return;
   if ((is_inserted && (bytes >= PinnedBlocks::kLargeBytes ||
                        indexes_.bytes() + bytes <= limit)) ||
-      IsSampled<8>()) {
+      IsSampled<16>()) {
     indexes_.Offer(handle);
   }
 }
@@ -117,9 +115,7 @@ void BlockCacheSpace::Reserve(uint64_t bytes) noexcept {
       is_evictable ? 0 : charge_.bytes() + OverheadOf(charge_.bytes());
 
   const size_t capacity = cache_->GetCapacity();
-  if (recent_ != nullptr || OwnPins() < capacity / 32) {
-    return;
-  }
+  if (recent_ != nullptr || OwnPins() < capacity / 32) return;
   // A cache does best if it tries new blocks in about an eighth of its room.
   constexpr size_t kBlockBytes = 4096;
   try {

@@ -42,6 +42,9 @@ class BlockCacheSpace final : public CacheSpace {
   uint64_t Excess() const;  // Of the usage over the capacity.
 
   const std::shared_ptr<rocksdb::Cache> cache_;
+  // A hit in a secondary cache can give a copy of the block that no later
+  // lookup finds, so a pin on it would only waste memory.
+  const bool has_secondary_;
   CacheCharge charge_;
   std::atomic<size_t> pinned_charge_{0};
   PinnedBlocks indexes_;

@@ -4,11 +4,16 @@
 
 namespace bloomline::internal {
 
+PinnedBlocks::~PinnedBlocks() {
+  const MutexLock lock(mutex_);
+  while (!handles_.empty()) ReleaseLast();
+}
+
 void PinnedBlocks::SetLimit(size_t bytes) noexcept {
-  if (bytes == limit()) return;
+  if (bytes == limit() && bytes_ <= bytes) return;
   const MutexLock lock(mutex_);
   limit_ = bytes;
-  ReleaseDownTo(limit_);
+  ReleaseExcess();
 }
 
 void PinnedBlocks::Offer(rocksdb::Cache::Handle* handle) noexcept try {
@@ -26,9 +31,10 @@ void PinnedBlocks::Offer(rocksdb::Cache::Handle* handle) noexcept try {
   }
   handles_.splice(handles_.begin(), added);
   const size_t bytes = cache_.GetUsage(handle);
+  ++count_;
   bytes_ += bytes;
   if (bytes >= kLargeBytes) large_bytes_ += bytes;
-  ReleaseDownTo(limit_);
+  ReleaseExcess();
 } catch (const std::bad_alloc&) {
   // The block stays evictable.
 }
@@ -36,20 +42,23 @@ void PinnedBlocks::Offer(rocksdb::Cache::Handle* handle) noexcept try {
 void PinnedBlocks::ReleaseOldest() noexcept {
   if (!mutex_.TryLock()) return;
   const MutexLock lock(mutex_, std::adopt_lock);
-  if (bytes_ > 0) ReleaseDownTo(bytes_ - 1);
+  if (!handles_.empty()) ReleaseLast();
 }
 
-void PinnedBlocks::ReleaseDownTo(size_t kept_bytes) noexcept {
-  while (!handles_.empty() && (bytes_ > kept_bytes || kept_bytes == 0)) {
-    rocksdb::Cache::Handle* const oldest = handles_.back();
-    handles_.pop_back();
-    places_.erase(oldest);
-    const size_t bytes = cache_.GetUsage(oldest);
-    bytes_ -= bytes;
-    if (bytes >= kLargeBytes) large_bytes_ -= bytes;
-    cache_.Release(oldest, /*erase_if_last_ref=*/false);
-  }
-  count_ = handles_.size();
+void PinnedBlocks::ReleaseExcess() noexcept {
+  constexpr int kMostPerCall = 256;
+  for (int i = 0; i < kMostPerCall && bytes_ > limit_; ++i) ReleaseLast();
+}
+
+void PinnedBlocks::ReleaseLast() noexcept {
+  rocksdb::Cache::Handle* const oldest = handles_.back();
+  handles_.pop_back();
+  places_.erase(oldest);
+  --count_;
+  const size_t bytes = cache_.GetUsage(oldest);
+  bytes_ -= bytes;
+  if (bytes >= kLargeBytes) large_bytes_ -= bytes;
+  cache_.Release(oldest, /*erase_if_last_ref=*/false);
 }
 
 }  // namespace bloomline::internal

@@ -4,7 +4,7 @@
 #include <atomic>
 #include <cstddef>
 #include <list>
-#include <unordered_map>
+#include <map>
 
 #include "engine/cache_entries.h"
 #include "memory/mutex.h"
@@ -12,8 +12,8 @@
 namespace bloomline::internal {
 
 // Keeps the most recently offered blocks of a cache from being evicted, up to a
-// limit. Set that to 0 before the cache is destroyed. Every call is
-// thread-safe.
+// limit. It must not outlive the cache. Every call is thread-safe, and releases
+// only so many blocks, so a much lower limit takes several.
 // NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding)
 class PinnedBlocks {
  public:
@@ -21,11 +21,12 @@ class PinnedBlocks {
   static constexpr size_t kLargeBytes = 32 << 10;
 
   explicit PinnedBlocks(rocksdb::Cache& cache) : cache_(cache) {}
+  ~PinnedBlocks();
 
   size_t limit() const { return limit_.load(std::memory_order_relaxed); }
   size_t bytes() const { return bytes_.load(); }
   // The heap that this object takes, which is two nodes for each block.
-  size_t bookkeeping_bytes() const { return 72 * count_.load(); }
+  size_t bookkeeping_bytes() const { return 96 * count_.load(); }
   // Of the blocks that have kLargeBytes or more.
   size_t large_bytes() const { return large_bytes_.load(); }
 
@@ -38,7 +39,8 @@ class PinnedBlocks {
  private:
   using Handles = std::list<rocksdb::Cache::Handle*>;
 
-  void ReleaseDownTo(size_t kept_bytes) noexcept BLOOMLINE_REQUIRES(mutex_);
+  void ReleaseExcess() noexcept BLOOMLINE_REQUIRES(mutex_);
+  void ReleaseLast() noexcept BLOOMLINE_REQUIRES(mutex_);
 
   rocksdb::Cache& cache_;
   std::atomic<size_t> limit_{0};
@@ -48,7 +50,8 @@ class PinnedBlocks {
   std::atomic<size_t> large_bytes_{0};
   std::atomic<size_t> count_{0};
   Handles handles_ BLOOMLINE_GUARDED_BY(mutex_);  // The latest first.
-  std::unordered_map<rocksdb::Cache::Handle*, Handles::iterator> places_
+  // A hash table would stall one lookup each time that it doubles.
+  std::map<rocksdb::Cache::Handle*, Handles::iterator> places_
       BLOOMLINE_GUARDED_BY(mutex_);
 };
 

@@ -16,7 +16,7 @@ constexpr uint64_t kBlocksOfScansAlone = 50'000;
 
 // Data blocks are pinned only while a third of the cache stays evictable, for
 // new blocks and for the pins of others. And only if so many uses miss it.
-constexpr uint64_t kPartsForOneEvictable = 3;
+constexpr double kEvictableShare = 1.0 / 3;
 constexpr double kLeastMissRateToPin = 0.02;
 
 constexpr uint32_t kBlockUsesPerStep = 256;
@@ -98,9 +98,14 @@ void Arbiter::Reserve() {
   if (cache_ == nullptr) return;
   const uint64_t filter_bytes = std::min(FilterBytes(), most_bytes_);
   const uint64_t left = room_ - filter_bytes;
-  const uint64_t evictable = cache_->Capacity() / kPartsForOneEvictable;
-  cache_->SetPinLimits(std::min(index_bytes_, most_bytes_ - filter_bytes),
-                       pins_data_ ? left - std::min(left, evictable) : 0);
+  const auto evictable = static_cast<uint64_t>(
+      kEvictableShare * static_cast<double>(cache_->Capacity()));
+  if (cache_->IsStrict()) {
+    cache_->SetPinLimits(0, 0);
+  } else {
+    cache_->SetPinLimits(std::min(index_bytes_, most_bytes_ - filter_bytes),
+                         pins_data_ ? left - std::min(left, evictable) : 0);
+  }
   cache_->Reserve(filter_bytes + static_cast<uint64_t>(fixed_bytes_.load()));
 }
 
@@ -224,9 +229,8 @@ void Arbiter::ChoosePins(const BlockDemand& demand, double room) {
   const double in_use = demand.IndexBytesAt(room);
   index_bytes_in_use_ = static_cast<uint64_t>(in_use);
   const double bytes = 1.25 * in_use + demand.bytes_per_step;
-  index_bytes_ = cache_->IsStrict() ? 0 : static_cast<uint64_t>(bytes);
-  pins_data_ = !cache_->IsStrict() &&
-               demand.ReadsAt(room) > kLeastMissRateToPin * demand.data_blocks;
+  index_bytes_ = static_cast<uint64_t>(bytes);
+  pins_data_ = demand.ReadsAt(room) > kLeastMissRateToPin * demand.data_blocks;
 }
 
 void Arbiter::NoteUse(BlockTraffic::Kind kind, uint64_t key_hash,
