@@ -51,10 +51,13 @@ holds 'm("bloomline.budget:10"; "times_fewer") > 4 and m("bloomline.budget:10"; 
 [[ $(grep -c '>bloomline.budget</text>' out.svg) == 2 ]] || fail "the chart lacks points"
 
 run memory --temp-dir parent --keys 100k --memory 128KiB --lookups 4k --workload new-keys --check-share \
-  --svg-file out.svg
+  --cache lru --svg-file out.svg
 holds 'm("0.125 MiB"; "best_stock_reads") <= m("0.125 MiB"; "default_reads") and m("0.125 MiB"; "budget_reads") > 0.1'
 holds 'm("0.125 MiB"; "filter_mib") <= 0.125 and (.tables[0].notes[0] | contains("high_pri_pool_ratio"))'
 grep -q '>expert</text>' out.svg || fail "the chart lacks the peer"
+run memory --temp-dir parent --keys 10k --memory 2MiB --lookups 1k --cache hyper-clock \
+  --workload burst,listings,sql-writes
+holds '(.tables | length) == 3 and .tables[0].results["2 MiB"].before_reads.median >= 0'
 run disk --temp-dir parent --keys 20k --memory 1MiB --seconds 0.2 --threads 2 --workload mixed
 holds 'm("bloomline.budget"; "restart_reads") > 0 and m("best stock"; "writing_p999_us") > 0'
 refuses --workload memory --workload skewed

@@ -48,9 +48,8 @@ void AddCell(StoreShelf& shelf, const Mix& mix, Memory memory,
     table->Add(column, metric, value);
   };
   const Cell cell(shelf, mix, memory, options.lookups, options.seed);
-  const bool DEV = getenv("OURS") != nullptr;  // DEV
-  const Outcome plain = DEV ? Outcome() : cell.Measure({kDefaultSpec});
-  const Expert peer = DEV ? Expert() : FindExpert(cell);
+  const Outcome plain = cell.Measure({kDefaultSpec});
+  const Expert peer = FindExpert(cell);
   const Outcome own = cell.Measure({kOurSpec});
   if (!own.fits) throw std::runtime_error("the budget overfills its cache");
   add(kTotalMemory, mib);
