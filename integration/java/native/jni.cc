@@ -14,6 +14,7 @@
 #include "budget/budget_report.h"
 #include "budget/listener.h"
 #include "budget/table_factory.h"
+#include "flink_prefixes.h"
 
 namespace bloomline::java {
 namespace {
@@ -154,6 +155,32 @@ JNIEXPORT jlong Java_bloomline_Native_wrapTableFactory(JNIEnv* java,
     *result = reinterpret_cast<jlong>(wrapped.release());
     return status;
   });
+}
+
+JNIEXPORT jboolean Java_bloomline_Native_useFlinkPrefixes(JNIEnv* java,
+                                                          jclass /*type*/,
+                                                          jlong family_options,
+                                                          jint key_group_bytes,
+                                                          jint key_format) {
+  return Guard(
+             java, kBadState,
+             [&](jlong* result) {
+               auto& options = At<rocksdb::ColumnFamilyOptions>(family_options);
+               // Only our table reader limits which seeks are filtered, so a
+               // memtable must not use the prefixes.
+               if (options.prefix_extractor == nullptr &&
+                   options.comparator == rocksdb::BytewiseComparator() &&
+                   options.memtable_factory->IsInstanceOf("SkipListFactory") &&
+                   options.memtable_prefix_bloom_size_ratio == 0 &&
+                   internal::PrivateClassMismatch() == nullptr) {
+                 options.prefix_extractor = std::make_shared<FlinkPrefixes>(
+                     key_group_bytes, key_format);
+                 *result = 1;
+               }
+               return rocksdb::Status::OK();
+             }) != 0
+             ? JNI_TRUE
+             : JNI_FALSE;
 }
 
 // In the order of Figure.java.

@@ -41,6 +41,8 @@ final class Native {
 
   static native long wrapTableFactory(long budget, long factory);
 
+  static native boolean useFlinkPrefixes(long familyOptions, int keyGroupBytes, int keyFormat);
+
   static native double[] report(long budget);
 
   static native void verifyOptions(long familyOptions, String spec);

@@ -95,7 +95,7 @@ final class NativeLibrary {
   private static byte[] read(String name) throws IOException {
     try (InputStream bytes = NativeLibrary.class.getResourceAsStream(name)) {
       if (bytes == null) {
-        throw new IOException("the jar lacks bloomline/" + name);
+        throw new IOException("the jar was built for another engine, and lacks " + name);
       }
       return bytes.readAllBytes();
     }

@@ -13,6 +13,7 @@ import org.apache.flink.api.common.state.ValueStateDescriptor;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -25,12 +26,18 @@ final class Flink {
   static final Map<String, String> BLOOMLINE =
       Map.of("state.backend.rocksdb.options-factory", "bloomline.flink.BloomlineOptionsFactory",
           "metrics.reporter.bloomline.factory.class", "bloomline.flink.BloomlineMetrics");
+  static final String BACKEND = "bloomline.flink.BloomlineStateBackend";
+  static final Map<String, String> PARTITIONED_BLOOM =
+      Map.of("state.backend.rocksdb.use-bloom-filter", "true",
+          "state.backend.rocksdb.memory.partitioned-index-filters", "true");
 
+  private final Path folder;
   private final Map<String, String> settings = new HashMap<>();
   private final MiniCluster cluster;
   private JobID job;
 
   Flink(Path folder, int slots, Map<String, String> further) throws Exception {
+    this.folder = folder;
     for (final String host : new String[] {"rest.bind-address", "rest.address",
              "jobmanager.bind-host", "taskmanager.bind-host", "taskmanager.host"}) {
       settings.put(host, LOOPBACK);
@@ -104,16 +111,35 @@ final class Flink {
     }
   }
 
-  /** Runs the events from `first` up to `end`. `checkpoint` is null for a new state. */
-  Meter start(Query query, long first, long end, int parallelism, String checkpoint)
-      throws Exception {
-    Meter.current = new Meter();
+  /** `checkpoint` is null for a new state. `further` settings are for this job alone. */
+  StreamExecutionEnvironment newEnvironment(String checkpoint, Map<String, String> further) {
     final Configuration config = Configuration.fromMap(settings);
+    further.forEach(config::setString);
     if (checkpoint != null) {
       config.setString("execution.state-recovery.path", checkpoint);
       config.setString("execution.state-recovery.ignore-unclaimed-state", "true");
     }
-    final var env = new StreamExecutionEnvironment(config).setParallelism(parallelism);
+    return new StreamExecutionEnvironment(config);
+  }
+
+  Meter submit(StreamExecutionEnvironment env) throws Exception {
+    final Meter meter = new Meter();
+    Meter.current = meter;
+    job = cluster.submitJob(env.getStreamGraph().getJobGraph()).get().getJobID();
+    cluster.requestJobResult(job).thenRun(() -> meter.hasEnded = true);
+    return meter;
+  }
+
+  Meter start(Sql query, long rows) throws Exception {
+    final var env = newEnvironment(null, Map.of()).setParallelism(1);
+    query.addTo(env, rows);
+    return submit(env);
+  }
+
+  /** Runs the events from `first` up to `end`. */
+  Meter start(Query query, long first, long end, int parallelism, String checkpoint)
+      throws Exception {
+    final var env = newEnvironment(checkpoint, Map.of()).setParallelism(parallelism);
     env.fromSequence(first, Long.MAX_VALUE)
         .uid("events from " + first)
         .setParallelism(1)
@@ -123,13 +149,18 @@ final class Flink {
         .flatMap(new Step(query))
         .uid("step")
         .sinkTo(new DiscardingSink<>());
-    job = cluster.submitJob(env.getStreamGraph().getJobGraph()).get().getJobID();
-    return Meter.current;
+    return submit(env);
   }
 
   /** Returns its path. */
   String checkpoint() throws Exception {
     return cluster.triggerCheckpoint(job).get();
+  }
+
+  /** Returns its path. */
+  String savepoint() throws Exception {
+    final String parent = folder.resolve("savepoints").toUri().toString();
+    return cluster.triggerSavepoint(job, parent, false, SavepointFormatType.CANONICAL).get();
   }
 
   void cancel() throws Exception {

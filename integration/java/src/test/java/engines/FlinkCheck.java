@@ -4,11 +4,16 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import bloomline.flink.BloomlineMetrics;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.logging.Logger;
 import org.apache.flink.metrics.Gauge;
 import org.apache.flink.metrics.Metric;
 import org.apache.flink.metrics.MetricConfig;
@@ -19,7 +24,7 @@ import org.apache.flink.util.ExceptionUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** pom.xml runs this on Flink's RocksDB. */
 class FlinkCheck {
@@ -79,10 +84,13 @@ class FlinkCheck {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"false", "true"})
-  void resultsAreExactThroughACheckpointAndARescale(String partitions) throws Exception {
-    final Flink flink = newCluster(Map.of("state.backend.rocksdb.memory.partitioned-index-filters",
-        partitions, "state.backend.rocksdb.use-bloom-filter", partitions));
+  @CsvSource({"rocksdb,false", "rocksdb,true", Flink.BACKEND + ",false"})
+  void resultsAreExactThroughACheckpointAndARescale(String backend, boolean hasBloom)
+      throws Exception {
+    final Map<String, String> settings =
+        new HashMap<>(hasBloom ? Flink.PARTITIONED_BLOOM : Map.of());
+    settings.put("state.backend.type", backend);
+    final Flink flink = newCluster(settings);
     try {
       assertExactAndFiltered(flink.start(Query.DEDUPE, 0, EVENTS, 1, null), 0, EVENTS);
       final String checkpoint = flink.checkpoint();
@@ -92,6 +100,50 @@ class FlinkCheck {
       flink.cancel();
     } finally {
       flink.stop();
+    }
+  }
+
+  @Test
+  void stockRocksDbDoesNotThrashOnOurCheckpoint() throws Exception {
+    final int events = 4 * EVENTS;
+    final Flink ours = newCluster(Map.of());
+    final String checkpoint;
+    try {
+      assertTrue(ours.start(Query.DEDUPE, 0, events, 1, null).awaitRows(events, 120));
+      checkpoint = ours.checkpoint();
+      ours.cancel();
+    } finally {
+      ours.stop();
+    }
+    final Map<String, String> settings = new HashMap<>(Flink.PARTITIONED_BLOOM);
+    settings.put("taskmanager.memory.managed.size", "16m");
+    final Flink stock = new Flink(folder, 2, settings);
+    try {
+      final int rows = 25_000;
+      final Meter meter = stock.start(Query.DEDUPE, events, events + rows, 1, checkpoint);
+      assertTrue(meter.awaitRows(rows, 120), "the job has stalled");
+      // It cannot use our filters, so it reads a few blocks for each row, but no large one.
+      assertTrue(meter.blockBytes.get() / rows < 32 << 10, meter.blockBytes + " bytes");
+      stock.cancel();
+    } finally {
+      stock.stop();
+    }
+  }
+
+  @Test
+  void theLogSaysThatForStGetsNothing() throws Exception {
+    final BlockingQueue<String> warnings = new LinkedBlockingQueue<>();
+    final Logger log = Logger.getLogger(BloomlineMetrics.class.getName());
+    log.setFilter(line -> warnings.add(line.getMessage()));
+    final Flink flink = newCluster(
+        Map.of("state.backend.type", "forst", "metrics.reporter.bloomline.interval", "100 ms"));
+    try {
+      assertTrue(flink.start(Query.DEDUPE, 0, 100, 1, null).awaitRows(100, 120));
+      assertTrue(warnings.poll(60, TimeUnit.SECONDS).contains("ForSt"));
+      flink.cancel();
+    } finally {
+      flink.stop();
+      log.setFilter(null);
     }
   }
 

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.function.LongFunction;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import kafka.tools.StorageTool;
@@ -27,14 +28,16 @@ import org.apache.kafka.streams.StreamsBuilder;
 import org.apache.kafka.streams.kstream.Consumed;
 import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.ProcessorSupplier;
 import org.apache.kafka.streams.processor.api.Record;
 import org.apache.kafka.streams.state.KeyValueStore;
+import org.apache.kafka.streams.state.StoreBuilder;
 import org.apache.kafka.streams.state.Stores;
 
 /** A Kafka broker on loopback, and Kafka Streams applications that read from it. */
 final class Kafka {
   private static final String LOOPBACK = InetAddress.getLoopbackAddress().getHostAddress();
-  private static final String STORE = "state";
+  static final String STORE = "state";
 
   private final String address = LOOPBACK + ":" + freePort();
   private final KafkaRaftServer broker;
@@ -64,22 +67,22 @@ final class Kafka {
     }
   }
 
-  void createTopic(Query query, int partitions) throws Exception {
+  void createTopic(String topic, int partitions) throws Exception {
     try (Admin admin = Admin.create(Map.of("bootstrap.servers", address))) {
-      admin.createTopics(List.of(new NewTopic(query.name(), partitions, (short) 1))).all().get();
+      admin.createTopics(List.of(new NewTopic(topic, partitions, (short) 1))).all().get();
     }
   }
 
   /** Writes the rows of the events from `first` up to `end`, and returns their number. */
-  long produce(Query query, long first, long end) {
+  long produce(String topic, LongFunction<Query.Row> rowAt, long first, long end) {
     final Map<String, Object> config = Map.of("bootstrap.servers", address, "batch.size", 1 << 18);
     long rows = 0;
     try (KafkaProducer<String, byte[]> producer =
              new KafkaProducer<>(config, new StringSerializer(), new ByteArraySerializer())) {
       for (long index = first; index < end; ++index) {
-        final Query.Row row = query.rowAt(index);
+        final Query.Row row = rowAt.apply(index);
         if (row != null) {
-          producer.send(new ProducerRecord<>(query.name(), row.key, row.value));
+          producer.send(new ProducerRecord<>(topic, row.key, row.value));
           ++rows;
         }
       }
@@ -115,14 +118,23 @@ final class Kafka {
     }
   }
 
+  static StoreBuilder<?> keyValueStore() {
+    return Stores.keyValueStoreBuilder(
+        Stores.persistentKeyValueStore(STORE), Serdes.String(), Serdes.ByteArray());
+  }
+
   /** Goes on where the application of that name has stopped, and counts in Meter.current. */
   KafkaStreams start(Query query, String name, Path state, Map<String, Object> further) {
+    return start(query.name(), keyValueStore(), () -> new Step(query), name, state, further);
+  }
+
+  KafkaStreams start(String topic, StoreBuilder<?> store,
+      ProcessorSupplier<String, byte[], Void, Void> step, String name, Path state,
+      Map<String, Object> further) {
     Meter.current = new Meter();
     final StreamsBuilder builder = new StreamsBuilder();
-    builder.addStateStore(Stores.keyValueStoreBuilder(
-        Stores.persistentKeyValueStore(STORE), Serdes.String(), Serdes.ByteArray()));
-    builder.stream(query.name(), Consumed.with(Serdes.String(), Serdes.ByteArray()))
-        .process(() -> new Step(query), STORE);
+    builder.addStateStore(store);
+    builder.stream(topic, Consumed.with(Serdes.String(), Serdes.ByteArray())).process(step, STORE);
     final Properties config = new Properties();
     config.putAll(further);
     config.putAll(Map.of(

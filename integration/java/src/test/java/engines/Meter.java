@@ -6,7 +6,6 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Stream;
 import org.rocksdb.PerfContext;
 import org.rocksdb.PerfLevel;
 import org.rocksdb.RocksDB;
@@ -26,16 +25,19 @@ final class Meter {
 
   final AtomicLong rows = new AtomicLong();
   final AtomicLong newKeys = new AtomicLong();
+  /** Equal if two jobs had the same results. */
+  final AtomicLong digest = new AtomicLong();
   final AtomicLong blockReads = new AtomicLong();
   final AtomicLong blockBytes = new AtomicLong();
   final AtomicLong taskNanos = new AtomicLong();
+
+  volatile boolean hasEnded;
 
   /** Reads the counters of the thread that makes it. */
   static final class Task {
     /** Flink's RocksDB counts no blocks, but its tasks read nothing else. Kafka's read sockets. */
     private static final boolean COUNTS_SYSTEM_CALLS =
         RocksDB.class.getResource("FlinkCompactionFilter.class") != null;
-    private static final Path THREAD = Path.of("/proc/thread-self");
 
     private final Meter meter = current;
     private final PerfContext blocks = COUNTS_SYSTEM_CALLS ? null : countBlocks();
@@ -47,20 +49,39 @@ final class Meter {
 
     void count(boolean isNewKey) {
       if (++rows % ROWS_PER_READING == 0) {
-        final long[] now = read();
-        meter.blockReads.addAndGet(now[0] - earlier[0] - readsPerReading);
-        meter.blockBytes.addAndGet(now[1] - earlier[1]);
-        meter.taskNanos.addAndGet(now[2] - earlier[2]);
-        earlier = now;
+        addCosts();
       }
       meter.newKeys.addAndGet(isNewKey ? 1 : 0);
       meter.rows.incrementAndGet();
     }
 
+    /** These two are for a task that does not see each row. */
+    void advanceTo(long row) {
+      if (row >= rows + ROWS_PER_READING) {
+        addCosts();
+        rows = row;
+        meter.rows.set(row);
+      }
+    }
+
+    void finish(long allRows, long digest) {
+      addCosts();
+      meter.digest.set(digest);
+      meter.rows.set(allRows);
+    }
+
+    private void addCosts() {
+      final long[] now = read();
+      meter.blockReads.addAndGet(now[0] - earlier[0] - readsPerReading);
+      meter.blockBytes.addAndGet(now[1] - earlier[1]);
+      meter.taskNanos.addAndGet(now[2] - earlier[2]);
+      earlier = now;
+    }
+
     private long[] read() {
       final long nanos = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
       return blocks == null
-          ? new long[] {ioOf(THREAD, "", "syscr"), ioOf(THREAD, "", "rchar"), nanos}
+          ? new long[] {ioOfThisThread("syscr"), ioOfThisThread("rchar"), nanos}
           : new long[] {blocks.getBlockReadCount(), blocks.getBlockReadByte(), nanos};
     }
   }
@@ -78,38 +99,26 @@ final class Meter {
     return anyDatabase.getPerfContext();
   }
 
-  /** False if the time runs out first, or the job thrashes. */
+  /** False if the time runs out first, or the job thrashes or ends. */
   boolean awaitRows(long count, long seconds) throws InterruptedException {
     final long start = System.nanoTime();
-    while (rows.get() < count && blockBytes.get() < MOST_BYTES
+    while (rows.get() < count && !hasEnded && blockBytes.get() < MOST_BYTES
         && System.nanoTime() - start < seconds * 1e9) {
       Thread.sleep(20);
     }
     return rows.get() >= count;
   }
 
-  /** A counter of Linux's /proc/PID/task/TID/io, summed over the threads of that name. */
-  static long ioOfThreads(String name, String counter) throws IOException {
-    try (Stream<Path> threads = Files.list(Path.of("/proc/self/task"))) {
-      return threads.mapToLong(thread -> ioOf(thread, name, counter)).sum();
-    }
-  }
-
-  private static long ioOf(Path thread, String name, String counter) {
+  /** A counter that Linux keeps of this thread's reads. */
+  private static long ioOfThisThread(String counter) {
     try {
-      if (!Files.readString(thread.resolve("comm")).startsWith(name)) {
-        return 0;
-      }
-      return Files.readAllLines(thread.resolve("io"))
+      return Files.readAllLines(Path.of("/proc/thread-self/io"))
           .stream()
           .filter(line -> line.startsWith(counter + ":"))
           .mapToLong(line -> Long.parseLong(line.split(" ")[1]))
           .sum();
     } catch (IOException error) {
-      if (Files.exists(thread)) {
-        throw new UncheckedIOException(error);
-      }
-      return 0; // It has ended meanwhile.
+      throw new UncheckedIOException(error);
     }
   }
 }

@@ -51,10 +51,10 @@ public class BloomlineOptionsFactory implements ConfigurableRocksDBOptionsFactor
   @Override
   public final ColumnFamilyOptions createColumnOptions(
       ColumnFamilyOptions current, Collection<AutoCloseable> handles) {
-    // Flink's cache has 64 shards, and memtables can leave one too little room for a file's whole
-    // index. That index would then be read again for every lookup.
+    // Flink's cache has 64 shards, and a file's whole filter may not fit in one. After a roll-back,
+    // stock RocksDB would then read our filter again for every lookup.
     if (cachesIndexes) {
-      tableOf(current).setIndexType(IndexType.kTwoLevelIndexSearch);
+      tableOf(current).setIndexType(IndexType.kTwoLevelIndexSearch).setPartitionFilters(true);
     }
     final ColumnFamilyOptions options = adjustColumnOptions(current, handles);
     BloomlineBudget.shared(spec).apply(options, tableOf(options));

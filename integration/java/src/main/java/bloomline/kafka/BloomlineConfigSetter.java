@@ -2,6 +2,7 @@ package bloomline.kafka;
 
 import bloomline.BloomlineBudget;
 import bloomline.StoreBudgets;
+import java.lang.ref.Cleaner;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.kafka.streams.state.RocksDBConfigSetter;
@@ -13,8 +14,10 @@ import org.rocksdb.Options;
  * and so cannot undo it.
  */
 public class BloomlineConfigSetter implements RocksDBConfigSetter {
+  private static final Cleaner CLEANER = Cleaner.create();
+
   // Kafka makes one setter for each store that it opens.
-  private StoreBudgets.Lease lease;
+  private Cleaner.Cleanable ending;
 
   @Override
   public final void setConfig(String store, Options options, Map<String, Object> configs) {
@@ -23,15 +26,18 @@ public class BloomlineConfigSetter implements RocksDBConfigSetter {
         Objects.toString(configs.get(StoreBudgets.SPEC_KEY), BloomlineBudget.AUTOMATIC).strip();
     BloomlineBudget.shared(spec).apply(options);
     BudgetMetrics.addStore(configs);
-    lease = StoreBudgets.lease(spec);
+    final StoreBudgets.Lease lease = StoreBudgets.lease(spec);
+    // If the store fails to open, Kafka drops this object without closing it.
+    ending = CLEANER.register(this, () -> {
+      lease.close();
+      BudgetMetrics.removeStore();
+    });
   }
 
   @Override
   public final void close(String store, Options options) {
-    if (lease != null) {
-      lease.close();
-      lease = null;
-      BudgetMetrics.removeStore();
+    if (ending != null) {
+      ending.clean();
     }
     closeConfig(store, options);
   }
