@@ -122,17 +122,6 @@ void Record(Phase phase, const PhaseMetrics& metrics, const char* subject,
   table->Add(subject, metrics.reads, phase.reads / gets);
 }
 
-// The search writes dozens of stores, so it runs on a small one, with the same
-// memory for each key.
-Tuning ExpertFor(const Mix& mix, Memory memory, const DiskOptions& options) {
-  const uint64_t keys = std::min<uint64_t>(options.keys, 2'000'000);
-  StoreShelf shelf(StoreShape::InScale(mix.schema, keys, options.folder));
-  memory.bytes = static_cast<size_t>(static_cast<double>(memory.bytes) *
-                                     static_cast<double>(keys) /
-                                     static_cast<double>(options.keys));
-  return FindExpert({shelf, mix, memory, keys / 40, options.seed}).tuning;
-}
-
 }  // namespace
 
 void RunOnDisk(const DiskOptions& options,
@@ -145,10 +134,11 @@ void RunOnDisk(const DiskOptions& options,
         mix->name, options.keys,
         fmt::format("{}: {} keys, {} KiB of memory, {} threads", mix->summary,
                     options.keys, memory.bytes >> 10, options.threads));
-    const Tuning expert = ExpertFor(*mix, memory, options);
+    StoreShelf shelf({mix->schema, options.keys, 1, options.folder});
+    const Tuning expert =
+        FindExpertOnModel(shelf.shape(), *mix, memory, options.seed);
     table.Note("The expert's setting is " + Describe(expert, memory.cache) +
                ".");
-    StoreShelf shelf({mix->schema, options.keys, 1, options.folder});
     TimedStore stock(shelf, expert, memory, *mix, options);
     TimedStore ours(shelf, {kOurSpec}, memory, *mix, options);
     const auto time = [&](const PhaseMetrics& metrics, double seconds,

@@ -93,4 +93,14 @@ Expert FindExpert(const Cell& cell) {
                            ExpertSearch::HasLessWork);
 }
 
+Tuning FindExpertOnModel(const StoreShape& shape, const Mix& mix, Memory memory,
+                         uint64_t seed) {
+  const uint64_t keys = std::min(shape.keys, kMostKeysToSearch);
+  StoreShelf model(StoreShape::InScale(shape.schema, keys, shape.folder));
+  memory.bytes = static_cast<size_t>(static_cast<double>(memory.bytes) *
+                                     static_cast<double>(keys) /
+                                     static_cast<double>(shape.keys));
+  return FindExpert({model, mix, memory, keys / 40, seed}).tuning;
+}
+
 }  // namespace bloomline::bench

@@ -49,7 +49,13 @@ void AddCell(StoreShelf& shelf, const Mix& mix, Memory memory,
   };
   const Cell cell(shelf, mix, memory, options.lookups, options.seed);
   const Outcome plain = cell.Measure({kDefaultSpec});
-  const Expert peer = FindExpert(cell);
+  Expert peer;
+  if (options.keys <= kMostKeysToSearch) {
+    peer = FindExpert(cell);
+  } else {
+    peer.tuning = FindExpertOnModel(shelf.shape(), mix, memory, options.seed);
+    peer.outcome = cell.Measure(peer.tuning);
+  }
   const Outcome own = cell.Measure({kOurSpec});
   if (!own.fits) throw std::runtime_error("the budget overfills its cache");
   add(kTotalMemory, mib);
