@@ -22,8 +22,8 @@ constexpr double kFloorsToTry[] = {7, 6, 5, 4, 3, 2, 1, 0.5, 0.25};
 
 // The share of all reads that a floor may cost. It must cost less to rise than
 // to stay, as each rise takes reloads.
-constexpr double kPremiumToStay = 0.008;
-constexpr double kPremiumToRise = 0.006;
+constexpr double kPremiumToStay = 0.009;
+constexpr double kPremiumToRise = 0.0075;
 
 // The reads of the recent lookups, if the filters had had another size.
 class ReadModel {
