@@ -2,7 +2,11 @@
 //!
 //! ```
 //! # let folder = tempfile::tempdir()?;
+//! let mut table = rocksdb::BlockBasedOptions::default();
+//! table.set_block_cache(&rocksdb::Cache::new_lru_cache(1 << 30));
+//! table.set_cache_index_and_filter_blocks(true);
 //! let mut options = rocksdb::Options::default();
+//! options.set_block_based_table_factory(&table);
 //! options.create_if_missing(true);
 //! bloomline_rocksdb::use_filter(&mut options, "bloomline.budget", 0)?;
 //!
@@ -12,7 +16,7 @@
 //! ```
 //!
 //! A string such as `bloomline.budget` or `bloomline.auto:10` is a
-//! *spec*; `docs/rocksdb.md` has the grammar. RocksDB drops
+//! *spec*; `docs/budget.md` has the grammar. RocksDB drops
 //! a mistyped or unregistered policy from an option string or an OPTIONS file
 //! without an error. The `verify` calls make it one.
 

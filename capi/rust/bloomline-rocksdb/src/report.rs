@@ -38,8 +38,8 @@ pub struct Report {
     pub warnings: Vec<String>,
 }
 
-/// Reports on the default column family. This reads the index and filter of
-/// each file that Bloomline wrote, so keep it off the request path.
+/// Reports on the default column family. This reads the filter of each file
+/// that Bloomline wrote, so keep it off the request path.
 pub fn get_report(db: &DB) -> Result<Report> {
     report_on(db, ptr::null_mut())
 }
