@@ -24,6 +24,15 @@ Cell Cell::Quick() const {
   return quick;
 }
 
+Cell Cell::OnModel(StoreShelf& model) const {
+  const uint64_t keys = model.shape().keys;
+  const double scale =
+      static_cast<double>(keys) / static_cast<double>(shape().keys);
+  const auto bytes =
+      static_cast<size_t>(scale * static_cast<double>(memory_.bytes));
+  return {model, mix_, {bytes, memory_.cache}, keys / 40, seed_};
+}
+
 Outcome Cell::Measure(const Tuning& tuning, const Mix* earlier_mix) const {
   ShowProgress(fmt::format("{} in {} KiB: {}", mix_.summary,
                            memory_.bytes >> 10, Describe(tuning, cache())));

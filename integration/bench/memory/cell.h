@@ -35,6 +35,10 @@ class Cell {
   // The same in less time, which is enough to rank stock settings.
   Cell Quick() const;
 
+  // The same on a smaller store, with as much memory for each key.
+  Cell OnModel(StoreShelf& model) const;
+
+  const StoreShape& shape() const { return shelf_.shape(); }
   CacheKind cache() const { return memory_.cache; }
 
   Outcome Measure(const Tuning& tuning, const Mix* earlier_mix = nullptr) const;

@@ -136,7 +136,9 @@ void RunOnDisk(const DiskOptions& options,
                     options.keys, memory.bytes >> 10, options.threads));
     StoreShelf shelf({mix->schema, options.keys, 1, options.folder});
     const Tuning expert =
-        FindExpertOnModel(shelf.shape(), *mix, memory, options.seed);
+        FindExpert({shelf, *mix, memory,
+                    std::min<size_t>(options.keys / 40, 100'000), options.seed})
+            .tuning;
     table.Note("The expert's setting is " + Describe(expert, memory.cache) +
                ".");
     TimedStore stock(shelf, expert, memory, *mix, options);

@@ -14,6 +14,10 @@ struct Knob {
   std::vector<int> values;
 };
 
+bool HasLessWork(const Expert& a, const Expert& b) {
+  return a.outcome.work() < b.outcome.work();
+}
+
 // Every combination would be 720 trials. So this turns one knob at a time, for
 // as long as that helps, from a setting that is good in most stores.
 class ExpertSearch {
@@ -21,7 +25,7 @@ class ExpertSearch {
   explicit ExpertSearch(const Cell& cell) : quick_(cell.Quick()) {}
 
   // The best first.
-  std::vector<Expert> Run() {
+  std::vector<Tuning> Run() {
     std::vector<Knob> knobs = {
         {&Tuning::last_bits, {0, 3, 6, 10, 14}},
         {&Tuning::upper_bits, {6, 10, 14, 20}},
@@ -40,11 +44,10 @@ class ExpertSearch {
     ranked.reserve(tried_.size());
     for (const auto& entry : tried_) ranked.push_back(entry.second);
     std::sort(ranked.begin(), ranked.end(), HasLessWork);
-    return ranked;
-  }
-
-  static bool HasLessWork(const Expert& a, const Expert& b) {
-    return a.outcome.work() < b.outcome.work();
+    std::vector<Tuning> tunings;
+    tunings.reserve(ranked.size());
+    for (const Expert& it : ranked) tunings.push_back(it.tuning);
+    return tunings;
   }
 
  private:
@@ -76,31 +79,35 @@ class ExpertSearch {
   std::map<std::string, Expert> tried_;
 };
 
+// The most promising first.
+std::vector<Tuning> CandidatesFor(const Cell& cell) {
+  // A search writes dozens of stores, so a large one gets a model.
+  constexpr uint64_t kMostKeys = 2'000'000;
+  const StoreShape& shape = cell.shape();
+  if (shape.keys <= kMostKeys) return ExpertSearch(cell).Run();
+  StoreShelf model(StoreShape::InScale(shape.schema, kMostKeys, shape.folder));
+  const Tuning best = ExpertSearch(cell.OnModel(model)).Run().front();
+  // The model cannot show whether a large file's blocks fit in a shard.
+  std::vector<Tuning> candidates(4, best);
+  candidates[1].pins_all = candidates[3].pins_all = 1 - best.pins_all;
+  candidates[2].partitions = candidates[3].partitions = Tuning::kIndexAndFilter;
+  return candidates;
+}
+
 }  // namespace
 
 Expert FindExpert(const Cell& cell) {
   constexpr size_t kFinalists = 3;
   std::vector<Expert> finalists;
-  for (const Expert& it : ExpertSearch(cell).Run()) {
-    const Outcome outcome = cell.Measure(it.tuning);
-    if (outcome.fits) finalists.push_back({it.tuning, outcome});
+  for (const Tuning& tuning : CandidatesFor(cell)) {
+    const Outcome outcome = cell.Measure(tuning);
+    if (outcome.fits) finalists.push_back({tuning, outcome});
     if (finalists.size() == kFinalists) break;
   }
   if (finalists.empty()) {
     throw std::runtime_error("no stock setting fits in this memory");
   }
-  return *std::min_element(finalists.begin(), finalists.end(),
-                           ExpertSearch::HasLessWork);
-}
-
-Tuning FindExpertOnModel(const StoreShape& shape, const Mix& mix, Memory memory,
-                         uint64_t seed) {
-  const uint64_t keys = std::min(shape.keys, kMostKeysToSearch);
-  StoreShelf model(StoreShape::InScale(shape.schema, keys, shape.folder));
-  memory.bytes = static_cast<size_t>(static_cast<double>(memory.bytes) *
-                                     static_cast<double>(keys) /
-                                     static_cast<double>(shape.keys));
-  return FindExpert({model, mix, memory, keys / 40, seed}).tuning;
+  return *std::min_element(finalists.begin(), finalists.end(), HasLessWork);
 }
 
 }  // namespace bloomline::bench

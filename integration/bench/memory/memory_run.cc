@@ -49,13 +49,7 @@ void AddCell(StoreShelf& shelf, const Mix& mix, Memory memory,
   };
   const Cell cell(shelf, mix, memory, options.lookups, options.seed);
   const Outcome plain = cell.Measure({kDefaultSpec});
-  Expert peer;
-  if (options.keys <= kMostKeysToSearch) {
-    peer = FindExpert(cell);
-  } else {
-    peer.tuning = FindExpertOnModel(shelf.shape(), mix, memory, options.seed);
-    peer.outcome = cell.Measure(peer.tuning);
-  }
+  const Expert peer = FindExpert(cell);
   const Outcome own = cell.Measure({kOurSpec});
   if (!own.fits) throw std::runtime_error("the budget overfills its cache");
   add(kTotalMemory, mib);
