@@ -12,8 +12,8 @@ namespace bloomline::internal {
 
 // By default an index stores each key and block address in full. With this,
 // only one entry in so many does, and the others store what differs. A lookup
-// then decodes eight entries on average, for 2% of a cached Get's CPU time. At
-// 8, a small cache reads 6% more on path keys; at 32 it gains only 3% more.
+// then decodes eight entries on average, for a few percent of a Get's CPU time.
+// At 8, a small cache reads 6% more on path keys; at 32 it gains only 3% more.
 inline constexpr int kCompactRestartInterval = 16;
 
 enum class IndexEncoding { kUsers, kCompact, kCompactPartitions };
