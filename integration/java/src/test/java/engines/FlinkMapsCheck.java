@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +16,7 @@ import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.java.functions.KeySelector;
 import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.runtime.util.EnvironmentInformation;
+import org.apache.flink.state.rocksdb.RocksDBOptionsFactory;
 import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
 import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.data.StringData;
@@ -25,6 +27,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.rocksdb.ColumnFamilyOptions;
+import org.rocksdb.DBOptions;
+import org.rocksdb.ReadOptions;
 
 /** Our state backend beside Flink's own. pom.xml runs this on Flink's RocksDB. */
 class FlinkMapsCheck {
@@ -34,12 +39,34 @@ class FlinkMapsCheck {
   private static final Map<String, String> SMALL = Map.of("state.backend.rocksdb.writebuffer.size",
       "256k", "state.backend.rocksdb.compaction.level.target-file-size-base", "64k",
       "state.backend.rocksdb.compaction.level.max-size-level-base", "128k",
-      "state.backend.rocksdb.metadata.blocksize", "256b");
+      "state.backend.rocksdb.metadata.blocksize", "256b", "state.backend.rocksdb.options-factory",
+      UsersFactory.class.getName());
 
   private static final boolean MIGRATES_TTL =
       EnvironmentInformation.getVersion().compareTo("2.2") > 0;
 
   @TempDir private Path folder;
+
+  /** Its read option does nothing in Flink's backend, but would hide rows beside an extractor. */
+  public static final class UsersFactory implements RocksDBOptionsFactory {
+    private static final long serialVersionUID = 1L;
+
+    @Override
+    public DBOptions createDBOptions(DBOptions current, Collection<AutoCloseable> handles) {
+      return current;
+    }
+
+    @Override
+    public ColumnFamilyOptions createColumnOptions(
+        ColumnFamilyOptions current, Collection<AutoCloseable> handles) {
+      return current;
+    }
+
+    @Override
+    public ReadOptions createReadOptions(ReadOptions current, Collection<AutoCloseable> handles) {
+      return current.setPrefixSameAsStart(true);
+    }
+  }
 
   /** The stream's keys. A tuple with a string has no prefix. */
   enum Keys implements KeySelector<Long, Object> {
