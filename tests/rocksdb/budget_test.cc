@@ -7,6 +7,7 @@
 #include <random>
 
 #include "budget_support.h"
+#include "memory/prober.h"
 #include "support/timestamps.h"
 
 namespace bloomline {
@@ -173,6 +174,8 @@ TEST_CASE("The report gives each level's size and misses") {
   // For a second after a compaction a budget allows more, so take a new one.
   const auto budget = NewBudget(kSpec);
   db.Open(budget);
+  // Earlier tests must not decide when this thread's samples start a pass.
+  static_cast<internal::ProbeCounts&>(*internal::Prober::OfThisThread()) = {};
   // Hits miss only the upper level, so the last one gives way, to the floor.
   for (int round = 0; round < 4; ++round) {
     std::string value;
