@@ -223,6 +223,8 @@ TEST_CASE("Memory keeps to the budget under each compaction style",
     MissIn(db, flush / 8, 500);
     RequireWithinLimit(*budget);
   }
+  // Memory that the last compaction has freed is taken up only after misses.
+  for (int file = 0; file < 2 * kFiles; ++file) MissIn(db, file % kFiles);
   const BudgetReport report = ReportOf(*budget, *db);
   CHECK(report.used_bytes > report.budget_bytes * 3 / 4);
   CHECK(StoredIn(*db).bits_per_key() > 15);

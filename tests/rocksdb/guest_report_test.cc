@@ -107,7 +107,9 @@ TEST_CASE("A report shows the waste of files that it cannot thin") {
   if (caches_filters) CacheFilters(db, CacheOf(8 << 20));
   OpenUnder(db, kBudget);
 
-  const double counted = uses_multi_get ? MissInBatches(db, 500)
+  // In a MultiGet, a stock filter's waste is estimated from a sample.
+  const int batches = files == "stock" ? 4000 : 500;
+  const double counted = uses_multi_get ? MissInBatches(db, batches)
                                         : MissAnywhere(db, kAllKeys, 8000);
   REQUIRE(counted > (files == "stock" ? 0.05 : 0.95));
   CHECK(ReportOf(db).wasted_reads == Approx(counted).epsilon(0.2));
