@@ -75,7 +75,9 @@ void OpenFamily::CountIndex(const rocksdb::TableProperties& file,
                             int change) noexcept {
   const uint64_t bytes = change * file.index_size;
   index_bytes_ += bytes;
-  // A file does not record its index's restart interval.
+  // A file does not record its index's restart interval. So it counts as
+  // earlier if no budget wrote it, or if it lacks the partitions that it would
+  // now get.
   if (!Spec::NamesABudget(file.filter_policy_name) ||
       (settings_.index_encoding == IndexEncoding::kCompactPartitions &&
        file.index_partitions == 0)) {

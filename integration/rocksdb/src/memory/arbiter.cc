@@ -15,7 +15,8 @@ namespace {
 constexpr uint64_t kBlocksOfScansAlone = 50'000;
 
 // Data blocks are pinned only while a third of the cache stays evictable, for
-// new blocks and for the pins of others. And only if so many uses miss it.
+// new blocks and for the pins of others. And only if over 2% of their uses
+// miss the cache, as pins gain nothing where the data fits.
 constexpr double kEvictableShare = 1.0 / 3;
 constexpr double kLeastMissRateToPin = 0.02;
 

@@ -81,7 +81,8 @@ class Arbiter {
 
   Time Now() const { return clock_(); }
 
-  // What indexes are worth of the cache. 0 without an automatic budget.
+  // The bytes of the cache in which indexes save more reads than data blocks
+  // would. 0 without an automatic budget.
   uint64_t index_bytes_in_use() const { return index_bytes_in_use_.load(); }
 
   // `pool` is null if `allowance` is automatic. The account lasts until each
@@ -135,7 +136,7 @@ class Arbiter {
   uint64_t index_bytes_ BLOOMLINE_GUARDED_BY(mutex_) = 0;  // To be pinned.
   bool pins_data_ BLOOMLINE_GUARDED_BY(mutex_) = false;
   SeekPool::Prices seek_prices_ BLOOMLINE_GUARDED_BY(mutex_);
-  // Reads per lookup, when the filters' share was last chosen.
+  // The wasted reads per lookup, when the filters' share was last chosen.
   double known_waste_ BLOOMLINE_GUARDED_BY(mutex_) = HUGE_VAL;
 
   // One thread at a time measures, and sets `measured_at_`.
